@@ -10,7 +10,7 @@ mod open;
 mod probe;
 mod publish;
 pub(crate) mod retrograde;
-mod rows;
+mod runs;
 mod scan;
 mod verify;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::mapping::MappedFile;
-use super::rows::{Caches, OpenSlice};
+use super::runs::{Caches, OpenSlice};
 use crate::base::error::{Error, Result, TableFault};
 use crate::game::bits::size;
 use crate::game::symmetry::Perm;
@@ -88,7 +88,7 @@ impl Table {
             return Err(damaged("the directory does not match the catalogue's counts"));
         }
         let mut table =
-            Table { path, file: None, caches: Caches::new(&definition.game), pages, catalogue, info, first_slices };
+            Table { path, file: None, caches: Caches::new(definition), pages, catalogue, info, first_slices };
         if table.info.from_ply == 0 {
             let (root, catalogue) = (Score(table.scores(0, 0..1)?[0]), &table.catalogue);
             table.info =
@@ -162,7 +162,7 @@ impl Table {
         if size(cells) != shape_size || cells > self.game().all_cells().narrow() {
             return Err(damaged(format!("the shape {cells:#x} is not one of ply {ply}")));
         }
-        let shape = Shape::new(self.game(), cells, self.symmetry().stabiliser(cells), 0);
+        let shape = Shape::new(self.game(), cells, self.symmetry().stabiliser(cells), std::iter::empty());
         let waypoints = Waypoints::decode(record, Slice { shape: &shape, size: size_of_keys }, classes)?;
         self.unless_changed(OpenSlice { number, ply, shape, waypoints })
     }

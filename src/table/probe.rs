@@ -1,9 +1,8 @@
 //! Looking up single positions.
 
-use std::sync::{Arc, OnceLock};
-
 use super::Table;
-use super::rows::{OpenSlice, ReadRow};
+use super::cache::Cached;
+use super::runs::{OpenSlice, ReadRun, SHAPE_BITS, scattered};
 use crate::base::error::{Error, Result};
 use crate::game::bits::below;
 use crate::game::oracle::{ClassKey, Oracle, Probe, Source, each_move, ranked};
@@ -54,7 +53,8 @@ impl Oracle for Table {
             .map(|mover| game.after(position, mover, cell));
         // A child that is in the table shows that the game was not over, which saves looking at every set.
         if let Some((child, Ok(found))) = child.map(|child| (child, self.find(child))) {
-            return Ok((self.answer_before(child, &found)?, Some(ClassKey(found.index))));
+            let score = found.score.map_or_else(|| self.derived_score(child), Ok)?;
+            return Ok((self.answer_before(child, score), Some(ClassKey(found.index))));
         }
         Ok((self.answer(game.play(position, cell)?)?.earlier_by(1), None))
     }
@@ -66,11 +66,13 @@ impl Oracle for Table {
             return Ok(ranked(None, value, Vec::new()));
         };
         let completing = game.completing(mover, game.held(position, mover));
+        let is_simply_lost = value == Answer { winner: mover.opponent().into(), plies: None };
         let answered = |cell: Cell| {
             let child = game.after(position, mover, cell);
             match completing.has(cell.index()) {
                 true => Ok((cell, Answer { winner: game.winner_by_set(mover), plies: Some(1) })),
-                false => Ok((cell, self.answer_before(child, &self.find(child)?)?)),
+                false if is_simply_lost && child.ply() < game.turns() => Ok((cell, value)),
+                false => Ok((cell, self.answer_before(child, self.live_score(child)?))),
             }
         };
         Ok(ranked(Some(mover), value, each_move(game.legal(position), value, answered)?))
@@ -130,13 +132,11 @@ impl Table {
         }
         self.named(self.catalogue.slices.containing(&self.pages, index).and_then(|number| {
             let slice = self.cached_slice(number)?;
-            let run =
+            let number =
                 slice.waypoints.run_of_index(index).ok_or_else(|| damaged(format!("no slice holds class {index}")))?;
-            let (prefix, _) =
-                slice.rows(run)?.into_iter().find(|row| row.1.contains(&index)).ok_or_else(|| slice.mismatch())?;
-            let row = self.cached_row(&slice, prefix)?;
-            let low = row.lows.get(index.wrapping_sub(row.first_index) as usize).ok_or_else(|| slice.mismatch())?;
-            Ok(Position::of_words(slice.shape.cells, slice.shape.cells_of(prefix | u64::from(*low))))
+            let run = self.cached_run(&slice, slice.waypoints.prefixes[number])?;
+            let key = run.key_at((index - run.first_index) as usize).ok_or_else(|| slice.mismatch())?;
+            Ok(Position::of_words(slice.shape.cells, slice.shape.cells_of(key)))
         }))
     }
 
@@ -145,17 +145,19 @@ impl Table {
     }
 
     /// The value of the move that leads to `child`.
-    fn answer_before(&self, child: Position, found: &Found) -> Result<Answer> {
-        let score = found.score.map_or_else(|| self.derived_score(child), Ok)?;
-        Ok(if child.ply() == self.game().turns() {
+    fn answer_before(&self, child: Position, score: Score) -> Answer {
+        if child.ply() == self.game().turns() {
             Answer { winner: score.winner(), plies: Some(1) }
         } else {
             self.answer_of(score, child.ply() - 1)
-        })
+        }
     }
 
     pub(super) fn live_score(&self, position: Position) -> Result<Score> {
-        self.find(position)?.score.map_or_else(|| self.derived_score(position), Ok)
+        // Where a ply is not stored, finding the class would give nothing.
+        let is_derived = position.ply() >= self.info().from_ply && !self.definition().stores(position.ply());
+        let stored = if is_derived { None } else { self.find(position)?.score };
+        stored.map_or_else(|| self.derived_score(position), Ok)
     }
 
     /// The score of a live position, from those after its moves.
@@ -196,31 +198,31 @@ impl Table {
     }
 
     fn find_covered(&self, position: Position) -> Decoded<Found> {
-        let memo = self.caches.shapes.get(position.first.narrow() as usize);
-        let (place, second) = match memo.and_then(OnceLock::get) {
-            Some(known) => (known.0, known.1.apply(position.second.narrow())),
-            None => {
-                let (place, perm) = self.find_shape(position.first.narrow())?;
-                memo.map(|memo| memo.set(Box::new((place, perm))));
-                (place, perm.apply(position.second.narrow()))
-            }
-        };
+        let first = position.first.narrow();
+        let shape =
+            self.caches.shapes.get_or_make(first, first ^ scattered(first >> SHAPE_BITS), || self.find_shape(first))?;
+        let (place, second) = (shape.0, shape.1.apply(position.second.narrow()));
         let slice = self.cached_slice(self.slices_of(position.ply()).start + place)?;
         let key = slice.shape.least(slice.shape.key_of(second));
-        let low = key & below(slice.row_bits());
-        let row = self.cached_row(&slice, key - low)?;
-        let at = row.lows.binary_search(&(low as u16)).map_err(|_| self.missing(position))?;
-        Ok(Found { index: row.first_index + at as u64, score: row.scores.get(at).copied().map(Score) })
+        let run = self.cached_run(&slice, key & !below(slice.waypoints.run_bits))?;
+        let at = run.place_of(key).ok_or_else(|| self.missing(position))?;
+        Ok(Found { index: run.first_index + at as u64, score: run.scores.get(at).copied().map(Score) })
     }
 
-    fn cached_slice(&self, number: u64) -> Decoded<Arc<OpenSlice>> {
+    fn cached_slice(&self, number: u64) -> Decoded<Cached<'_, OpenSlice>> {
         self.caches.slices.get_or_make(number, number, || self.open_slice(number))
     }
 
-    fn cached_row(&self, slice: &OpenSlice, prefix: u64) -> Decoded<Arc<ReadRow>> {
+    fn cached_run(&self, slice: &OpenSlice, prefix: u64) -> Decoded<Cached<'_, ReadRun>> {
         let scores = |classes| {
             if self.definition().stores(slice.ply) { self.scores(slice.ply, classes) } else { Ok(Vec::new()) }
         };
-        self.caches.row(slice, prefix, scores)
+        let read = || slice.read(slice.waypoints.run_of_key(prefix).ok_or_else(|| slice.mismatch())?, scores);
+        // Neighbouring slices and neighbouring runs are asked for together, so they get distinct slots.
+        self.caches.runs.get_or_make(
+            (slice.number, prefix),
+            slice.number.wrapping_add(scattered(prefix >> slice.waypoints.run_bits)),
+            read,
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a table a slice at a time, which is far quicker than probing each class.
 
 use super::Table;
-use super::rows::OpenSlice;
+use super::runs::OpenSlice;
 use crate::base::error::Result;
 use crate::game::symmetry::Perm;
 use crate::game::{Answer, Cell, Player, Position, Score};
@@ -66,8 +66,8 @@ impl Table {
     pub(super) fn whole_slice(&self, number: u64) -> Decoded<WholeSlice> {
         let open = self.open_slice(number)?;
         let (waypoints, mut keys) = (&open.waypoints, Vec::new());
-        for (run, &prefix) in waypoints.prefixes.iter().enumerate() {
-            open.list(prefix, waypoints.run_bits, &waypoints.classes(run..run + 1), &mut keys)?;
+        for run in 0..waypoints.prefixes.len() {
+            open.list(run, &mut keys)?;
         }
         if self.definition().stores(open.ply) {
             let scores = self.scores(open.ply, waypoints.classes(0..waypoints.prefixes.len()))?;

@@ -73,8 +73,10 @@ impl Group {
     /// Every image of `set`, in ascending order. The cost follows the orbit, not the group.
     pub fn orbit(&self, set: u64) -> Vec<u64> {
         self.levels.iter().fold(vec![set], |sets, level| {
-            let mut images: Vec<u64> =
-                sets.iter().flat_map(|&set| level.cosets.iter().map(move |coset| coset.to_base.apply(set))).collect();
+            let mut images = Vec::with_capacity(sets.len() * level.cosets.len());
+            for coset in &level.cosets {
+                images.extend(sets.iter().map(|&set| coset.to_base.apply(set)));
+            }
             images.sort_unstable();
             images.dedup();
             images
@@ -83,11 +85,12 @@ impl Group {
 
     /// The least image of `set`, as a number, and how many elements give it.
     pub fn least_image(&self, set: u64) -> (u64, u64) {
-        let mut candidates = vec![(set, 1)];
+        let (mut candidates, mut images) = (Vec::with_capacity(64), Vec::with_capacity(64));
+        candidates.push((set, 1));
         for level in &self.levels {
             // Whether an image holds the base is known before it is computed.
             let clears_base = candidates.iter().any(|&(set, _)| level.cosets.iter().any(|coset| !has(set, coset.cell)));
-            let mut images = Vec::new();
+            images.clear();
             for &(set, ways) in &candidates {
                 let cosets = level.cosets.iter().filter(|coset| has(set, coset.cell) != clears_base);
                 images.extend(cosets.map(|coset| (coset.to_base.apply(set), ways)));
@@ -96,7 +99,8 @@ impl Group {
             images.retain(|(image, _)| Some(image & level.settled) == least);
             images.sort_unstable();
             let merged = |same: &[(u64, u64)]| (same[0].0, same.iter().map(|(_, ways)| ways).sum());
-            candidates = images.chunk_by(|a, b| a.0 == b.0).map(merged).collect();
+            candidates.clear();
+            candidates.extend(images.chunk_by(|a, b| a.0 == b.0).map(merged));
         }
         candidates[0]
     }

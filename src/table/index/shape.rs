@@ -1,12 +1,15 @@
 //! One shape: its free cells, its symmetries, and keys over its free cells.
 
+use super::Slice;
 use crate::game::bits::{mask_of, members, size};
 use crate::game::symmetry::{Group, Perm};
 use crate::game::{Game, Player};
 use crate::table::kernel::Comparison;
 
-/// A larger stabiliser is used through its chain, one key at a time, unless there are many keys.
+/// A larger stabiliser is used through its chain, one key at a time, unless there are many live keys.
 pub(crate) const MAX_LISTED: u64 = 512;
+/// That is, this many for each symmetry.
+const KEYS_A_LISTED: u64 = 2;
 /// Even then, a list of more than this would take too much memory.
 const MAX_EVER_LISTED: u64 = 1 << 19;
 
@@ -35,8 +38,8 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// `keys` is about how many keys will be handled, which decides how much preparation pays.
-    pub fn new(game: &Game, cells: u64, stabiliser: Group, keys: u64) -> Shape {
+    /// `sizes` are those of the slices that will be listed whole, which decide how much preparation pays.
+    pub fn new(game: &Game, cells: u64, stabiliser: Group, mut sizes: impl Iterator<Item = usize>) -> Shape {
         let free = game.all_cells().narrow() & !cells;
         let mut to_cells = Perm::IDENTITY;
         for (bit, cell) in members(free).chain(members(cells)).enumerate() {
@@ -50,15 +53,25 @@ impl Shape {
             .filter(|set| set & cells == 0)
             .map(|set| to_key.apply(set))
             .collect();
-        let is_listed = stabiliser.order() <= (keys / 8).clamp(MAX_LISTED, MAX_EVER_LISTED);
-        let mut perms = if is_listed { stabiliser.elements() } else { stabiliser.coset_representatives().collect() };
-        perms.iter_mut().for_each(|perm| *perm = relabelling(free, perm, free));
+        let mut shape =
+            Shape { cells, free, to_key, to_cells, sets, stabiliser, comparisons: Vec::new(), is_listed: false };
+        let order = shape.symmetries();
+        let has_many_keys = |size| Slice { shape: &shape, size }.live_count() / KEYS_A_LISTED >= order;
+        shape.is_listed = order <= MAX_LISTED || order <= MAX_EVER_LISTED && sizes.any(has_many_keys);
+        shape.comparisons = shape.comparisons();
+        shape
+    }
+
+    fn comparisons(&self) -> Vec<Comparison> {
+        let group = &self.stabiliser;
+        let mut perms = if self.is_listed { group.elements() } else { group.coset_representatives().collect() };
+        perms.iter_mut().for_each(|perm| *perm = relabelling(self.free, perm, self.free));
         perms.retain(|perm| *perm != Perm::IDENTITY);
         perms.sort_unstable();
         perms.dedup();
         let mut comparisons: Vec<Comparison> = perms.into_iter().map(Comparison::new).collect();
         comparisons.sort_by_key(Comparison::weakness);
-        Shape { cells, free, to_key, to_cells, sets, stabiliser, comparisons, is_listed }
+        comparisons
     }
 
     /// The number of bits in a key.

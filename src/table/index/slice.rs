@@ -3,7 +3,7 @@
 use super::Shape;
 use super::walk::Walk;
 use crate::game::bits::size;
-use crate::table::kernel::{LOW_BITS, Row};
+use crate::table::kernel::{LOW_BITS, Row, count_common};
 
 /// The keys of `size` bits over a shape's free cells.
 ///
@@ -36,12 +36,26 @@ impl Slice<'_> {
         Walk::new(&self.shape.sets, self.size, width.min(LOW_BITS)).run(0, width, &mut |prefix, _| visit(prefix));
     }
 
+    /// The number of live keys. It needs no symmetries.
+    pub(super) fn live_count(self) -> u64 {
+        let (width, mut count) = (self.shape.width(), 0);
+        let mut row = Row::new(width.min(LOW_BITS));
+        let walk = Walk::new(&self.shape.sets, self.size, row.low_bits);
+
+        walk.run(0, width, &mut |prefix, limits| {
+            row.start(prefix, self.size - size(prefix), &[]);
+            row.find_live(limits);
+            count += count_common(row.live(), row.live()) as u64;
+        });
+        count
+    }
+
     fn walk(self, prefix: u64, bits: usize, wants_all: bool, mut visit: impl FnMut(&Row)) {
         let (shape, low_bits) = (self.shape, bits.min(LOW_BITS));
         let mut row = Row::new(low_bits);
         Walk::new(&shape.sets, self.size, low_bits).run(prefix, bits, &mut |prefix, limits| {
             let may_have_classes = row.start(prefix, self.size - size(prefix), &shape.comparisons);
-            if !(may_have_classes || wants_all) || !row.find_live(limits.barred, limits.forbidden) {
+            if !(may_have_classes || wants_all) || !row.find_live(limits) {
                 return;
             }
             if may_have_classes {

@@ -1,15 +1,7 @@
 //! Finds the prefixes of a slice's live keys, by a search that fixes the high bits from the top.
 
 use crate::game::bits::{below, has, members, size};
-
-/// What a prefix rules out in the low bits.
-#[derive(Clone, Copy)]
-pub(super) struct Limits<'a> {
-    /// Bits that would complete a set on their own.
-    pub barred: u16,
-    /// Groups of bits that would complete one together.
-    pub forbidden: &'a [u16],
-}
+use crate::table::kernel::Limits;
 
 /// A set, split at the last bit that the search fixes before the set becomes a limit.
 #[derive(Clone, Copy)]
@@ -25,6 +17,8 @@ pub(super) struct Walk {
     splits: Vec<Split>,
     starts: [u32; 66],
     forbidden: Vec<u16>,
+    /// The groups that are in force from the start.
+    always_forbidden: Vec<u16>,
 }
 
 impl Walk {
@@ -41,13 +35,14 @@ impl Walk {
             at += splits[at..].iter().take_while(|split| split.upper.trailing_zeros() < bit).count();
             *start = at as u32;
         }
-        Walk { low_bits, size, splits, starts, forbidden: Vec::new() }
+        Walk { low_bits, size, splits, starts, forbidden: Vec::new(), always_forbidden: Vec::new() }
     }
 
     /// Visits, in ascending order, the ways to go on from `prefix` with the bits from `low_bits` up
     /// to `undecided`. Some may turn out to have no live key.
     pub fn run(mut self, prefix: u64, undecided: usize, visit: &mut impl FnMut(u64, Limits)) {
         let barred = members(prefix).chain([64]).fold(0, |barred, bit| self.take(prefix, bit, barred));
+        self.always_forbidden = std::mem::take(&mut self.forbidden);
         if barred & prefix == 0 && size(prefix) <= self.size {
             self.descend(prefix, barred, undecided, visit);
         }
@@ -56,7 +51,8 @@ impl Walk {
     fn descend(&mut self, prefix: u64, barred: u64, undecided: usize, visit: &mut impl FnMut(u64, Limits)) {
         let missing = self.size - size(prefix);
         if missing <= size(below(self.low_bits) & !barred) {
-            visit(prefix, Limits { barred: (barred & below(self.low_bits)) as u16, forbidden: &self.forbidden });
+            let barred = (barred & below(self.low_bits)) as u16;
+            visit(prefix, Limits { barred, forbidden: &self.forbidden, always_forbidden: &self.always_forbidden });
         }
         let depth = self.forbidden.len();
         for bit in members(below(undecided) & !below(self.low_bits) & !barred).filter(|_| missing > 0) {

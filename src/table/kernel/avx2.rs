@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::images::{Images, PLACES, PackedRow};
 use super::lows::Lows;
-use super::packed::for_each_block;
+use super::packed::{for_each_block, put_block};
 use super::portable::{raise_from_slots, warm, write_slots};
 use super::{BATCH, Key, LOW_BITS, Ranks};
 use crate::game::symmetry::Perm;
@@ -291,13 +291,42 @@ pub(super) fn unpack(lows: &Lows, number: usize, mut used: u64, bytes: &[u8], ro
         }
         shuffles
     };
-    let mut end = 0;
+    // The remainder below tells the compiler that no write is out of range.
+    let (room, mut end) = (&mut room[..512 + 8], 0);
     let words: &[[u16; 8]] = lows.words.as_chunks::<512>().0[number].as_chunks().0;
     for &byte in bytes {
         let words = bytemuck::cast(words[used.trailing_zeros() as usize % 64]);
         let chosen: [u16; 8] = bytemuck::cast(_mm_shuffle_epi8(words, bytemuck::cast(SHUFFLES[usize::from(byte)])));
-        room[end..end + 8].copy_from_slice(&chosen);
+        room[end % 512..][..8].copy_from_slice(&chosen);
         (end, used) = (end + byte.count_ones() as usize, used & used.wrapping_sub(1));
     }
     end
+}
+
+#[target_feature(enable = "avx2,popcnt,bmi1")]
+pub(super) fn pack(blocks: &[super::Block], packed: &mut Vec<u8>) {
+    /// For each mask of eight bytes, a shuffle that puts those first.
+    static SHUFFLES: [[u8; 16]; 256] = {
+        let (mut shuffles, mut at) = ([[0; 16]; 256], 0);
+        while at < 8 * 256 {
+            shuffles[at / 8][at % 8] = PLACES[at / 8][at % 8] as u8;
+            at += 1;
+        }
+        shuffles
+    };
+    for (number, &block) in blocks.iter().enumerate() {
+        let zeros = |half| u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_setzero_si256())) as u32);
+        let [low, high]: [__m256i; 2] = bytemuck::cast(block);
+        let used = !(zeros(low) | zeros(high) << 32);
+        if used != 0 {
+            let (mut kept, mut count) = ([0; 64], 0);
+            for (word, mask) in block.0.into_iter().zip(used.to_le_bytes()) {
+                let bytes =
+                    _mm_shuffle_epi8(_mm_cvtsi64_si128(word as i64), bytemuck::cast(SHUFFLES[usize::from(mask)]));
+                kept[count..count + 8].copy_from_slice(&_mm_cvtsi128_si64(bytes).to_le_bytes());
+                count += mask.count_ones() as usize;
+            }
+            put_block(number, used, &kept, packed);
+        }
+    }
 }

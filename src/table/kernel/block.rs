@@ -54,11 +54,13 @@ pub(super) fn one_at_a_time() {
 /// How many bits are set in both.
 #[inline(always)]
 pub(crate) fn count_common(blocks: &[Block], others: &[Block]) -> usize {
-    let count = |(&block, &other): (&Block, &Block)| {
+    // An iterator's `sum` may not be inlined, and is then compiled with no instruction to count bits.
+    let mut count = 0;
+    for (&block, &other) in blocks.iter().zip(others) {
+        count += (block & other).count();
         one_at_a_time();
-        (block & other).count()
-    };
-    blocks.iter().zip(others).map(count).sum()
+    }
+    count
 }
 
 /// The blocks as one run of words.

@@ -214,15 +214,15 @@ fn compresses_bytes() -> bool {
 /// Appends the blocks that are not empty, as a [`Packed`](super::Packed) set holds them.
 #[inline]
 pub(super) fn pack(blocks: &[Block], packed: &mut Vec<u8>) {
-    #[cfg(target_arch = "x86_64")]
-    if compresses_bytes() {
+    match Kernel::active() {
         // SAFETY: its processor features were detected.
-        return unsafe { avx512_bytes::pack(blocks, packed) };
+        #[cfg(target_arch = "x86_64")]
+        _ if compresses_bytes() => unsafe { avx512_bytes::pack(blocks, packed) },
+        // SAFETY: both kernels have the features of AVX2.
+        #[cfg(target_arch = "x86_64")]
+        Kernel::Avx512 | Kernel::Avx2 => unsafe { avx2::pack(blocks, packed) },
+        _ => portable::pack(blocks, packed),
     }
-    vectorised(
-        #[inline(always)]
-        || portable::pack(blocks, packed),
-    );
 }
 
 /// Adds the image of each key of each row to `images`, and calls `drain` after the row.

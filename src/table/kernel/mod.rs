@@ -13,6 +13,7 @@ mod avx512;
 mod avx512_bytes;
 mod bitmap;
 mod block;
+mod classes;
 mod dense;
 #[allow(unsafe_code)]
 mod dispatch;
@@ -31,6 +32,7 @@ mod steps;
 
 pub(crate) use bitmap::BitmapLayout;
 pub(crate) use block::{Block, combine, count_common, has_slot};
+pub(crate) use classes::RowClasses;
 pub use dispatch::Kernel;
 pub(crate) use dispatch::{prefetch, vectorised};
 pub(crate) use hashed::Hashed;
@@ -40,7 +42,7 @@ pub(crate) use packed::Packed;
 pub(crate) use packer::Packer;
 pub(crate) use push::Pusher;
 pub(crate) use ranks::Ranks;
-pub(crate) use row::{Comparison, Row};
+pub(crate) use row::{Comparison, Limits, Row};
 
 /// Slots are worked out for this many keys, and then read or written, so that many reads are in flight at once.
 const BATCH: usize = 512;

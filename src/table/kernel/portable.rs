@@ -107,7 +107,6 @@ pub(super) fn run<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-#[inline(always)]
 pub(super) fn pack(blocks: &[Block], packed: &mut Vec<u8>) {
     for (number, block) in blocks.iter().enumerate().filter(|(_, block)| !block.is_empty()) {
         let bytes: [u8; 64] = bytemuck::cast(block.0.map(u64::to_le));

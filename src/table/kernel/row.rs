@@ -29,6 +29,33 @@ impl Comparison {
     }
 }
 
+/// What a prefix rules out in the low bits.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Limits<'a> {
+    /// Bits that would complete a set on their own.
+    pub barred: u16,
+    /// Groups of bits that would complete one together.
+    pub forbidden: &'a [u16],
+    /// More such groups, which must be the same for every prefix that one [`Row`] is given.
+    pub always_forbidden: &'a [u16],
+}
+
+/// The keys of one block that hold one of `groups`, each of two bits or more.
+#[inline(always)]
+fn holders(columns: &[Block; COLUMNS], groups: &[u16]) -> Block {
+    let (column, mut all) = (|bits: u16| columns[bits.trailing_zeros() as usize], Block::NONE);
+    for &group in groups {
+        let mut rest = group & (group - 1);
+        let mut holders = column(group) & column(rest);
+        rest &= rest.wrapping_sub(1);
+        while rest != 0 {
+            (holders, rest) = (holders & column(rest), rest & (rest - 1));
+        }
+        all = all | holders;
+    }
+    all
+}
+
 pub(crate) struct Row {
     pub prefix: u64,
     pub low_bits: usize,
@@ -39,6 +66,9 @@ pub(crate) struct Row {
     slots: usize,
     live: [Block; MAX_BLOCKS],
     classes: [Block; MAX_BLOCKS],
+    /// The keys that are dead under any prefix, for each number of low bits that has come up, and where those start.
+    always_dead: Vec<Block>,
+    always_dead_starts: [Option<usize>; LOW_BITS + 1],
     /// The comparisons that the prefix leaves open, each with the bits that are left.
     open: Vec<(usize, u64)>,
     /// A block's number, and its keys that one comparison fixes.
@@ -56,6 +86,8 @@ impl Row {
             slots: 0,
             live: [Block::NONE; MAX_BLOCKS],
             classes: [Block::NONE; MAX_BLOCKS],
+            always_dead: Vec::new(),
+            always_dead_starts: [None; _],
             open: Vec::new(),
             fixed: Vec::new(),
         }
@@ -124,32 +156,30 @@ impl Row {
         true
     }
 
-    /// Keeps the keys with none of the bits `barred`, and no whole group of `forbidden`. False if there is none.
-    pub fn find_live(&mut self, barred: u16, forbidden: &[u16]) -> bool {
+    /// Keeps the keys that `limits` allow. False if there is none.
+    pub fn find_live(&mut self, limits: Limits) -> bool {
         vectorised(
             #[inline(always)]
             || {
                 let (blocks, lows, mut any) = (self.blocks(), self.lows, Block::NONE);
-                for (at, live) in self.live[..blocks].iter_mut().enumerate() {
-                    if lows.common[at] & barred != 0 {
+                let start = *self.always_dead_starts[lows.size].get_or_insert(self.always_dead.len());
+                if start == self.always_dead.len() {
+                    for (at, columns) in lows.columns[..blocks].iter().enumerate() {
+                        let padding = !Block::below(self.slots - at * Block::BITS);
+                        self.always_dead.push(padding | holders(columns, limits.always_forbidden));
+                    }
+                }
+                for (at, (live, &always_dead)) in
+                    self.live[..blocks].iter_mut().zip(&self.always_dead[start..]).enumerate()
+                {
+                    if lows.common[at] & limits.barred != 0 {
                         *live = Block::NONE;
                         continue;
                     }
-                    let column = |bits: u16| lows.columns[at][bits.trailing_zeros() as usize];
-                    let mut dead =
-                        if at + 1 == blocks { !Block::below(self.slots - at * Block::BITS) } else { Block::NONE };
-                    let mut rest = barred;
+                    let columns = &lows.columns[at];
+                    let (mut dead, mut rest) = (always_dead | holders(columns, limits.forbidden), limits.barred);
                     while rest != 0 {
-                        (dead, rest) = (dead | column(rest), rest & (rest - 1));
-                    }
-                    for &group in forbidden {
-                        let mut rest = group & (group - 1);
-                        let mut holders = column(group) & column(rest);
-                        rest &= rest.wrapping_sub(1);
-                        while rest != 0 {
-                            (holders, rest) = (holders & column(rest), rest & (rest - 1));
-                        }
-                        dead = dead | holders;
+                        (dead, rest) = (dead | columns[rest.trailing_zeros() as usize], rest & (rest - 1));
                     }
                     (*live, any) = (!dead, any | !dead);
                 }

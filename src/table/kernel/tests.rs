@@ -7,7 +7,8 @@ use fastrand::Rng;
 
 use super::block::words_mut;
 use super::{
-    BitmapLayout, Block, Comparison, Hashed, Kernel, Key, LOW_BITS, MAX_BLOCKS, Packer, Pusher, Ranks, Row, has_slot,
+    BitmapLayout, Block, Comparison, Hashed, Kernel, Key, LOW_BITS, Limits, MAX_BLOCKS, Packer, Pusher, Ranks, Row,
+    RowClasses, has_slot,
 };
 use crate::game::bits::{below, choose, mask_of, members, size};
 use crate::game::symmetry::Perm;
@@ -47,7 +48,7 @@ fn colex_rank(key: u64) -> usize {
 fn row_of(key: u64, width: usize) -> Row {
     let mut row = Row::new(width.min(LOW_BITS));
     row.start(key & !below(LOW_BITS), size(key & below(LOW_BITS)), &[]);
-    row.find_live(0, &[]);
+    row.find_live(Limits::default());
     row.find_classes(&[], true);
     row
 }
@@ -75,7 +76,7 @@ fn a_row_has_the_live_keys_that_are_least_under_a_group() {
             let comparisons: Vec<Comparison> = group.iter().copied().map(Comparison::new).collect();
             let low_bits = width.min(LOW_BITS);
             let [barred, pair, triple] = [1, 2, 3].map(|size| random_key(low_bits, size, random));
-            let mut row = row_of(random_key(width, bits, random), width);
+            let row = row_of(random_key(width, bits, random), width);
             let orbit = |key| group.iter().map(|perm| perm.apply(key)).chain([key]).collect::<BTreeSet<u64>>();
             let mut expected = keys_of(&row);
             assert_eq!(expected.len() as u64, choose(low_bits, row.lows.size));
@@ -83,9 +84,10 @@ fn a_row_has_the_live_keys_that_are_least_under_a_group() {
                 [barred, pair, triple].iter().all(|set| set & !key != 0) && orbit(key).first() == Some(&key)
             });
 
-            if row.start(row.prefix, row.lows.size, &comparisons)
-                && row.find_live(barred as u16, &[pair as u16, triple as u16])
-            {
+            let limits =
+                Limits { barred: barred as u16, forbidden: &[pair as u16], always_forbidden: &[triple as u16] };
+            let (prefix, size, mut row) = (row.prefix, row.lows.size, Row::new(low_bits));
+            if row.start(prefix, size, &comparisons) && row.find_live(limits) {
                 row.find_classes(&comparisons, true);
             }
             let (mut wide, mut narrow) = (Vec::<u64>::new(), Vec::<u32>::new());
@@ -95,6 +97,11 @@ fn a_row_has_the_live_keys_that_are_least_under_a_group() {
             let symmetric =
                 expected.iter().map(|&key| orbit(key).len() as u64).enumerate().filter(|&(_, orbit)| orbit < 6);
             assert!(row.symmetric_classes().eq(symmetric));
+            let classes = RowClasses::of(&row);
+            for (place, &key) in expected.iter().enumerate() {
+                assert_eq!((classes.place_of(key as u16), classes.key_at(place)), (Some(place), Some(key)));
+            }
+            assert_eq!((classes.place_of(below(size + 1) as u16), classes.key_at(expected.len())), (None, None));
         }
     });
 }

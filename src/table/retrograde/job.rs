@@ -6,7 +6,7 @@ use super::plan::{Chunk, covered_plies};
 use super::store::{Buffer, Room, Store, lost};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
-use crate::game::bits::choose;
+
 use crate::game::symmetry::Perm;
 use crate::game::{Player, Position, Winner};
 use crate::table::format::{Definition, SolvedSlice};
@@ -63,8 +63,8 @@ impl StageJob<'_> {
 
     pub fn shape(&self, number: usize) -> Shape {
         let cells = self.stages[self.room.size].shapes[number];
-        let keys = self.plies().map(|ply| choose(self.width(), ply - self.room.size)).max().unwrap_or(0);
-        Shape::new(&self.definition.game, cells, self.definition.symmetry.stabiliser(cells), keys)
+        let sizes = self.plies().map(|ply| ply - self.room.size);
+        Shape::new(&self.definition.game, cells, self.definition.symmetry.stabiliser(cells), sizes)
     }
 
     pub fn slice<'s>(&self, shape: &'s Shape, ply: usize) -> Slice<'s> {

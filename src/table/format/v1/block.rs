@@ -63,8 +63,13 @@ fn unpack<const IN_BYTE: usize>(
     scores: &mut Vec<u8>,
 ) {
     let bits = 8 / IN_BYTE;
-    let of_byte = |&byte: &u8| std::array::from_fn(|at| score_of[usize::from(byte >> (at * bits)) % (1 << bits)]);
-    let whole_bytes: Vec<[u8; IN_BYTE]> =
-        packed[wanted.start / IN_BYTE..wanted.end.div_ceil(IN_BYTE)].iter().map(of_byte).collect();
+    let of_byte = |byte: usize| std::array::from_fn(|at| score_of[(byte >> (at * bits)) % (1 << bits)]);
+    let bytes = packed[wanted.start / IN_BYTE..wanted.end.div_ceil(IN_BYTE)].iter().map(|&byte| usize::from(byte));
+    let whole_bytes: Vec<[u8; IN_BYTE]> = if bytes.len() > 256 {
+        let table: [_; 256] = std::array::from_fn(of_byte);
+        bytes.map(|byte| table[byte]).collect()
+    } else {
+        bytes.map(of_byte).collect()
+    };
     scores.extend_from_slice(&whole_bytes.as_flattened()[wanted.start % IN_BYTE..][..wanted.len()]);
 }
