@@ -18,7 +18,9 @@ use crate::game::read::text;
 use crate::study::json;
 use input::{Entry, Splitter};
 
-const USUAL_REPLY_BYTES: usize = 1000;
+const USUAL_REPLY_BYTES: usize = 600;
+/// A piece of the input is cut into this many shares for each thread.
+const SHARES_A_THREAD: usize = 8;
 
 #[derive(serde::Serialize)]
 struct Numbered<R> {
@@ -42,8 +44,7 @@ pub fn run(table: &Sources, choice: &OracleChoice, path: &Path, with_line: bool,
     let answerer =
         Answerer { table, choice, notation: choice.notation(table.game(), out)?, is_json: out.is_json, with_line };
     if path.extension().is_some_and(|ending| ["sgf", "hsgf"].iter().any(|known| ending.eq_ignore_ascii_case(known))) {
-        let (text, is_good) = answerer.answer(&Entry { line: 1, position: Ok(text::read(path)?) })?;
-        writeln!(out, "{text}")?;
+        let is_good = answerer.answer_all(&[Entry { line: 1, position: Ok(text::read(path)?) }]).print(out)?;
         return Ok(Verdict::positive_if(is_good));
     }
     let mut splitter = Splitter::new();
@@ -53,13 +54,13 @@ pub fn run(table: &Sources, choice: &OracleChoice, path: &Path, with_line: bool,
         // A read returns what is there, so all that has come is answered before the next can block.
         let length = input.read(&mut bytes).with_context(named)?;
         table.check_unchanged()?;
-        let answers: Vec<Result<(String, bool)>> = in_pool(|| {
-            splitter.feed(&bytes[..length]).par_iter().with_min_len(8).map(|entry| answerer.answer(entry)).collect()
+        let entries = splitter.feed(&bytes[..length]);
+        let shares: Vec<Answers> = in_pool(|| {
+            let length = entries.len().div_ceil(SHARES_A_THREAD * rayon::current_num_threads()).max(8);
+            entries.par_chunks(length).map(|entries| answerer.answer_all(entries)).collect()
         });
-        for answer in answers {
-            let (text, is_good) = answer?;
-            all_good &= is_good;
-            writeln!(out, "{text}")?;
+        for answers in shares {
+            all_good &= answers.print(out)?;
         }
         out.flush()?;
         if length == 0 {
@@ -68,35 +69,52 @@ pub fn run(table: &Sources, choice: &OracleChoice, path: &Path, with_line: bool,
     }
 }
 
+/// The lines that answer some entries.
+struct Answers {
+    text: Vec<u8>,
+    /// Whether every entry was good, or the damage to a table that has ended them.
+    verdict: Result<bool>,
+}
+
+impl Answers {
+    fn print(self, out: &mut Output) -> Result<bool> {
+        out.write_all(&self.text)?;
+        self.verdict
+    }
+}
+
 impl Answerer<'_> {
-    /// The line to print, and whether the input was good. A damaged table ends the run.
-    fn answer(&self, entry: &Entry) -> Result<(String, bool)> {
-        let problem = match entry.position.as_ref().map(|text| self.look_up(text, entry.line)) {
-            Ok(Ok(text)) => return Ok((text, true)),
-            Ok(Err(damage @ Error::Table { .. })) => return Err(damage.into()),
-            Ok(Err(error)) => crate::cli::advice::with_remedies(&error),
-            Err(problem) => problem.clone(),
-        };
-        let line = entry.line;
-        Ok((
-            if self.is_json {
-                json!({"input_line": line, "error": problem}).to_string()
-            } else {
-                format!("line {line}: error: {problem}")
-            },
-            false,
-        ))
+    fn answer_all(&self, entries: &[Entry]) -> Answers {
+        let mut text = Vec::with_capacity(USUAL_REPLY_BYTES * entries.len());
+        let verdict = entries.iter().try_fold(true, |all_good, entry| Ok(self.answer(entry, &mut text)? && all_good));
+        Answers { text, verdict }
     }
 
-    fn look_up(&self, text: &str, line: u64) -> crate::Result<String> {
+    /// Adds a line to `out`, and says whether the input was good. A damaged table ends the run.
+    fn answer(&self, entry: &Entry, out: &mut Vec<u8>) -> Result<bool> {
+        let line = entry.line;
+        let problem = match entry.position.as_ref().map(|text| self.look_up(text, line, out)) {
+            Ok(Ok(())) => None,
+            Ok(Err(damage @ Error::Table { .. })) => return Err(damage.into()),
+            Ok(Err(error)) => Some(crate::cli::advice::with_remedies(&error)),
+            Err(problem) => Some(problem.clone()),
+        };
+        match &problem {
+            None => writeln!(out),
+            Some(problem) if self.is_json => writeln!(out, "{}", json!({"input_line": line, "error": problem})),
+            Some(problem) => writeln!(out, "line {line}: error: {problem}"),
+        }?;
+        Ok(problem.is_none())
+    }
+
+    fn look_up(&self, text: &str, line: u64, out: &mut Vec<u8>) -> crate::Result<()> {
         let (table, notation) = (self.table, self.notation);
         let (game, question) = (table.game(), Question::parse(notation, text)?);
         let (probe, best_line, source) = table.look_up(question, self.with_line, |game| self.choice.prover(game))?;
         if self.is_json {
             let reply = json::ranked(game, notation, question, &probe, best_line, source);
-            let mut text = Vec::with_capacity(USUAL_REPLY_BYTES);
-            serde_json::to_writer(&mut text, &Numbered { input_line: line, reply }).ok();
-            return Ok(String::from_utf8(text).unwrap_or_default());
+            serde_json::to_writer(out, &Numbered { input_line: line, reply }).ok();
+            return Ok(());
         }
         let value = joined([situation(probe.to_move, probe.value), in_own_terms(game, question, probe.value)]);
         let mut text = format!("line {line}: {}: {value}", notation.format(question.position()));
@@ -104,6 +122,7 @@ impl Answerer<'_> {
             text += &format!("; best {}", notation.format_cells(probe.best_moves()));
             text.extend(best_line.map(|cells| format!("; line {}", notation.format_cells(cells))));
         }
-        Ok(text)
+        out.extend(text.bytes());
+        Ok(())
     }
 }
