@@ -5,7 +5,7 @@
 //! `--features mpi`, and a user other than root. `SIMTB_EARLIER` may name an earlier release's program
 //! to compare with, and `SIMTB_BASELINE` one that finds the winners of Sim on as many vertices as its argument.
 //! `-- --only NAME` runs one part: builds, rivals, threads, commands, memory, prover, maker-breaker, prover-threads,
-//! techniques, proofs, sweeps, routes or ways.
+//! growth, ranks, techniques, proofs, sweeps, routes or ways.
 
 mod prover;
 mod questions;
@@ -54,6 +54,12 @@ fn main() {
     }
     if is_wanted("prover-threads") && !is_quick {
         prover::threads(&scratch);
+    }
+    if is_wanted("growth") && !is_quick {
+        prover::growth(&scratch);
+    }
+    if is_wanted("ranks") && cfg!(feature = "mpi") && !is_quick {
+        prover::ranks(&scratch);
     }
     if is_wanted("techniques") {
         prover::techniques(&scratch);

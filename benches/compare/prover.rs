@@ -57,14 +57,9 @@ pub fn searches(scratch: &Scratch, is_quick: bool) {
             speed_up(wall, earlier(scratch, &arguments, wall))
         );
     }
-    let (game, mut random): (Game, _) = ("sim10".parse().unwrap(), fastrand::Rng::with_seed(1));
-    let mut step = |position, _| {
-        let children = game.moves(position).map(|cell| game.play(position, cell).unwrap());
-        random.choice(children.filter(|&child| game.status(child).to_move().is_some()).collect::<Vec<_>>()).unwrap()
-    };
     let (mut wall, mut nodes, mut theirs) = (0.0, 0, Some(0.0));
-    for position in (0..50).map(|_| (0..14).fold(Position::START, &mut step)) {
-        let arguments = format!("sim10 --from '{}'", game.notation().format(position));
+    for position in random_sim(10, 14).take(50) {
+        let arguments = format!("sim10 --from '{position}'");
         let (cost, found) = prove(scratch, &arguments);
         (wall, nodes) = (wall + cost.wall, nodes + found["nodes"].as_u64().unwrap());
         theirs = theirs.zip(earlier(scratch, &arguments, cost.wall)).map(|(sum, (wall, _))| sum + wall);
@@ -76,6 +71,65 @@ pub fn searches(scratch: &Scratch, is_quick: bool) {
         wall / 50.0
     );
     against_within(scratch);
+}
+
+/// Positions of Sim after random moves that complete no triangle.
+fn random_sim(vertices: usize, ply: usize) -> impl Iterator<Item = String> {
+    let (game, mut random): (Game, _) = (format!("sim{vertices}").parse().unwrap(), fastrand::Rng::with_seed(1));
+    std::iter::repeat_with(move || {
+        let step = |position, _| {
+            let children = game.moves(position).map(|cell| game.play(position, cell).unwrap());
+            random.choice(children.filter(|&child| game.status(child).to_move().is_some()).collect::<Vec<_>>())
+        };
+        (0..ply).try_fold(Position::START, step).map(|position| game.notation().format(position))
+    })
+    .flatten()
+}
+
+/// Estimates how much more Sim costs with one more vertex, as the ratio of the typical costs of positions at one ply.
+pub fn growth(scratch: &Scratch) {
+    const SAMPLES: usize = 200;
+    heading(&["Sim on", "ply", "typical nodes", "with a vertex fewer", "growth", "with 95 % odds", "CPU µs a node"]);
+    for (vertices, ply) in [(9, 10), (10, 14), (11, 18)] {
+        // Costs have a long tail, so it is their logarithms that are averaged.
+        let [(mean, variance, micros), (smaller_mean, smaller_variance, _)] =
+            [vertices, vertices - 1].map(|vertices| {
+                let cost = |position| {
+                    let (cost, found) = prove(scratch, &format!("sim{vertices} --from '{position}' --threads 1"));
+                    (found["nodes"].as_f64().unwrap().max(1.0), cost.cpu)
+                };
+                let (nodes, seconds): (Vec<f64>, Vec<f64>) = random_sim(vertices, ply).take(SAMPLES).map(cost).unzip();
+                let mean = nodes.iter().map(|nodes| nodes.ln()).sum::<f64>() / SAMPLES as f64;
+                let squares: f64 = nodes.iter().map(|nodes| (nodes.ln() - mean).powi(2)).sum();
+                let micros = 1e6 * seconds.iter().sum::<f64>() / nodes.iter().sum::<f64>();
+                (mean, squares / (SAMPLES * (SAMPLES - 1)) as f64, micros)
+            });
+        let (growth, error) = ((mean - smaller_mean).exp(), (1.96 * (variance + smaller_variance).sqrt()).exp());
+        println!(
+            "| K{vertices} | {ply} | {:.0} | {:.0} | {growth:.0} | {:.0} to {:.0} | {micros:.1} |",
+            mean.exp(),
+            smaller_mean.exp(),
+            growth / error,
+            growth * error
+        );
+    }
+}
+
+/// Ranks that share a core search the nodes that they would with one each, so their total bounds the speed-up.
+pub fn ranks(scratch: &Scratch) {
+    heading(&["`simtb prove`", "ranks", "nodes", "wall s", "speed-up at most"]);
+    for game in ["sim9", "maker-breaker:27:AP5"] {
+        let mut alone = None;
+        for ranks in [1, 2, 4, 16, 64] {
+            let (program, memory) = (env!("CARGO_BIN_EXE_simtb"), 12_000 / ranks);
+            let options = format!("--oversubscribe --bind-to none -n {ranks} '{program}'");
+            let arguments = format!("{options} prove {game} --threads 1 --memory {memory}M --json");
+            let wall = scratch.time(&mut scratch.command("mpirun", &arguments), 1).wall;
+            let nodes = serde_json::from_str::<Value>(&scratch.printed()).unwrap()["nodes"].as_f64().unwrap();
+            let bound = f64::from(ranks) * *alone.get_or_insert(nodes) / nodes;
+            println!("| `{game}` | {ranks} | {nodes} | {wall:.1} | {bound:.1} |");
+        }
+    }
 }
 
 /// `SIMTB_RESIDUAL` names a program that reads a set-family file, and prints `maker` or `breaker`.

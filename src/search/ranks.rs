@@ -14,7 +14,7 @@ use crate::table::retrograde::{Cluster, Communicator};
 
 impl Prover {
     /// Shares one question among the ranks of an MPI job, which must all call this with the same one. Rank 0 keeps
-    /// the checkpoint, calls `lead` to ask the question or to write its proof, and gets the result. The others get `None`.
+    /// the checkpoint, calls `lead` to ask the question or to write its proof, and gets the result, with the nodes of all. The others get `None`.
     ///
     /// It starts and finalises MPI, so a process can call it once. When rank 0 has ended, or any has failed, it fires the
     /// [`Cancel`](crate::Cancel) of each rank that is still searching.
@@ -44,6 +44,8 @@ impl Prover {
             }
             searching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
-        Ok(Some(cluster.agree(found)?).filter(|_| is_leader))
+        let found = cluster.agree(found)?;
+        let others: u64 = cluster.exchange(&[found.nodes]).concat().into_iter().sum();
+        Ok(is_leader.then_some(Finding { nodes: found.nodes + others, ..found }))
     }
 }
