@@ -2,6 +2,9 @@
 
 use crate::game::Cells;
 
+/// An allocator copies a block that grows between these sizes, and keeps the old one, which no budget would count.
+const COPIED_BYTES: std::ops::Range<usize> = 1 << 20..33 << 20;
+
 /// A list on a [`SetArena`].
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct List {
@@ -43,7 +46,7 @@ impl<const N: usize> SetArena<N> {
     #[inline(always)]
     pub fn sift(&mut self, list: List, mut is_wanted: impl FnMut(Cells<N>) -> bool) -> List {
         if self.sets.len() < self.top + list.len() {
-            self.sets.resize(self.top + list.len(), Cells::EMPTY);
+            self.lengthen(self.top + list.len());
         }
         let (held, room) = self.sets.split_at_mut(self.top);
         let mut kept = 0;
@@ -64,7 +67,7 @@ impl<const N: usize> SetArena<N> {
         write: impl FnOnce(&[Cells<N>], &mut [Cells<N>]) -> usize,
     ) -> List {
         if self.sets.len() < self.top + room {
-            self.sets.resize(self.top + room, Cells::EMPTY);
+            self.lengthen(self.top + room);
         }
         let (held, free) = self.sets.split_at_mut(self.top);
         let length = write(&held[list.start as usize..list.end as usize], &mut free[..room]);
@@ -83,7 +86,16 @@ impl<const N: usize> SetArena<N> {
         size_of_val(&self.sets[..]) as u64
     }
 
-    #[inline(always)]
+    #[cold]
+fn lengthen(&mut self, length: usize) {
+    if COPIED_BYTES.contains(&(length * size_of::<Cells<N>>())) {
+        // Pages that are never written take no memory.
+        self.sets.try_reserve_exact(COPIED_BYTES.end / size_of::<Cells<N>>() - self.sets.len()).ok();
+    }
+    self.sets.resize(length, Cells::EMPTY);
+}
+
+#[inline(always)]
     fn close(&mut self, length: usize) -> List {
         self.top += length;
         List { start: (self.top - length) as u32, end: self.top as u32 }
