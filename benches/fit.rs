@@ -38,7 +38,7 @@ const PARTS: [Part; 4] = [
     },
     Part {
         name: "avoidance",
-        games: &[("sim8", 2, 4), ("sim9", 10, 8), ("sim10", 18, 8)],
+        games: &[("sim8", 0, 1), ("sim9", 8, 4), ("sim9", 10, 12), ("sim10", 16, 24)],
         numbers: |tuning| tuning.avoidance.as_flattened_mut().iter_mut().collect(),
     },
 ];

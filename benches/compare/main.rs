@@ -141,6 +141,9 @@ fn rivals(scratch: &Scratch, largest: usize) {
             format!("build sim{largest} --outcomes -o earlier.simtb"),
         ),
         ("SIMTB_EARLIER", endgame.to_owned(), format!("build {endgame} -o earlier.simtb")),
+        ("SIMTB_EARLIER", format!("{endgame} --outcomes"), format!("build {endgame} --outcomes -o earlier.simtb")),
+        // Its group has three billion symmetries.
+        ("SIMTB_EARLIER", "avoid:K8,8:P3".to_owned(), "build avoid:K8,8:P3 -o earlier.simtb".to_owned()),
     ] {
         let Some(program) = std::env::var_os(variable) else { continue };
         let mut commands = [scratch.simtb(&format!("build {ours}")), scratch.command(program, &theirs)];

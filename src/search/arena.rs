@@ -87,15 +87,15 @@ impl<const N: usize> SetArena<N> {
     }
 
     #[cold]
-fn lengthen(&mut self, length: usize) {
-    if COPIED_BYTES.contains(&(length * size_of::<Cells<N>>())) {
-        // Pages that are never written take no memory.
-        self.sets.try_reserve_exact(COPIED_BYTES.end / size_of::<Cells<N>>() - self.sets.len()).ok();
+    fn lengthen(&mut self, length: usize) {
+        if COPIED_BYTES.contains(&(length * size_of::<Cells<N>>())) {
+            // Pages that are never written take no memory.
+            self.sets.try_reserve_exact(COPIED_BYTES.end / size_of::<Cells<N>>() - self.sets.len()).ok();
+        }
+        self.sets.resize(length, Cells::EMPTY);
     }
-    self.sets.resize(length, Cells::EMPTY);
-}
 
-#[inline(always)]
+    #[inline(always)]
     fn close(&mut self, length: usize) -> List {
         self.top += length;
         List { start: (self.top - length) as u32, end: self.top as u32 }

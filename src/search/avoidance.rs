@@ -109,7 +109,12 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
     #[inline(always)]
     fn play(&self, node: &Node<N>, cell: usize, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let (mover, state) = (node.state.mover(), node.state.after(cell));
-        let safe_moves = SafeMoves::after(&node.safe_moves, mover, cell, state.free, arena);
+        let mut safe_moves = SafeMoves::after(&node.safe_moves, mover, cell, state.free, arena);
+        if self.techniques.has(Technique::Dominance) {
+            let shared = safe_moves[0].safe & safe_moves[1].safe;
+            safe_moves =
+                [safe_moves[0].without_dominated(shared, arena), safe_moves[1].without_dominated(shared, arena)];
+        }
         self.appraise(state, safe_moves, arena)
     }
 

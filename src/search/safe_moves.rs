@@ -14,6 +14,8 @@ pub(super) struct SafeMoves<const N: usize> {
     pub sets: List,
     /// Their union.
     pub reach: Cells<N>,
+    /// The cells that are in two of them or more.
+    overlap: Cells<N>,
 }
 
 /// Bounds on the number of safe moves that one side can make.
@@ -63,15 +65,33 @@ impl<const N: usize> SafeMoves<N> {
         push_in_order(moves, cells, |cell| merit(cell).max(0) as u32);
     }
 
+    /// Gives up cells that it never needs. Take a set with no `shared` cell, all of whose cells but one lie in no other
+    /// set. That one is no better than whichever of the others would be left.
+    #[inline(always)]
+    pub fn without_dominated(self, shared: Cells<N>, arena: &mut SetArena<N>) -> SafeMoves<N> {
+        let (loose, mut dominated) = (self.safe & !shared & self.reach & !self.overlap, Cells::EMPTY);
+        if loose.is_empty() {
+            return self;
+        }
+        for &set in arena.get(self.sets) {
+            let rest = set & self.safe;
+            let others =
+                std::hint::select_unpredictable(rest.is_within(loose), rest ^ rest.without_lowest(), rest & !loose);
+            dominated |= others.only_if(!others.has_several() & !others.meets(shared));
+        }
+        if dominated.is_empty() { self } else { SafeMoves::new(self.safe & !dominated, self.sets, dominated, arena) }
+    }
+
     /// Drops the `sets` that meet `barred`.
     #[inline(always)]
     fn new(safe: Cells<N>, sets: List, barred: Cells<N>, arena: &mut SetArena<N>) -> SafeMoves<N> {
-        let mut reach = Cells::EMPTY;
+        let (mut reach, mut overlap) = (Cells::EMPTY, Cells::EMPTY);
         let sets = arena.sift(sets, |set| {
-            reach |= set.only_if(!set.meets(barred));
+            let kept = set.only_if(!set.meets(barred));
+            (reach, overlap) = (reach | kept, overlap | reach & kept);
             !set.meets(barred)
         });
-        SafeMoves { safe, sets, reach }
+        SafeMoves { safe, sets, reach, overlap }
     }
 
     /// After its side's cells have grown, so that only `free` are left.
