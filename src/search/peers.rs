@@ -1,15 +1,19 @@
 //! What the ranks of one search tell each other: their costly results, and the nodes that they are in.
 //!
 //! Ranks then behave as threads do. They share a node's first move and then part, and each leaves a node as soon
-//! as another has settled it.
+//! as another has settled it. But they hear of each other late, so those in one node take its moves in order of rank.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::{Mutex, PoisonError};
 
+/// These are all set in a tag.
+pub(super) const COUNT_BITS: u32 = 0xff;
+
 pub(super) struct Peers {
     /// A result that took fewer nodes is cheaper to find again than to send to every rank.
     pub least_nodes: u64,
-    /// Tags of the nodes that this rank is in, and of those that the others were in when they last said.
+    /// Tags of the nodes that this rank is in, and of those that the others were in when they last said. In the
+    /// latter, [`COUNT_BITS`] count those of lower rank.
     pub claims: [Vec<AtomicU32>; 2],
     /// Records of the transposition table.
     outbox: Mutex<Vec<u64>>,
@@ -59,15 +63,20 @@ mod post {
                 if ends || messages.iter().any(|message| message[0] != 0) {
                     return;
                 }
-                others.iter().for_each(|tag| tag.store(0, Relaxed));
+                let mut heard = vec![0; others.len()];
                 let mut inbox = self.inbox.lock().unwrap_or_else(PoisonError::into_inner);
-                for message in &messages {
+                for (rank, message) in messages.iter().enumerate() {
                     let (tags, records) = message[2..].split_at(message[1] as usize);
-                    tags.iter().for_each(|&tag| others[(tag >> 32) as usize].store(tag as u32, Relaxed));
+                    for &tag in tags {
+                        let (place, tag) = (&mut heard[(tag >> 32) as usize], tag as u32);
+                        let lower = if *place | COUNT_BITS == tag { *place & COUNT_BITS } else { 0 };
+                        *place = tag & !COUNT_BITS | (lower + u32::from(rank < communicator.rank())) & COUNT_BITS;
+                    }
                     if inbox.len() < MOST_WAITING {
                         inbox.extend(records);
                     }
                 }
+                others.iter().zip(heard).for_each(|(place, tag)| place.store(tag, Relaxed));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::checkpoint::Checkpoint;
 use super::frontier::Frontier;
-use super::peers::Peers;
+use super::peers::{COUNT_BITS, Peers};
 use super::technique::Techniques;
 use super::tuning::Tuning;
 use std::sync::OnceLock;
@@ -83,9 +83,18 @@ impl SharedSearch<'_> {
     #[inline(always)]
     pub fn is_claimed(&self, key: Key) -> bool {
         let is_in = |claims: &[AtomicU32]| {
-            claims.get(key as usize % CLAIM_PLACES).is_some_and(|place| place.load(Relaxed) == tag(key))
+            claims.get(key as usize % CLAIM_PLACES).is_some_and(|place| place.load(Relaxed) | COUNT_BITS == tag(key))
         };
         is_in(self.claims) || self.peers.is_some_and(|peers| is_in(&peers.claims[1]))
+    }
+
+    /// How many lower ranks are in a node. So many of its best unclaimed moves are left to them, since they may be
+    /// choosing at this moment.
+    #[inline(always)]
+    pub fn ranks_ahead(&self, key: Key) -> usize {
+        let heard = self.peers.and_then(|peers| peers.claims[1].get(key as usize % CLAIM_PLACES));
+        let heard = heard.map(|place| place.load(Relaxed)).filter(|heard| heard | COUNT_BITS == tag(key));
+        heard.map_or(0, |heard| (heard & COUNT_BITS) as usize)
     }
 
     /// The side that succeeds, if the endgame table knows.
@@ -139,5 +148,5 @@ pub(super) fn needs_memory(what: &str) -> Error {
 
 #[inline(always)]
 fn tag(key: Key) -> u32 {
-    (key >> 32) as u32 | 1
+    (key >> 32) as u32 | COUNT_BITS
 }

@@ -176,7 +176,11 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
             let is_shunned = |child: &Child<T::Node>| {
                 (has_tried || self.shared.by_numbers) && child.key.is_some_and(|(key, _)| self.shared.is_claimed(key))
             };
-            let (best, second) = self.cheapest(open, mover, is_shunned);
+            let (mut best, second) = self.cheapest(open, mover, is_shunned);
+            let ahead = self.path.last().copied().flatten().map_or(0, |key| self.shared.ranks_ahead(key));
+            if ahead > 0 && has_tried && !self.shared.by_numbers {
+                best = in_turn(open, mover, is_shunned, ahead);
+            }
             let child = open[best];
             if !child.is_keyed {
                 self.give_remaining_keys(first_child);
@@ -383,6 +387,17 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
         let settled = self.path.iter().skip(1).position(is_settled).map_or(usize::MAX, |depth| depth + 1);
         self.abandon_from = self.abandon_from.min(if goes_on { settled } else { 0 });
     }
+}
+
+/// The place of the child that is left after `ahead` others have each taken the cheapest, round and round.
+#[cold]
+fn in_turn<Node>(open: &[Child<Node>], mover: Side, is_shunned: impl Fn(&Child<Node>) -> bool, ahead: usize) -> usize {
+    let mut places: Vec<usize> = (0..open.len()).filter(|&at| !is_shunned(&open[at])).collect();
+    if places.is_empty() {
+        places.extend(0..open.len());
+    }
+    places.sort_by_key(|&at| open[at].costs[mover]);
+    places[ahead % places.len()]
 }
 
 /// The mover needs one child, and the other side all of them.

@@ -301,6 +301,8 @@ impl<'a, const N: usize> Residual<'a, N> {
     ) -> Result<Option<Verdict<N>>, Abandoned> {
         let (is_makers, nodes, top) = (turn.is_makers, self.nodes, self.arena.top);
         let (mut lemmas_seen, mut put_off) = (0, Cells::EMPTY);
+        let (key, mut passed) = (self.path.last().copied().unwrap_or(0), 0);
+        let _presence = self.shared.peers.and_then(|_| self.shared.claim(key));
         loop {
             let lemmas = self.caches[usize::from(!is_makers)].added;
             if lemmas != std::mem::replace(&mut lemmas_seen, lemmas) {
@@ -317,10 +319,13 @@ impl<'a, const N: usize> Residual<'a, N> {
                 continue;
             }
             // Threads share a node's first move, since it often settles the node, and then part.
-            let move_key = self.path.last().map_or(0, |key| key.wrapping_mul(2 * cell as Key + 3));
-            if !is_last_resort && self.nodes - nodes >= SHARED_FROM && self.shared.is_claimed(move_key) {
-                put_off |= Cells::one(cell);
-                continue;
+            let move_key = key.wrapping_mul(2 * cell as Key + 3);
+            if !is_last_resort && self.nodes - nodes >= SHARED_FROM {
+                let is_claimed = self.shared.is_claimed(move_key);
+                if is_claimed || passed < self.shared.ranks_ahead(key) % refuted.open.len() {
+                    (put_off, passed) = (put_off | Cells::one(cell), passed + usize::from(!is_claimed));
+                    continue;
+                }
             }
             let claim = self.shared.claim(move_key);
             let child = match is_makers {

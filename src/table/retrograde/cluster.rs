@@ -90,8 +90,8 @@ impl Drop for Cluster {
 }
 
 impl Communicator for Cluster {
-    fn is_leader(&self) -> bool {
-        self.0.world().rank() == LEADER
+    fn rank(&self) -> usize {
+        self.0.world().rank() as usize
     }
 
     fn members(&self) -> usize {

@@ -9,8 +9,13 @@ pub(crate) type NextTask<'a> = &'a (dyn Fn() -> Option<usize> + Sync);
 
 /// Every member calls the same methods in the same order.
 pub(crate) trait Communicator {
+    /// This member's number, from 0.
+    fn rank(&self) -> usize;
+
     /// The leader owns the work folder and writes the table.
-    fn is_leader(&self) -> bool;
+    fn is_leader(&self) -> bool {
+        self.rank() == 0
+    }
 
     fn members(&self) -> usize;
 
@@ -22,7 +27,7 @@ pub(crate) trait Communicator {
 
     /// Gives every member the leader's flags.
     fn announce(&self, flags: &mut [bool]);
-    /// Gives what each of the other members has passed.
+    /// Gives what each of the other members has passed, in order of rank.
     #[cfg(feature = "mpi")]
     fn exchange(&self, words: &[u64]) -> Vec<Vec<u64>>;
 }
@@ -30,8 +35,8 @@ pub(crate) trait Communicator {
 pub(super) struct Alone;
 
 impl Communicator for Alone {
-    fn is_leader(&self) -> bool {
-        true
+    fn rank(&self) -> usize {
+        0
     }
 
     fn members(&self) -> usize {
