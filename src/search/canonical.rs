@@ -81,6 +81,15 @@ impl Canonicaliser {
         }
     }
 
+    /// As [`key`](Canonicaliser::key), in one copy that serves every kind of game.
+    #[inline(never)]
+    pub fn outlined_key<const N: usize>(&self, key_fields: &KeyFields<N>) -> (Key, Frame) {
+        vectorised(
+            #[inline(always)]
+            || self.key(key_fields),
+        )
+    }
+
     #[inline(always)]
     pub fn key<const N: usize>(&self, key_fields: &KeyFields<N>) -> (Key, Frame) {
         let (marked, count) = marked_cells(&key_fields.marks);
@@ -181,9 +190,11 @@ impl Canonicaliser {
     /// The image of `cells` in the frame, or with `is_back` the cells whose image they are.
     #[inline(always)]
     pub fn turned<const N: usize>(&self, frame: &Frame, cells: Cells<N>, is_back: bool) -> Cells<N> {
-        if cells.is_empty() {
-            return cells;
-        }
+        if cells.is_empty() { cells } else { self.image(frame, cells, is_back) }
+    }
+
+    #[inline(never)]
+    fn image<const N: usize>(&self, frame: &Frame, cells: Cells<N>, is_back: bool) -> Cells<N> {
         match &self.group {
             Symmetries::Listed(listed) => {
                 let perm = &listed.elements[usize::from(frame.listed)][usize::from(is_back)];

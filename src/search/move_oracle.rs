@@ -124,7 +124,7 @@ impl MoveOracle<'_> {
 
     /// A key that is the same for two lists only if a symmetry leads from one to the other. `marks` are disjoint.
     pub fn key(&self, marks: [CellSet; MARKS], counts: [u8; 8]) -> (u128, Frame) {
-        self.engine.canonicaliser.key(&KeyFields { marks, order: CellSet::EMPTY, counts })
+        self.engine.canonicaliser.outlined_key(&KeyFields { marks, order: CellSet::EMPTY, counts })
     }
 
     /// That symmetry, as places in `steps`.

@@ -326,7 +326,7 @@ impl Oracle for Prover {
             order: none,
             counts: [taken, is_handed_over.into(), 0, 0, 0, 0, 0, 0],
         };
-        let key = self.engine()?.canonicaliser.key(&key_fields).0;
+        let key = self.engine()?.canonicaliser.outlined_key(&key_fields).0;
         let mut numbers = self.class_numbers.lock().unwrap_or_else(PoisonError::into_inner);
         let next = numbers.len() as u64;
         Ok(Some(ClassKey(*numbers.entry(key).or_insert(next))))

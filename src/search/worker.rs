@@ -10,7 +10,7 @@ use super::state::{Side, State};
 use super::tactics::{Evaluation, Expansion, Tactics, Verdict};
 use super::transposition::{Entry, Key};
 use crate::game::Cells;
-use crate::table::kernel::vectorised;
+use crate::table::kernel::vectorised_to_256;
 
 const UNLIMITED: u32 = u32::MAX;
 /// How many children a search by proof numbers opens at first.
@@ -116,7 +116,7 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
             self.poll();
         }
         let claim = key.and_then(|key| self.shared.claim(key));
-        let standing = vectorised(
+        let standing = vectorised_to_256(
             #[inline(always)]
             || self.expand(&at.node, limits),
         );
@@ -296,7 +296,6 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
         }
     }
 
-    #[inline(always)]
     fn give_remaining_keys(&mut self, first_child: usize) {
         for at in first_child..self.children.len() {
             if !std::mem::replace(&mut self.children[at].is_keyed, true) {
@@ -308,11 +307,10 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
 
     #[inline(always)]
     fn key(&self, node: &T::Node) -> Option<(Key, Frame)> {
-        Some(self.shared.canonicaliser.key(&self.tactics.key_fields(node)?))
+        Some(self.shared.canonicaliser.outlined_key(&self.tactics.key_fields(node)?))
     }
 
     /// Brings the children from `at` on up to date. Returns a verdict for the mover.
-    #[inline(always)]
     fn look_up(&mut self, attempt: &mut Attempt<N>, mut at: usize) -> Option<Verdict<N>> {
         while let Some(child) = self.children.get_mut(at) {
             match child.key.and_then(|(key, frame)| Some((self.shared.memory.get(key)?, frame))) {

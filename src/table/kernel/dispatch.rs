@@ -116,6 +116,17 @@ pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     dispatch!(run(work))
 }
 
+/// As [`vectorised`], for long work that gains nothing from 512 bits, and so is spared a third copy.
+#[inline(always)]
+pub(crate) fn vectorised_to_256<T>(work: impl FnOnce() -> T) -> T {
+    match Kernel::active() {
+        // SAFETY: `active` returns either of these only if the features of the AVX2 kernel were detected.
+        #[cfg(target_arch = "x86_64")]
+        Kernel::Avx512 | Kernel::Avx2 => unsafe { avx2::run(work) },
+        _ => portable::run(work),
+    }
+}
+
 /// Shows that the processor can gather and place the bits under a mask in one quick step.
 #[derive(Clone, Copy)]
 pub(super) struct BitMover(
