@@ -155,3 +155,14 @@ fn a_terminated_command_leaves_no_partial_file() {
     assert!(!child.wait().unwrap().success());
     assert_eq!(folder.names("."), [""; 0]);
 }
+
+#[test]
+fn the_time_limit_covers_a_file_that_never_ends() {
+    let folder = Folder::new();
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("sets.txt")).status().unwrap().success());
+    for command in ["prove", "solve", "explain", "pair", "probe -g"] {
+        let run = Run::of(&mut folder.command(&format!("{command} achieve:@sets.txt --time 10ms")), "");
+        assert_ne!(run.status, 0);
+        assert_has(run.stderr + &run.stdout, "did not finish within 0.01 s");
+    }
+}

@@ -51,11 +51,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    let (game, _) = arguments.resources.game(&arguments.game, Some(arguments.time))?;
+    let (game, time) = arguments.resources.game(&arguments.game, Some(arguments.time))?;
     let is_zero_based = out.is_zero_based;
     let position = out.notation(&game).parse(arguments.from.as_deref().unwrap_or_default())?;
     let file = arguments.output.as_deref().map(|path| OutputFile::create(path, out)).transpose()?;
-    let prover = Folder::from_env().with_endgame(arguments.resources.prover(&game).time(arguments.time))?;
+    let prover = Folder::from_env().with_endgame(arguments.resources.prover(&game).time(time.unwrap_or_default()))?;
     let guide = prover.explain(position)?;
     drop(prover);
 

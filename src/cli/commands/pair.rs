@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::options::duration;
+use crate::cli::options::{duration, listing};
 use crate::cli::terminal::output::{Output, Verdict, counted};
 use crate::{Cancel, Cell, Error, Game, Position, json};
 
@@ -27,11 +27,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    let game: Game = arguments.game.parse()?;
+    let (game, time) = listing::listed(&arguments.game, None, Some(arguments.time))?;
     let notation = out.notation(&game);
     let position = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
     ensure!(game.status(position).to_move().is_some(), "the game is over at `{}`", notation.format(position));
-    let (pairs, maker) = (find(&game, position, arguments.time)?, game.title(game.maker()));
+    let (pairs, maker) = (find(&game, position, time.unwrap_or_default())?, game.title(game.maker()));
     match &pairs {
         _ if out.is_json => out.json(&json::pairing(notation, &game, position, pairs.as_deref()))?,
         None => writeln!(out, "no pairing stops {maker}")?,

@@ -2,17 +2,16 @@
 
 pub mod games;
 mod graphs;
+pub mod listing;
 pub mod tables;
 
 use crate::base::threads::thread_count;
-use crate::game::Allowance;
-use crate::game::read::spec::Spec;
 use std::io::IsTerminal;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use crate::study::strategy::{self, Program, RuleList, Strategy};
-use crate::{Build, Cancel, Error, Game, Metric, Player, Prover};
+use crate::{Build, Game, Metric, Player, Prover};
 use anyhow::Result;
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -23,8 +22,6 @@ use crate::cli::terminal::searching::progress_line;
 
 /// What the program takes beside the transposition table.
 const PROGRAM_BYTES: u64 = 16 << 20;
-
-const LISTING_GRACE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Side {
@@ -100,14 +97,7 @@ pub struct Resources {
 impl Resources {
     /// Lists a game's sets within the memory, and within a `time` that starts now. Gives what is left of that.
     pub fn game(&self, name: &str, time: Option<Duration>) -> crate::Result<(Game, Option<Duration>)> {
-        // A listing that is nearly done is worth finishing, so that the search can report in the usual way.
-        let (started, limit) = (Instant::now(), time.map(|time| time.saturating_add(LISTING_GRACE)));
-        let allowance =
-            Allowance::new(self.memory.map(|memory| memory.as_u64()), &limit.map(Cancel::after).unwrap_or_default());
-        match Spec::parse(name)?.game(&allowance) {
-            Err(Error::Cancelled) => Err(Error::Unfinished { limit: time.unwrap_or_default() }),
-            listed => Ok((listed?, time.map(|time| time.saturating_sub(started.elapsed())))),
-        }
+        listing::listed(name, self.memory.map(|memory| memory.as_u64()), time)
     }
 
     /// Makes `--threads` hold for work that is shared out by the game or by the position.
