@@ -164,3 +164,18 @@ fn solve_builds_only_a_quick_table_unless_it_is_told_to() {
     assert_has(folder.refusal("solve sim9 --method table --time 0.2s"), "did not finish");
     assert_has(folder.refusal("solve achieve:K12:K3 --method table"), "64");
 }
+
+#[test]
+fn a_range_of_graphs_can_start_at_one_vertex() {
+    let folder = Folder::new();
+    let classes = |board: &str| {
+        let command = format!("solve maker-breaker:{board}:dominating-set --both-starts --json");
+        folder.run(&command).lines(0).iter().map(|row| row["class"].clone()).collect::<Vec<_>>()
+    };
+    // Whoever starts takes the only vertex, or the middle of a path of three.
+    assert_eq!(classes("P1..3"), ["starter", "maker", "starter"]);
+    assert_eq!(classes("K1xP1..3"), classes("P1..3"));
+    for name in ["achieve:K1:K3", "achieve:K4:K1", "achieve:K4:P1"] {
+        assert!(name.parse::<Game>().is_err(), "{name}");
+    }
+}

@@ -97,10 +97,10 @@ impl GraphName {
         let sizes: Vec<usize> = sizes.split(',').map(number).collect::<Option<_>>()?;
         let (graph, least) = match (kind, sizes.as_slice(), whole) {
             ("K", &[n], Some(_)) => (GraphName::LessAnEdge(n), 3),
-            ("K", &[n], None) => (GraphName::Complete(n), 2),
+            ("K", &[n], None) => (GraphName::Complete(n), 1),
             ("K", _, None) => (GraphName::Multipartite(sizes.clone()), 1),
             ("C", &[n], None) => (GraphName::Cycle(n), 3),
-            ("P", &[n], None) => (GraphName::Path(n), 2),
+            ("P", &[n], None) => (GraphName::Path(n), 1),
             ("Q", &[n], None) => (GraphName::Cube(n), 1),
             _ => return None,
         };
@@ -159,7 +159,7 @@ impl GraphName {
                 counts.into_iter().map(|(size, count)| interchangeable(count, factorial(size))).product()
             }
             GraphName::Cycle(n) => (2 * n).into(),
-            GraphName::Path(_) => 2_u8.into(),
+            GraphName::Path(n) => n.min(2).into(),
             GraphName::Cube(bits) => factorial(bits) << bits,
             GraphName::Petersen => 120_u8.into(),
             // Only graph6 can name a graph that is not connected.

@@ -92,6 +92,7 @@ impl Sets {
             (None, None) => Ok(Sets::Vertices { board: GraphName::parse(board)?, target: VertexTarget::Edge }),
             (None, Some(target)) => Ok(match (GraphName::parse(board)?, VertexTarget::parse(target)) {
                 (board, Some(target)) => Sets::Vertices { board, target },
+                (board, None) if board.vertex_count() == 1 => return Err(format!("{board} has no edge to take")),
                 (board, None) => Sets::Subgraphs { board, targets: subgraphs(target)? },
             }),
         }
