@@ -252,13 +252,14 @@ fn ranks_without_mpi_are_refused() {
     assert_has(Run::of(Folder::new().command("build").env("OMPI_COMM_WORLD_SIZE", "2"), "").stderr, "--features mpi");
 }
 
-#[cfg(feature = "mpi")]
+/// `SIMTB_PROGRAM` can name a program with MPI, so that these need no build of their own.
 mod mpi {
     use super::*;
 
     const THREE_RANKS: [&str; 4] = ["mpirun", "--oversubscribe", "-n", "3"];
 
     #[test]
+    #[cfg_attr(not(feature = "mpi"), ignore = "needs a program with MPI")]
     fn three_ranks_write_the_same_file() {
         let folder = Folder::new();
         for options in [
@@ -286,6 +287,7 @@ mod mpi {
     }
 
     #[test]
+    #[cfg_attr(not(feature = "mpi"), ignore = "needs a program with MPI")]
     fn three_ranks_share_a_search_its_checkpoint_and_its_proof() {
         let folder = Folder::new();
         let shared = |arguments: &str| {
@@ -310,6 +312,7 @@ mod mpi {
 
     /// `mpirun` kills the other ranks once one has failed, so any rank may be the only one heard.
     #[test]
+    #[cfg_attr(not(feature = "mpi"), ignore = "needs a program with MPI")]
     fn every_rank_tells_why_one_failed() {
         let folder = Folder::new();
         folder.write("thesis.tex", "mine");
@@ -335,6 +338,7 @@ mod mpi {
     }
 
     #[test]
+    #[cfg_attr(not(feature = "mpi"), ignore = "needs a program with MPI")]
     fn tasks_that_mpi_has_not_joined_up_are_refused() {
         let run =
             Run::of(Folder::new().command("build").envs([("SLURM_STEP_NUM_TASKS", "4"), ("SLURM_PROCID", "0")]), "");
@@ -342,6 +346,7 @@ mod mpi {
     }
 
     #[test]
+    #[cfg_attr(not(feature = "mpi"), ignore = "needs a program with MPI")]
     fn twenty_lost_ranks_all_end_in_the_right_digest() {
         kill_twenty_times(&THREE_RANKS, "--threads 1", |launcher, choice| {
             let ranks =
