@@ -1,12 +1,12 @@
 //! Sweeps of graphs, the route that `solve` takes, and the other ways to play.
 
-use crate::prover::prove;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
 use serde_json::Value;
 
 use crate::heading;
+use crate::prover::prove;
 use crate::timing::Scratch;
 
 const SOLVED: [&str; 10] = [

@@ -11,10 +11,9 @@ mod table;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use errors::{Result, text};
 use pyo3::prelude::*;
 use simtb::{Bound, ProofCheck, json};
-
-use errors::{Result, text};
 
 /// Runs the command line, and gives its exit status.
 #[pyfunction]

@@ -1,6 +1,5 @@
 //! What the prover is asked, and its explanations.
 
-use crate::game::Position;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
@@ -8,7 +7,7 @@ use simtb::picture::Picture;
 use simtb::{Prover, Question, json};
 
 use crate::errors::{Result, text};
-use crate::game::{Game, cells, player, rendered};
+use crate::game::{Game, Position, cells, player, rendered};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]

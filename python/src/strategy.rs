@@ -1,11 +1,10 @@
 //! Strategies, which may be written in Python, and the work that tests them.
 
-use crate::errors::bad_input;
 use pyo3::prelude::*;
 use simtb::strategy::{Feature, Search, Strategy, Trial, parse};
 use simtb::{Cell, Error, Notation, Oracle, Player, Table, json};
 
-use crate::errors::{Result, text};
+use crate::errors::{Result, bad_input, text};
 use crate::game::{Game, Position};
 use crate::job::Job;
 

@@ -1,10 +1,10 @@
 //! Stopping long work.
 
-use super::clock::now;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::clock::now;
 use crate::base::error::{Error, Result};
 
 /// Stops long work from another thread, or at a time limit. The work ends with

@@ -1,9 +1,8 @@
 //! The pool that parallel work runs in.
 
-use rayon::ThreadPoolBuildError;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// In a web page, rayon runs everything on the caller's thread, and no pool can be made.
 const HAS_THREADS: bool = !cfg!(target_family = "wasm");

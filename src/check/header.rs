@@ -1,6 +1,5 @@
 //! What a proof and a certificate both start with: the rules, some symmetries and a position.
 
-use crate::game::{Kind, Offers, Phase, Turns};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -9,7 +8,10 @@ use super::Fault;
 use crate::base::error::excerpt;
 use crate::game::read::Notation;
 use crate::game::symmetry::{WidePerm, preserves};
-use crate::game::{Board, Cell, CellSet, Ending, Game, Goal, MAX_CELLS, Play, Player, Position, Scoring, Winner};
+use crate::game::{
+    Board, Cell, CellSet, Ending, Game, Goal, Kind, MAX_CELLS, Offers, Phase, Play, Player, Position, Scoring, Turns,
+    Winner,
+};
 
 pub(crate) const PROOF_VERSION: u32 = 2;
 pub(super) const CERTIFICATE_VERSION: u32 = 1;

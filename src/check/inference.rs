@@ -1,11 +1,12 @@
 //! The rules by which one Maker-Breaker lemma follows from others.
 
+use rustc_hash::FxHashSet;
+
 use super::columns::Columns;
 use super::leaves::is_guarded;
 use super::lemma::{Case, Lemma, Relabelling, Rule};
 use crate::game::symmetry::WidePerm;
 use crate::game::{CellSet, Player};
-use rustc_hash::FxHashSet;
 
 /// A Maker-Breaker game, and who is said to win it moving second.
 #[derive(Debug, Clone, Copy)]

@@ -1,8 +1,5 @@
 //! Checks the lines of a proof. Each stands alone, given what those above it state, so threads share them out.
 
-use super::sums::{NimberLine, Sums};
-use crate::base::numbers::number;
-use crate::game::{Kind, Phase};
 use std::io::{BufRead, Read};
 
 use rayon::prelude::*;
@@ -14,10 +11,12 @@ use super::inference::{Inference, Statement};
 use super::lemma::{Hex, Lemma};
 use super::replay::{Earlier, Replay, Shown, Words};
 use super::situation::Claim;
+use super::sums::{NimberLine, Sums};
 use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
+use crate::base::numbers::number;
 use crate::base::threads::in_pool;
-use crate::game::{CellSet, Player, Position};
+use crate::game::{CellSet, Kind, Phase, Player, Position};
 
 /// The text that is read before any of it is checked.
 const BATCH_BYTES: usize = 1 << 20;

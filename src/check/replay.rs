@@ -1,6 +1,5 @@
 //! Follows the words of a proof, and refuses the first that does not hold.
 
-use crate::game::Kind;
 use std::io::{self, BufRead};
 
 use rustc_hash::FxHashMap;
@@ -12,7 +11,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::game::symmetry::WidePerm;
-use crate::game::{Cell, CellSet, MAX_CELLS, Player, Position};
+use crate::game::{Cell, CellSet, Kind, MAX_CELLS, Player, Position};
 
 /// Longer than any word that a proof needs.
 const LONGEST_WORD: usize = 4096;

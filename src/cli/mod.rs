@@ -10,14 +10,14 @@ mod web;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use crate::Kernel;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-
 use commands::{
     bound, build, check, compare, draw, explain, export, family, info, pair, play, probe, prove, review, search, serve,
     solve, strategies, verify,
 };
 use terminal::output::{Output, Verdict, note};
+
+use crate::Kernel;
 
 /// Tablebases for Sim and other positional games
 #[derive(Parser)]

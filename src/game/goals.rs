@@ -3,11 +3,12 @@
 mod draws;
 mod target;
 
+use target::Target;
+
 use super::rules::{Kind, Play};
 use super::turns::{END, Offers};
 use super::{Board, Cell, Ending, Figure, Game, Player, Position, Role, Scoring, Status, Winner};
 use crate::base::numbers::counted;
-use target::Target;
 
 impl Game {
     /// The rules as they are told to `player`. They are the same text for both where the game is fair.

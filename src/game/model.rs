@@ -1,12 +1,12 @@
 //! The one model that the solver, the file and the checker know.
 
-use super::rules::Kind;
-use super::turns::{END, Turns, Way};
 use std::sync::{Arc, OnceLock};
 
 use super::board::check_name;
 use super::meeting::{finishing_cells, witnesses};
+use super::rules::Kind;
 use super::scoring::Scorer;
+use super::turns::{END, Turns, Way};
 use super::{Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Play, Player, Position, Score, Winner};
 use crate::base::error::{Error, Result};
 

@@ -3,7 +3,6 @@
 //! The orientation is chosen by hashing, so two symmetric nodes can be turned differently. That
 //! costs a second search and never an answer, since the key is always that of a true image.
 
-use crate::table::kernel::vectorised;
 use std::collections::BTreeSet;
 
 use super::tactics::{KeyFields, MARKS};
@@ -11,6 +10,7 @@ use super::transposition::Key;
 use super::vertices::{Labels, Vertices};
 use crate::game::symmetry::{WidePerm, generators_within};
 use crate::game::{Cells, Game, MAX_CELLS, PerCell};
+use crate::table::kernel::vectorised;
 
 /// Each key tries every listed symmetry, so a larger group gives way to a subgroup.
 const MOST_LISTED: u64 = 1200;

@@ -1,18 +1,16 @@
 //! Turns a question into yes-or-no queries, and puts their answers together.
 
-use super::checkpoint::Checkpoint;
-use super::engine::Decision;
-use crate::game::{Kind, Position};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::engine::{Engine, Method, Query};
+use super::checkpoint::Checkpoint;
+use super::engine::{Decision, Engine, Method, Query};
 use super::question::{Conclusion, Finding, Question, RESULTS, all_but};
 use super::state::{Side, State};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::game::oracle::Oracle;
-use crate::game::{Answer, Cell, CellSet, Cells, Player, Winner};
+use crate::game::{Answer, Cell, CellSet, Cells, Kind, Player, Position, Winner};
 
 /// The work that each query gets at its first turn.
 pub(super) const FIRST_SLICE: u64 = 200_000;

@@ -1,12 +1,5 @@
 //! Answers one yes-or-no question, with as many threads and as much memory as it turns out to need.
 
-use super::checkpoint::Checkpoint;
-use super::frontier::Frontier;
-use super::monotone::Monotone;
-use super::nimbers::Nimbers;
-use super::offers::Offering;
-use super::peers::Peers;
-use crate::game::{Kind, Phase};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -14,9 +7,15 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use super::avoidance::Avoidance;
 use super::canonical::Canonicaliser;
+use super::checkpoint::Checkpoint;
 use super::counting::Counting;
+use super::frontier::Frontier;
 use super::largest::Largest;
 use super::meeting::Meeting;
+use super::monotone::Monotone;
+use super::nimbers::Nimbers;
+use super::offers::Offering;
+use super::peers::Peers;
 use super::race::Race;
 use super::residual::{Derivation, Residual};
 use super::shared::{Endgame, SharedSearch, needs_memory};
@@ -29,7 +28,7 @@ use super::worker::Worker;
 use crate::base::error::{Error, Result};
 use crate::check::{Case, Columns};
 use crate::game::oracle::Oracle;
-use crate::game::{Cell, CellSet, Game, Player, Position, Scoring, Status, with_width};
+use crate::game::{Cell, CellSet, Game, Kind, Phase, Player, Position, Scoring, Status, with_width};
 
 /// One thread does this much before the others start: a few milliseconds.
 const LONE_WORK: u64 = 2_000_000;

@@ -1,6 +1,5 @@
 //! The prover as the writers of proofs and explanations use it: for many small questions.
 
-use crate::base::error::Error;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::canonical::Frame;
@@ -10,7 +9,7 @@ use super::residual::Derivation;
 use super::state::State;
 use super::tactics::{KeyFields, MARKS};
 use crate::base::cancel::Cancel;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::check::{Case, Situation};
 use crate::game::oracle::Oracle;
 use crate::game::symmetry::WidePerm;

@@ -1,8 +1,5 @@
 //! The prover's settings, and the prover as an oracle.
 
-use super::peers::Peers;
-use super::tuning::Tuning;
-use crate::game::Phase;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -14,16 +11,18 @@ use super::driver::Driver;
 use super::engine::{Engine, Settings};
 use super::glimpse;
 use super::move_oracle::MoveOracle;
+use super::peers::Peers;
 use super::question::{Conclusion, Finding, Question};
 use super::tactics::KeyFields;
 use super::technique::{Technique, Techniques};
 use super::transposition::Key;
+use super::tuning::Tuning;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::machine::available_memory;
 use crate::base::threads::thread_count;
 use crate::game::oracle::{ClassKey, Oracle, Probe, Source, ranked};
-use crate::game::{Answer, Cell, CellSet, Game, Player, Position, Status};
+use crate::game::{Answer, Cell, CellSet, Game, Phase, Player, Position, Status};
 
 const DEFAULT_MOST_BYTES: u64 = 8 << 30;
 

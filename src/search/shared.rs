@@ -1,17 +1,17 @@
 //! What the threads of one search share.
 
-use super::checkpoint::Checkpoint;
-use super::frontier::Frontier;
-use super::peers::{COUNT_BITS, Peers};
-use super::technique::Techniques;
-use super::tuning::Tuning;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use super::canonical::Canonicaliser;
+use super::checkpoint::Checkpoint;
+use super::frontier::Frontier;
+use super::peers::{COUNT_BITS, Peers};
 use super::state::{Side, State};
+use super::technique::Techniques;
 use super::transposition::{Key, TranspositionTable};
+use super::tuning::Tuning;
 use crate::base::error::Error;
 use crate::game::Player;
 use crate::game::oracle::Oracle;

@@ -1,11 +1,11 @@
 //! The transposition table, which threads share without locks.
 
-use super::peers::Peers;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::mapping::Mapping;
+use super::peers::Peers;
 use super::state::Side;
 use crate::game::{CellSet, Cells};
 use crate::table::kernel::prefetch;

@@ -1,12 +1,11 @@
 //! Finding a game's tables.
 
-use crate::game::Kind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::tables::Tables;
 use crate::base::error::{Error, Remedy, Result};
-use crate::game::{Game, Metric};
+use crate::game::{Game, Kind, Metric};
 use crate::table::Table;
 use crate::table::retrograde::{Build, Estimate};
 

@@ -1,13 +1,12 @@
 //! The value of a game, by a table or by the prover, whichever is quicker.
 
-use crate::game::Kind;
 use std::time::Duration;
 
 use super::tables::QUICK_SECONDS;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::game::oracle::{Oracle, Source};
-use crate::game::{Answer, Game, Metric, Position};
+use crate::game::{Answer, Game, Kind, Metric, Position};
 use crate::search::{Finding, Prover, Question};
 use crate::table::format::Info;
 use crate::table::retrograde::Build;

@@ -1,8 +1,8 @@
 //! A game's tables, with the prover for the positions that they do not cover.
 
-use crate::base::cancel::Cancel;
 use std::sync::Arc;
 
+use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::game::oracle::{ClassKey, Oracle, Probe, Source};
 use crate::game::{Answer, Cell, Game, Metric, Position};

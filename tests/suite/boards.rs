@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use simtb::{Bound, Family, Game, Metric, Player, Table, Winner, expand_range};
+
 use crate::common::program::Folder;
 use crate::common::{assert_has, game, set_masks, solved, table_of};
-use simtb::{Bound, Family, Game, Metric, Player, Table, Winner, expand_range};
 
 fn sets(board: &str) -> Vec<Vec<String>> {
     format!("achieve:{board}").parse::<Family>().unwrap().sets()

@@ -2,9 +2,10 @@
 
 use std::io::{BufRead, BufReader, Write};
 
+use serde_json::{Value, json};
+
 use crate::common::assert_has;
 use crate::common::program::{Folder, Run};
-use serde_json::{Value, json};
 
 fn fields(json: &Value, names: &str) -> Value {
     names.split(' ').map(|name| json.get(name).unwrap_or_else(|| panic!("no {name} in {json}")).clone()).collect()

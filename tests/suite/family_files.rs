@@ -1,8 +1,9 @@
 //! Set-family files as people write them: read rightly, or refused with the line and the fix.
 
+use simtb::{Family, Game};
+
 use crate::common::assert_has;
 use crate::common::program::Folder;
-use simtb::{Family, Game};
 
 #[track_caller]
 fn read(text: &str) -> String {

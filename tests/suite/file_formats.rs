@@ -1,8 +1,9 @@
 //! Hypergraphs, graphs and whole games in other programs' formats.
 
+use simtb::{Bound, Build, Family, Game, Winner};
+
 use crate::common::assert_has;
 use crate::common::program::Folder;
-use simtb::{Bound, Build, Family, Game, Winner};
 
 /// Reads `text` from a file, which `name` names with any target after it.
 fn family(name: &str, text: &str) -> simtb::Result<Family> {

@@ -1,8 +1,9 @@
 //! Games by name and from files.
 
+use simtb::{Family, Game, Player, Position, Table, Winner, expand_range};
+
 use crate::common::program::Folder;
 use crate::common::{assert_has, game, solved};
-use simtb::{Family, Game, Player, Position, Table, Winner, expand_range};
 
 #[test]
 fn boards_have_the_right_cells_sets_and_groups() {

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::common::program::Folder;
-use crate::common::{assert_has, game, random, set_masks};
 use fastrand::Rng;
 use serde_json::{Value, json};
 use simtb::strategy::Outcome;
 use simtb::{Cancel, Cell, Game, Player, Position, Prover, Rules, Status, Table};
+
+use crate::common::program::Folder;
+use crate::common::{assert_has, game, random, set_masks};
 
 /// Follows a guide's JSON as a reader would, and takes nothing else from it.
 struct Reader<'a> {

@@ -3,9 +3,10 @@
 
 use std::process::Child;
 
+use simtb::Build;
+
 use crate::common::program::{Folder, Run};
 use crate::common::{assert_has, game};
-use simtb::Build;
 
 /// About 100 million classes, and a few seconds of work.
 const LONGER: &str = "maker-breaker:K8:K4";

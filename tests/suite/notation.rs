@@ -1,7 +1,8 @@
 //! Positions as users write them.
 
-use crate::common::{assert_has, game};
 use simtb::{Game, Rules, Status, Winner};
+
+use crate::common::{assert_has, game};
 
 #[test]
 fn every_spelling_gives_the_same_position() {

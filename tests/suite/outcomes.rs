@@ -1,9 +1,10 @@
 //! Outcome tables, against tables with distances and against plain minimax.
 
-use crate::common::minimax::Minimax;
-use crate::common::{game, solved, table_of};
 use simtb::strategy::{self, Outcome, Trial};
 use simtb::{Build, Cancel, Error, Folder, Metric, Oracle, Player, Position, Table, Winner};
+
+use crate::common::minimax::Minimax;
+use crate::common::{game, solved, table_of};
 
 fn outcomes(name: &str) -> Table {
     table_of(&game(name), Metric::Outcome)
@@ -159,9 +160,10 @@ fn cancelled_work_stops_and_a_build_goes_on_from_its_checkpoints() {
 #[cfg(feature = "cli")]
 #[test]
 fn every_command_reads_an_outcome_table() {
+    use serde_json::{Value, json};
+
     use crate::common::assert_has;
     use crate::common::program::Run;
-    use serde_json::{Value, json};
 
     let folder = crate::common::program::Folder::new();
     let built = folder.json("build --outcomes");

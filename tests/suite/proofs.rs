@@ -1,11 +1,12 @@
 //! Proofs and certificates: true ones are accepted, and damaged ones refused with the place.
 
-use crate::common::program::Folder;
-use crate::common::proof::{Proof, by_python, by_rust, checked_by_both};
-use crate::common::{assert_has, game, random, solved};
 use fastrand::Rng;
 use serde_json::json;
 use simtb::{Game, Player, Position, Prover, Question, Rules, Table, Technique, Winner};
+
+use crate::common::program::Folder;
+use crate::common::proof::{Proof, by_python, by_rust, checked_by_both};
+use crate::common::{assert_has, game, random, solved};
 
 #[test]
 fn proofs_of_named_games_are_accepted() {

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::common::minimax::{Minimax, RULES, triangles};
-use crate::common::program::Folder;
-use crate::common::{assert_has, game, random, solved};
 use fastrand::Rng;
 use serde_json::json;
 use simtb::{
     Build, Cancel, Cell, Conclusion, Error, Game, Oracle, Player, Position, Prover, Question, Table, Technique, Winner,
 };
+
+use crate::common::minimax::{Minimax, RULES, triangles};
+use crate::common::program::Folder;
+use crate::common::{assert_has, game, random, solved};
 
 /// The outcome, the distance, the limits on either side of it, and a move for each.
 #[track_caller]

@@ -1,15 +1,15 @@
 //! Agreement with other programs' results. They are not part of the project, so these tests run only
 //! on request: `SIMTB_REFERENCE=FOLDER cargo test reference:: -- --ignored`.
 
-use simtb::Cancel;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use simtb::{Build, Cancel, Folder, Layer, Metric, Oracle, Player, Position, Prover, Question, Solver, Table, Winner};
+
 use crate::common::minimax::{Minimax, masks};
 use crate::common::program::program;
 use crate::common::{game, solved};
-use simtb::{Build, Folder, Layer, Metric, Oracle, Player, Position, Prover, Question, Solver, Table, Winner};
 
 fn path(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("SIMTB_REFERENCE").expect("SIMTB_REFERENCE names the folder of reference files"))

@@ -3,9 +3,10 @@
 
 use std::path::PathBuf;
 
+use simtb::{Bound, Family};
+
 use crate::common::assert_has;
 use crate::common::program::{Folder, Run, program};
-use simtb::{Bound, Family};
 
 /// The folder, and the rows of its `expected.csv`.
 fn expected(name: &str) -> (PathBuf, Vec<Vec<String>>) {

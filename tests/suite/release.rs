@@ -1,7 +1,8 @@
 //! The promise that what was written against a release keeps working.
 
-use crate::common::program::Folder;
 use serde_json::Value;
+
+use crate::common::program::Folder;
 
 /// Later releases may add fields.
 fn keeps(new: &Value, old: &Value) -> bool {

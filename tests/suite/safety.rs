@@ -1,13 +1,13 @@
 //! What must never be lost or misreported: inputs, outputs, finished rows and open tables.
 #![cfg(unix)]
 
-use simtb::strategy::Trial;
 use std::io::{BufRead, BufReader, Write};
+
+use simtb::strategy::{self, Strategy, Trial};
+use simtb::{Cancel, Error, Player, Position, Table, TableFault};
 
 use crate::common::program::{Folder, Run};
 use crate::common::{assert_has, game, solved};
-use simtb::strategy::{self, Strategy};
-use simtb::{Cancel, Error, Player, Position, Table, TableFault};
 
 #[test]
 fn an_output_never_replaces_a_file_that_the_command_reads() {

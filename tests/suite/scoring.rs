@@ -1,9 +1,10 @@
 //! Scoring games, against plain minimax with scores that are computed from their definitions.
 
-use crate::common::minimax::{Minimax, masks, triangles};
-use crate::common::{METRICS, assert_has, game, table_of};
 use simtb::strategy::{self, Outcome, Trial};
 use simtb::{Bound, Build, Cancel, Game, Metric, Oracle, Player, Position, Rules, Table, Winner};
+
+use crate::common::minimax::{Minimax, masks, triangles};
+use crate::common::{METRICS, assert_has, game, table_of};
 
 const BIASES: [[usize; 2]; 4] = [[1, 1], [1, 2], [2, 1], [2, 2]];
 

@@ -4,9 +4,10 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
 
+use serde_json::{Value, json};
+
 use crate::common::assert_has;
 use crate::common::program::Folder;
-use serde_json::{Value, json};
 
 struct Server {
     folder: Folder,

@@ -1,9 +1,10 @@
 //! The strategy checker, against the figures of the literature.
 
-use crate::common::program::Folder;
-use crate::common::{assert_has, game, solved};
 use simtb::strategy::{self, Agreement, Feature, Outcome, Report, Search, Strategy, Trial};
 use simtb::{Cell, Error, Oracle, Player, Position, Status, Table};
+
+use crate::common::program::Folder;
+use crate::common::{assert_has, game, solved};
 
 const WITHOUT_RULE_1: &str =
     "max neutral, min valid-ruined, min losers, min hypothetical-ruined, max mixed, max partial, min valid-losers";

@@ -1,11 +1,12 @@
 //! The file: its bytes, its size, damage to it, and the tables of earlier releases.
 
+use simtb::{Build, Cancel, Error, Metric, Oracle, Position, Table, TableFault};
+
 #[cfg(feature = "cli")]
 use crate::common::assert_has;
 use crate::common::game;
 #[cfg(feature = "cli")]
 use crate::common::program::{Folder, Run};
-use simtb::{Build, Cancel, Error, Metric, Oracle, Position, Table, TableFault};
 
 const LAST_MOVE: &str = "12 13 18 19 27 34 35 36 37 49 4-10 58 59 5-10 68 69 6-10 78 7-10 / \
     14 15 16 1-10 23 24 25 26 29 2-10 38 47 48 57 67 79 89 8-10";

@@ -1,13 +1,13 @@
 //! The results of Erdős and Selfridge.
 
-use simtb::strategy::Trial;
 use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use simtb::strategy::{self, Outcome, Trial};
+use simtb::{Answer, Bound, Family, Game, Player, Position, Rules, Table, Winner};
 
 use crate::common::program::Folder;
 use crate::common::{assert_has, seeded, solved};
-use proptest::prelude::*;
-use simtb::strategy::{self, Outcome};
-use simtb::{Answer, Bound, Family, Game, Player, Position, Rules, Table, Winner};
 
 fn table(rules: Rules, sets: &[Vec<String>], bias: [usize; 2]) -> Table {
     Table::solve(&Game::from_sets("family", rules, sets, bias).unwrap()).unwrap()

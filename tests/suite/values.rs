@@ -1,12 +1,12 @@
 //! The solver and the index, against plain minimax and known figures.
 
-use simtb::{Cancel, Oracle};
 use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use simtb::{Answer, Build, Cancel, Error, Game, Oracle, Player, Position, Rules, Table, Winner};
 
 use crate::common::minimax::{Minimax, RULES, masks, triangles};
 use crate::common::{METRICS, game, seeded, set_masks, solved, table_of};
-use proptest::prelude::*;
-use simtb::{Answer, Build, Error, Game, Player, Position, Rules, Table, Winner};
 
 #[test]
 fn every_live_position_of_sim_agrees_with_minimax() {

@@ -1,6 +1,5 @@
 //! One colour, monotone turns and offers, against plain minimax on whole turns, as the rules define them.
 
-use crate::common::proof::{checked_by_both, text_of};
 use std::collections::HashMap;
 
 use fastrand::Rng;
@@ -10,7 +9,7 @@ use simtb::{Bound, Cancel, Game, Oracle, Player, Position, Prover, Question, Rul
 
 use crate::common::minimax::masks;
 use crate::common::program::{Folder, Run};
-use crate::common::proof::{Proof, by_python, by_rust};
+use crate::common::proof::{Proof, by_python, by_rust, checked_by_both, text_of};
 use crate::common::{METRICS, assert_has, game, set_masks, table_of};
 
 const VARIANTS: [(Rules, Option<Way>); 7] = [

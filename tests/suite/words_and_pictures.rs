@@ -1,9 +1,10 @@
 //! The rules and endings in words, and the picture of each kind of board.
 
-use crate::common::assert_has;
-use crate::common::program::Folder;
 use serde_json::{Value, json};
 use simtb::{Game, Player};
+
+use crate::common::assert_has;
+use crate::common::program::Folder;
 
 fn game(name: &str) -> Game {
     name.parse().unwrap()

@@ -4,10 +4,11 @@ pub mod lines;
 mod record;
 mod sheet;
 
-use crate::base::error::excerpt;
-use crate::game::read::text::{SPREADSHEET, is_spreadsheet, separates, spreadsheet_error, visible};
 use lines::{LONGEST_LINE, Lines};
 use sheet::Sheet;
+
+use crate::base::error::excerpt;
+use crate::game::read::text::{SPREADSHEET, is_spreadsheet, separates, spreadsheet_error, visible};
 
 pub struct Entry {
     pub line: u64,

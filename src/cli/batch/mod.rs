@@ -2,21 +2,21 @@
 
 pub mod input;
 
-use crate::base::threads::in_pool;
-use crate::{Error, Notation, Oracle, Question, Sources};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use input::{Entry, Splitter};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::base::threads::in_pool;
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, situation};
 use crate::game::read::text;
 use crate::study::json;
-use input::{Entry, Splitter};
+use crate::{Error, Notation, Oracle, Question, Sources};
 
 const USUAL_REPLY_BYTES: usize = 600;
 /// A piece of the input is cut into this many shares for each thread.

@@ -1,12 +1,12 @@
 //! `simtb bound`.
 
-use crate::cli::options::games::ResultOptions;
-use crate::{Bound, json};
-use anyhow::Result;
 use std::io::Write;
 
-use crate::cli::options::games::Games;
+use anyhow::Result;
+
+use crate::cli::options::games::{Games, ResultOptions};
 use crate::cli::terminal::output::{Output, Verdict, row};
+use crate::{Bound, json};
 
 /// Apply the Erdős–Selfridge criterion, which needs no table
 #[derive(clap::Args)]

@@ -4,16 +4,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use crate::base::numbers::roughly;
-use crate::study::json;
-use crate::table::retrograde::{bytes, launched_tasks};
-use crate::{Build, Estimate, Folder, Game, Info, Metric};
 use anyhow::Result;
 
 use super::info;
+use crate::base::numbers::roughly;
 use crate::cli::options::BuildOptions;
 use crate::cli::terminal::output::{Output, Verdict, grouped, note, row};
 use crate::cli::terminal::output_file::tidy_up_on_interrupt;
+use crate::study::json;
+use crate::table::retrograde::{bytes, launched_tasks};
+use crate::{Build, Estimate, Folder, Game, Info, Metric};
 
 /// Seconds of processor time.
 const WORTH_OFFERING_OUTCOMES: f64 = 10.0;

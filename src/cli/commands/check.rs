@@ -1,10 +1,8 @@
 //! `simtb check`.
 
-use crate::{Notation, Oracle, Player, Position};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::study::strategy::{Counterexample, Outcome, Report, Trial};
 use anyhow::Result;
 
 use crate::cli::options::tables::OracleChoice;
@@ -12,6 +10,8 @@ use crate::cli::options::{ProgramOptions, STRATEGY_HELP, Side};
 use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note, row};
 use crate::cli::terminal::output_file::OutputFile;
 use crate::study::json;
+use crate::study::strategy::{Counterexample, Outcome, Report, Trial};
+use crate::{Notation, Oracle, Player, Position};
 
 /// Play a strategy against every opposing line, with every tie-break
 #[derive(clap::Args)]

@@ -1,10 +1,8 @@
 //! `simtb compare`.
 
-use crate::{Metric, Move, Oracle, Player, Position, Table};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::study::strategy::{Agreement, Disagreement, Strategy, Trial};
 use anyhow::{Result, ensure};
 
 use crate::cli::options::tables::OracleChoice;
@@ -12,6 +10,8 @@ use crate::cli::options::{ProgramOptions, STRATEGY_HELP, Side};
 use crate::cli::terminal::output::{Output, Verdict, csv_text, grouped, note, plies, plies_heading, row, situation};
 use crate::cli::terminal::output_file::OutputFile;
 use crate::study::json;
+use crate::study::strategy::{Agreement, Disagreement, Strategy, Trial};
+use crate::{Metric, Move, Oracle, Player, Position, Table};
 
 /// Compare a strategy's moves with the optimal ones, at one position or over a whole table
 #[derive(clap::Args)]

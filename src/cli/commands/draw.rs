@@ -1,7 +1,5 @@
 //! `simtb draw`.
 
-use crate::study::strategy::{Strategy, Trial};
-use crate::{Cell, Notation, Oracle, Player, Position, Sources};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -13,6 +11,8 @@ use crate::cli::options::{ProgramOptions, Side};
 use crate::cli::terminal::output::{Output, Verdict};
 use crate::cli::terminal::output_file::OutputFile;
 use crate::study::picture::{Panel, Picture};
+use crate::study::strategy::{Strategy, Trial};
+use crate::{Cell, Notation, Oracle, Player, Position, Sources};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {

@@ -1,12 +1,12 @@
 //! `simtb export`.
 
-use crate::{Class, json};
 use std::io::Write;
 
 use anyhow::Result;
 
 use crate::cli::options::tables::TableChoice;
 use crate::cli::terminal::output::{Output, Verdict, csv_text, plies};
+use crate::{Class, json};
 
 /// Print every class as CSV, or as JSON Lines
 #[derive(clap::Args)]

@@ -1,14 +1,13 @@
 //! `simtb family`.
 
-use crate::cli::options::games::ResultOptions;
 use std::io::Write;
 
-use crate::{Board, Family, Player};
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::options::games::Games;
+use crate::cli::options::games::{Games, ResultOptions};
 use crate::cli::terminal::output::{Output, Verdict, note};
+use crate::{Board, Family, Player};
 
 /// Print a game's sets as a set-family file
 #[derive(clap::Args)]

@@ -1,6 +1,5 @@
 //! `simtb info`, and the summary that `build` and `solve` share with it.
 
-use crate::{Game, Info, Kernel, Metric, Player, json};
 use std::io::Write;
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use anyhow::Result;
 
 use crate::cli::options::tables::TableChoice;
 use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note, row};
+use crate::{Game, Info, Kernel, Metric, Player, json};
 
 /// Show what a table holds
 #[derive(clap::Args)]

@@ -1,16 +1,16 @@
 //! `simtb play`.
 
-use crate::game::Kind;
-use crate::{Cell, Error, Notation, Oracle, Player, Position, Sources, Status};
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use crate::study::strategy::Strategy;
 use anyhow::{Result, bail};
 
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, Side};
 use crate::cli::terminal::board::TextBoard;
 use crate::cli::terminal::output::{Output, Verdict, situation};
+use crate::game::Kind;
+use crate::study::strategy::Strategy;
+use crate::{Cell, Error, Notation, Oracle, Player, Position, Sources, Status};
 
 const HELP: &str = "Type a move, or: hint, values (show or hide them all), undo, help, quit.";
 

@@ -1,6 +1,5 @@
 //! `simtb probe`, for one position.
 
-use crate::{Move, Oracle, Question};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -9,6 +8,7 @@ use anyhow::Result;
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, plies, plies_heading, row, situation};
 use crate::study::json;
+use crate::{Move, Oracle, Question};
 
 /// Look up a position, and rank its moves
 #[derive(clap::Args)]

@@ -1,8 +1,5 @@
 //! `simtb prove`.
 
-use crate::Prover;
-use crate::game::Kind;
-use crate::table::retrograde::launched_tasks;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,9 +14,11 @@ use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, note, 
 use crate::cli::terminal::output_file::{OutputFile, cancel_on_interrupt};
 use crate::cli::terminal::results::{Column, Results};
 use crate::cli::terminal::searching::known;
+use crate::game::Kind;
+use crate::table::retrograde::launched_tasks;
 use crate::{
-    Answer, Cancel, Conclusion, Error, Finding, Folder, Game, Notation, Player, Position, Question, Table, Technique,
-    json,
+    Answer, Cancel, Conclusion, Error, Finding, Folder, Game, Notation, Player, Position, Prover, Question, Table,
+    Technique, json,
 };
 
 /// A search that stops after this long says how to keep the next.

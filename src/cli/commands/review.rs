@@ -1,14 +1,14 @@
 //! `simtb review`.
 
-use crate::{Oracle, Position};
 use std::io::Write;
 
-use crate::study::strategy::{self, ReviewedMove};
 use anyhow::{Context, Result};
 
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::terminal::output::{Output, Verdict, counted, plies, plies_heading, row, situation};
 use crate::study::json;
+use crate::study::strategy::{self, ReviewedMove};
+use crate::{Oracle, Position};
 
 /// Go through a played game, and mark its mistakes
 #[derive(clap::Args)]

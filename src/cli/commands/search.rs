@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use crate::Player;
-use crate::study::json;
-use crate::study::strategy::{Feature, Outcome, Search};
 use anyhow::Result;
 
+use crate::Player;
 use crate::cli::options::Side;
 use crate::cli::options::tables::TableChoice;
 use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note, row};
+use crate::study::json;
+use crate::study::strategy::{Feature, Outcome, Search};
 
 /// Find the shortest rule lists that guarantee the best possible result
 #[derive(clap::Args)]

@@ -4,7 +4,6 @@ use std::io::{ErrorKind, Write};
 use std::net::{IpAddr, TcpListener};
 use std::time::Duration;
 
-use crate::{Error, Folder, Table};
 use anyhow::{Result, bail};
 
 use crate::cli::options::duration;
@@ -12,6 +11,7 @@ use crate::cli::options::tables::TableChoice;
 use crate::cli::terminal::output::{Output, Verdict, note};
 use crate::cli::web;
 use crate::study::explorer::Catalogue;
+use crate::{Error, Folder, Table};
 
 /// Serve the web explorer and its JSON API
 #[derive(clap::Args)]

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use crate::study::strategy::{Feature, built_ins};
 use anyhow::Result;
 
 use crate::cli::terminal::output::{Output, Verdict, row};
+use crate::study::strategy::{Feature, built_ins};
 
 const RULE_LANGUAGE: &str = "\
 A rule list starts from the moves that do not lose at once. Each rule, `min FEATURE` or

@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::study::json;
-use crate::{Cancel, Error, Game, ProofCheck, TableFault, Tables, Verification};
 use anyhow::Result;
 
 use crate::cli::options::tables::TableChoice;
 use crate::cli::terminal::output::{Output, Verdict, counted, note};
+use crate::study::json;
+use crate::{Cancel, Error, Game, ProofCheck, TableFault, Tables, Verification};
 
 /// Check every byte of a table and every value against the rules, or check a proof
 #[derive(clap::Args)]

@@ -5,20 +5,20 @@ mod graphs;
 pub mod listing;
 pub mod tables;
 
-use crate::base::threads::thread_count;
 use std::io::IsTerminal;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use crate::study::strategy::{self, Program, RuleList, Strategy};
-use crate::{Build, Game, Metric, Player, Prover};
 use anyhow::Result;
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::base::threads::thread_count;
 use crate::cli::terminal::output::Output;
 use crate::cli::terminal::output_file::exec_command;
 use crate::cli::terminal::searching::progress_line;
+use crate::study::strategy::{self, Program, RuleList, Strategy};
+use crate::{Build, Game, Metric, Player, Prover};
 
 /// What the program takes beside the transposition table.
 const PROGRAM_BYTES: u64 = 16 << 20;

@@ -1,17 +1,15 @@
 //! Finds the table that a command is to read.
 
-use crate::Notation;
-use crate::game::Kind;
-use anyhow::ensure;
 use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
-use crate::{Folder, Game, Prover, Sources, Table, Tables};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Resources;
 use crate::cli::terminal::output::{Output, command_line, note};
+use crate::game::Kind;
+use crate::{Folder, Game, Notation, Prover, Sources, Table, Tables};
 
 #[derive(clap::Args)]
 pub struct TableChoice {

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 
+use serde::Serialize;
+
 pub(crate) use crate::base::numbers::{counted, grouped};
 use crate::study::strategy::Outcome;
 use crate::{Answer, Game, Notation, Player, Question};
-use serde::Serialize;
 
 /// How a command that ran to its end turned out.
 #[derive(Clone, Copy)]

@@ -10,6 +10,7 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
+use api::refusal;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::serve::Listener;
@@ -18,7 +19,6 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 
 use crate::study::explorer::Catalogue;
-use api::refusal;
 
 /// How long a connection may take to send a request, or lie idle.
 const PATIENCE: Duration = Duration::from_secs(10);

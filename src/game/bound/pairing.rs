@@ -1,6 +1,5 @@
 //! Pairing strategies: by matching where that settles it, and otherwise by a SAT solver.
 
-use crate::game::Ending;
 use std::collections::BTreeMap;
 
 use batsat::{BasicCallbacks, BasicSolver, Lit, SolverInterface, SolverOpts, lbool};
@@ -8,7 +7,7 @@ use batsat::{BasicCallbacks, BasicSolver, Lit, SolverInterface, SolverOpts, lboo
 use super::matching::own_pairs;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
-use crate::game::{Cell, CellSet, Game, MAX_CELLS, Player, Position};
+use crate::game::{Cell, CellSet, Ending, Game, MAX_CELLS, Player, Position};
 
 impl Game {
     /// Disjoint pairs of free cells such that each of Maker's unblocked sets holds one, or `None` if there

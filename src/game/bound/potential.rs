@@ -1,7 +1,5 @@
 //! The Erdős–Selfridge criterion, and Beck's extension of it to biased games.
 
-use crate::game::read::suffixes::Suffixes;
-use crate::game::{Ending, Kind, Way};
 use num_bigint::BigUint;
 
 use super::threat::{Sizes, Threat, heaviest_of, sizes_of};
@@ -9,7 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::game::read::board_name::Sets;
 use crate::game::read::pg::PgGame;
 use crate::game::read::spec::Spec;
-use crate::game::{Allowance, Game, Player, Rules, Winner};
+use crate::game::read::suffixes::Suffixes;
+use crate::game::{Allowance, Ending, Game, Kind, Player, Rules, Way, Winner};
 
 /// Keeps the exact numbers to a size that prints at once.
 const MAX_SET_SIZE: usize = 10_000;

@@ -1,12 +1,11 @@
 //! The `BOARD[:TARGET]` of a game's name, and the sets that it stands for.
 
-use super::format::Input;
 use std::fmt;
 use std::path::Path;
 
 use num_bigint::BigUint;
 
-use super::format::{self, Format};
+use super::format::{self, Format, Input};
 use super::targets::Targets;
 use crate::base::error::{Error, Result};
 use crate::base::numbers::{grouped, number};

@@ -1,6 +1,5 @@
 //! Reading and writing cells and positions.
 
-use crate::game::{END, Kind, Phase};
 use std::borrow::Cow;
 
 use super::board_string::{self, is_board_string};
@@ -9,7 +8,7 @@ use super::hex_record::{self, Record};
 use super::text::{in_brackets, visible};
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::numbers::{counted, number};
-use crate::game::{Cell, Cells, Game, Player, Position, Status};
+use crate::game::{Cell, Cells, END, Game, Kind, Phase, Player, Position, Status};
 
 const SEMICOLONS: [char; 2] = [';', '；'];
 

@@ -1,13 +1,12 @@
 //! A game's name: `RULES:BOARD[:TARGET][:need=K][:bias=P-Q][:WAY]`.
 
-use super::proposal::proposals;
-use super::suffixes::Suffixes;
 use std::str::FromStr;
 
 use super::board_name::{Sets, split_target};
 use super::format::Format;
 use super::pg::PgGame;
-use super::suffixes::{self, Need};
+use super::proposal::proposals;
+use super::suffixes::{self, Need, Suffixes};
 use super::text;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::numbers::number;

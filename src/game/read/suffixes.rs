@@ -1,8 +1,9 @@
 //! What may follow the target in a game's name, in any order: `:need=K`, `:bias=P-Q` and a way to play.
 
+use std::fmt;
+
 use crate::base::numbers::number;
 use crate::game::{MAX_NEED, Rules, Way};
-use std::fmt;
 
 const MAX_BIAS: usize = 1000;
 const KEYS: [&str; 5] = [":need=", ":bias=", ":one-colour", ":one-color", ":monotone"];

@@ -1,8 +1,5 @@
 //! Writes a proof, as `docs/proofs.md` defines it.
 
-use super::lines::{Lines, list};
-use super::sums::SumWriter;
-use crate::game::{Kind, Phase};
 use std::fmt::Write as _;
 use std::io::Write;
 use std::path::Path;
@@ -12,13 +9,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::choice::{Choices, Leaf, contradiction};
+use super::lines::{Lines, list};
+use super::sums::SumWriter;
 use crate::base::atomic_file::AtomicFile;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::check::{Claim, Header, Hex, ProofCheck, Situation};
 use crate::game::oracle::Oracle;
 use crate::game::symmetry::WidePerm;
-use crate::game::{Cell, CellSet, Game, Player, Position, Winner};
+use crate::game::{Cell, CellSet, Game, Kind, Phase, Player, Position, Winner};
 use crate::search::engine::{Engine, Settings};
 use crate::search::residual::Derivation;
 use crate::search::shared::needs_memory;

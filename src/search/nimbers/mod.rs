@@ -5,12 +5,12 @@
 
 mod part;
 
-use super::canonical::mixed;
 use std::ops::Range;
 
 pub(super) use part::Part;
 
 use super::arena::SetArena;
+use super::canonical::mixed;
 use super::shared::{SharedSearch, WORK_BETWEEN_POLLS};
 use super::state::State;
 use super::transposition::{Entry, Key};

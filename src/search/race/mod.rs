@@ -3,6 +3,8 @@
 mod threats;
 mod weights;
 
+use weights::{Weights, without_paired};
+
 use super::arena::{List, SetArena};
 use super::defence::{Defender, MOST_RESTS, ONE, Odds, Pairing, weight};
 use super::shared::SharedSearch;
@@ -11,7 +13,6 @@ use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in
 use super::technique::{Technique, Techniques};
 use super::tuning::Tuning;
 use crate::game::{Cells, Game, Player};
-use weights::{Weights, without_paired};
 
 /// From this potential of the empty board on, the attacker's own threats count for more than the defender's.
 const RICH_FROM: u64 = 4 * ONE;

@@ -10,7 +10,10 @@ mod memory;
 mod survey;
 mod verdict;
 
+use cache::{LemmaCache, Match};
 pub(crate) use derivation::{Derivation, LemmaId};
+use family::{Glance, Node};
+use survey::{Scale, Survey};
 pub(super) use verdict::Verdict;
 
 use super::arena::SetArena;
@@ -22,9 +25,6 @@ use super::transposition::Key;
 use super::tuning::Tuning;
 use crate::check::Rule;
 use crate::game::{Cells, Game, Player};
-use cache::{LemmaCache, Match};
-use family::{Glance, Node};
-use survey::{Scale, Survey};
 
 /// Threads part at a node once its moves have taken this many nodes.
 const SHARED_FROM: u64 = 8;

@@ -1,11 +1,17 @@
 //! The games that a request can name: the tables that were opened at the start, and any game that needs no file.
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
 use super::failure::{Failure, Reply, text};
 use super::limits::{GAME_MEMORY, KEPT_GAMES, MAX_MEMBERS, MAX_TIME};
 use super::served::{Served, prover};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result, TableFault};
 use crate::check::ProofCheck;
-
 use crate::game::read::files_named;
 use crate::game::read::format::{self, Input};
 use crate::game::{Game, Metric, Rules};
@@ -14,11 +20,6 @@ use crate::study::sources::Sources;
 use crate::study::tables::Tables;
 use crate::table::Table;
 use crate::table::retrograde::Build;
-use serde_json::{Value as Json, json};
-use std::collections::VecDeque;
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 const ZSTD_SIGNATURE: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 

@@ -1,11 +1,12 @@
 //! The replies that are for the page alone. None needs a value, so a game can be played while it is being solved.
+use serde_json::{Value as Json, json};
+
 use crate::base::error::Result;
 use crate::game::oracle::Oracle;
 use crate::game::read::Notation;
 use crate::game::{Cell, CellSet, Game, Player, Position};
 use crate::study::picture::{Notes, SetList};
 use crate::study::strategy::Strategy;
-use serde_json::{Value as Json, json};
 
 const WEIGHTS_SHOWN: usize = 40;
 

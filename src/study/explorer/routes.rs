@@ -1,4 +1,10 @@
 //! The JSON routes, as plain functions from a request to its reply.
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
 use super::catalogue::Catalogue;
 use super::failure::{Failure, Reply, text};
 use super::gallery::gallery;
@@ -12,10 +18,6 @@ use crate::game::{Cell, Game, Player, Position, Role};
 use crate::study::sources::Sources;
 use crate::study::strategy::{self, Strategy, Trial};
 use crate::study::{json, picture};
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-use std::sync::Arc;
-use std::time::Duration;
 
 type List = fn(&Catalogue) -> Reply;
 

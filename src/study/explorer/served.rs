@@ -1,4 +1,8 @@
 //! A game that is being served, and what answers for it.
+use std::sync::{Arc, OnceLock};
+
+use serde_json::{Value as Json, json};
+
 use super::limits::GAME_MEMORY;
 use crate::base::error::Result;
 use crate::game::oracle::Oracle;
@@ -6,8 +10,6 @@ use crate::game::{Game, Metric, Position};
 use crate::search::Prover;
 use crate::study::sources::Sources;
 use crate::table::Table;
-use serde_json::{Value as Json, json};
-use std::sync::{Arc, OnceLock};
 
 const STARTS_DRAWN: usize = 12;
 

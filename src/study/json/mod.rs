@@ -18,9 +18,8 @@ pub use games::{bound, built, class, estimate, family, info, solved, verified};
 pub(crate) use positions::ranked;
 pub use positions::{history, probe, review};
 pub use proofs::{guide, pairing, proof_check};
-pub use strategies::{agreement, check, comparison, search, strategies};
-
 use serde::Serialize;
+pub use strategies::{agreement, check, comparison, search, strategies};
 
 use crate::game::read::Notation;
 use crate::game::{Answer, Cell, Game, Role};

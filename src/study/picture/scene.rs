@@ -1,13 +1,12 @@
 //! Draws positions. Line patterns and marks say all that colour does.
 
-use crate::game::oracle::Probe;
-use crate::game::{Answer, Cell, Game, Kind, Player, Position};
-use crate::study::strategy::Outcome;
-
 use super::Point;
 use super::canvas::{Canvas, FAINT, GLOW, GREY, INK, PAPER, Pen, RED, solid};
 use super::layout::{CellPlace, Layout, MARGIN};
 use super::notes::{Notes, SetList, scores};
+use crate::game::oracle::Probe;
+use crate::game::{Answer, Cell, Game, Kind, Player, Position};
+use crate::study::strategy::Outcome;
 
 const LEGEND_LINE: f64 = 30.0;
 

@@ -3,8 +3,6 @@
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
-use crate::base::threads::Pool;
-
 use super::communicator::{Alone, Communicator};
 use super::pass::Pass;
 use super::plan::Plan;
@@ -14,6 +12,7 @@ use super::{Estimate, rehearsal};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Remedy, Result};
 use crate::base::machine::available_memory;
+use crate::base::threads::Pool;
 use crate::game::bits::WORD_CELLS;
 use crate::game::family::or_try_bound;
 use crate::game::{Game, Metric, Winner};

@@ -6,7 +6,6 @@ use super::plan::{Chunk, covered_plies};
 use super::store::{Buffer, Room, Store, lost};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
-
 use crate::game::symmetry::Perm;
 use crate::game::{Player, Position, Winner};
 use crate::table::format::{Definition, SolvedSlice};

@@ -4,7 +4,6 @@ use std::io::{Seek, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use crate::base::threads::Pool;
 use rayon::prelude::*;
 
 use super::communicator::{Communicator, NextTask};
@@ -16,6 +15,7 @@ use super::work_dir::WorkDir;
 use super::worker::{Layouts, Worker};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
+use crate::base::threads::Pool;
 use crate::table::format::{Definition, Info, Part, Writer};
 
 pub(super) struct Pass<'a> {

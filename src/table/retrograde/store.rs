@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::segment::{HUGE_PAGE, Segment};
-
 use super::plan::Chunk;
+use super::segment::{HUGE_PAGE, Segment};
 use super::work_dir::WorkDir;
 use crate::base::error::{Error, Result};
 

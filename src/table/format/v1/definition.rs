@@ -1,11 +1,10 @@
 //! The game and its group, as a table stores them. This is the only use of bincode.
 
-use crate::game::{Ending, Turns};
 use bincode::{Decode, Encode, config};
 
 use super::Symmetry;
 use crate::game::symmetry::{Group, Perm};
-use crate::game::{Board, CellSet, Game, Goal, Metric, Play, Player, Scoring, Winner};
+use crate::game::{Board, CellSet, Ending, Game, Goal, Metric, Play, Player, Scoring, Turns, Winner};
 use crate::table::format::{Decoded, Definition, damaged};
 
 /// Without a limit, a forged length would make bincode allocate it.
