@@ -97,7 +97,7 @@ impl Header {
             turns: game.movers().iter().map(Player::to_string).collect(),
             out_of_turns: game.out_of_turns().to_string(),
             first_moves: Some(names(game.legal(Position::START))),
-            scoring: game.ending_rule().as_stored().1.map(|scoring| SCORINGS[scoring as usize].to_owned()),
+            scoring: game.ending_rule().scoring().map(|scoring| SCORINGS[scoring as usize].to_owned()),
             lead: game.rules().goal.lead(),
             way: game.rules().turns.name().map(str::to_owned),
             bias: game.rules().turns.have_phases().then(|| game.bias().map(|cells| cells.min(u16::MAX.into()) as u16)),
@@ -189,11 +189,11 @@ impl Header {
     }
 
     fn phase(&self, setting: &Setting) -> Result<Phase, Fault> {
-        let is_handed_over = match (setting.game.kind(), setting.turns.first()) {
-            (Kind::Monotone(_), Some(&mover)) => mover == Player::Second,
-            (Kind::Monotone(_), None) => setting.starter == Some(Player::Second),
-            (Kind::Offers(offers), Some(&mover)) => mover == offers.client(),
-            _ => false,
+        let mover = setting.turns.first().copied();
+        let is_handed_over = match setting.game.kind() {
+            Kind::Monotone(_) => mover.or(setting.starter) == Some(Player::Second),
+            Kind::Offers(offers) => mover == Some(offers.client()),
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour => false,
         };
         let phase = Phase {
             offered: setting.cells(self.offered.as_deref().unwrap_or_default())?,
@@ -238,7 +238,7 @@ impl Setting {
     /// Where the turns are not the usual ones, they must be just those that the rules give.
     fn check_turns(&self) -> Result<(), Fault> {
         let (game, start) = (&self.game, self.start);
-        let is_one_list = game.kind() != Kind::OneColour || start.second.is_empty();
+        let is_one_list = !game.kind().has_one_colour() || start.second.is_empty();
         let turns = game.turns_from(start, self.starter).map_err(|error| error.to_string())?;
         if is_one_list && turns == self.turns { Ok(()) } else { Err("`turns` and `start` do not suit `way`".into()) }
     }

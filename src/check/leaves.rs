@@ -49,7 +49,7 @@ impl Situation<'_> {
     /// the rule of Erdős and Selfridge.
     pub fn is_blocked_by(&self, pairs: &[CellSet]) -> bool {
         let (claim, paired) = (self.claim, pairs.iter().copied().collect::<CellSet>());
-        let applies = claim.kind == Kind::Race && !claim.attacks && self.steps_singly(claim.side.opponent());
+        let applies = claim.kind.is_race() && !claim.attacks && self.steps_singly(claim.side.opponent());
         if !applies || paired.len() != 2 * pairs.len() || pairs.iter().any(|pair| pair.len() != 2) {
             return false;
         }
@@ -60,8 +60,9 @@ impl Situation<'_> {
     /// The count, if it shows that the opponent runs out of safe moves first, or that the turns do.
     pub fn count(&self) -> Option<Count> {
         let (side, opponent) = (self.claim.side, self.claim.side.opponent());
-        if self.claim.kind != Kind::Avoidance {
-            return None;
+        match self.claim.kind {
+            Kind::Avoidance => {}
+            Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => return None,
         }
         let [own, theirs] = [self.own_rests(), self.their_rests()].map(|rests| {
             let mut rests: Vec<(usize, CellSet)> = rests.iter().map(|&rest| (rest.len(), rest)).collect();
@@ -98,7 +99,7 @@ impl Situation<'_> {
 
     /// Whether Client's rests settle a game of offers, whatever is offered.
     pub fn is_settled_by_weights(&self) -> bool {
-        let Kind::Offers(offers) = self.claim.kind else { return false };
+        let Some(offers) = self.claim.kind.offers() else { return false };
         let (mut rests, offered) = (self.rests[offers.client() as usize].to_vec(), self.position.phase.offered);
         rests.sort_unstable();
         rests.dedup();

@@ -16,7 +16,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::base::threads::in_pool;
-use crate::game::{CellSet, Kind, Phase, Player, Position};
+use crate::game::{CellSet, Phase, Player, Position};
 
 /// The text that is read before any of it is checked.
 const BATCH_BYTES: usize = 1 << 20;
@@ -56,7 +56,7 @@ pub(super) fn check(
 ) -> Result<(), Fault> {
     let (game, symmetries) = (&setting.game, &setting.symmetries);
     let families = Player::BOTH.map(|player| Columns::new(game.set_masks(player)));
-    let sums = (game.kind() == Kind::OneColour).then(|| Sums::new(game, symmetries));
+    let sums = (game.kind().has_one_colour()).then(|| Sums::new(game, symmetries));
     let checker =
         Checker { claims, sums, inference: Inference { families, symmetries, board: game.all_cells() }, cancel };
     let (mut shown, mut unproved) = (Vec::new(), claims.iter().map(|claim| claim.side).collect::<Vec<_>>());

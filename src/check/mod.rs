@@ -13,7 +13,6 @@ mod lines;
 mod replay;
 mod situation;
 mod sums;
-pub(crate) use sums::Part;
 mod verify;
 
 pub(crate) use columns::Columns;
@@ -21,6 +20,7 @@ pub(crate) use header::Header;
 pub(crate) use leaves::Count;
 pub(crate) use lemma::{Case, Hex, Lemma, Relabelling, Rule};
 pub(crate) use situation::{Claim, Replies, Situation};
+pub(crate) use sums::Part;
 pub use verify::ProofCheck;
 
 /// Why a proof is refused, and where.

@@ -11,7 +11,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::game::symmetry::WidePerm;
-use crate::game::{Cell, CellSet, Kind, MAX_CELLS, Player, Position};
+use crate::game::{Cell, CellSet, MAX_CELLS, Player, Position};
 
 /// Longer than any word that a proof needs.
 const LONGEST_WORD: usize = 4096;
@@ -215,7 +215,7 @@ fn is_settled_by(situation: &Situation, known: Statement, inference: &Inference)
             (&inference.families[maker.opponent() as usize], Statement { zone: known.zone & game.zone, ..game });
         situation.turns.len() == situation.free.len() && blockers.are_all_met(game.owned, inference.rests(used))
     };
-    claim.kind == Kind::Race
+    claim.kind.is_race()
         && situation.alternates()
         && inference.settles(known, game, None)
         && (!maker_wins || is_in_time())

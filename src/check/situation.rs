@@ -35,7 +35,7 @@ impl<'a> Claim<'a> {
 
     /// Only a win by completing a set can leave cells unused.
     pub fn has_zones(&self) -> bool {
-        self.kind == Kind::Race && self.attacks
+        self.kind.is_race() && self.attacks
     }
 
     /// The zone of a game that has ended as claimed.
@@ -95,12 +95,16 @@ impl<'a> Claim<'a> {
             let unblocked = self.game.ending_sets(player).iter().filter(|set| !set.meets(blocked));
             let mut rests: Vec<CellSet> = Vec::with_capacity(self.game.ending_sets(player).len().min(128));
             rests.extend(unblocked.map(|&set| set & free));
-            if matches!(self.kind, Kind::Avoidance | Kind::Monotone(_)) {
-                safe[at] = free - rests.iter().copied().filter(|rest| !rest.has_several()).collect();
-                rests.retain(|rest| rest.is_within(safe[at]));
-            } else if self.kind == Kind::Race && player == self.attacker() {
-                let most = turns.iter().filter(|&&mover| mover == player).count();
-                rests.retain(|rest| rest.len() <= most);
+            match self.kind {
+                Kind::Avoidance | Kind::Monotone(_) => {
+                    safe[at] = free - rests.iter().copied().filter(|rest| !rest.has_several()).collect();
+                    rests.retain(|rest| rest.is_within(safe[at]));
+                }
+                Kind::Race if player == self.attacker() => {
+                    let most = turns.iter().filter(|&&mover| mover == player).count();
+                    rests.retain(|rest| rest.len() <= most);
+                }
+                Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => {}
             }
             reach[at] = rests.iter().copied().collect();
             rests
@@ -164,9 +168,8 @@ impl Situation<'_> {
     /// The threats that the opponent, who is to move, must block.
     pub fn forcing_threats(&self) -> CellSet {
         let side = self.claim.side;
-        let is_forcing = self.claim.kind == Kind::Race
-            && self.turns.get(1) == Some(&side)
-            && self.threats(side.opponent()).is_empty();
+        let is_forcing =
+            self.claim.kind.is_race() && self.turns.get(1) == Some(&side) && self.threats(side.opponent()).is_empty();
         if is_forcing { self.threats(side) } else { CellSet::EMPTY }
     }
 
@@ -188,7 +191,7 @@ impl Situation<'_> {
     /// What is left once the reply `cell` has a proof that stays in `zone`.
     pub fn answered(&self, replies: Replies, cell: Cell, zone: CellSet) -> Replies {
         let mut open = replies.open.without(cell.index());
-        if self.claim.kind == Kind::Race {
+        if self.claim.kind.is_race() {
             open &= zone | self.threats(self.claim.side.opponent());
             // A cell all of whose sets hold `cell` too is no better a reply.
             open &= self.rests.iter().flatten().copied().filter(|rest| !rest.has(cell.index())).collect();

@@ -5,9 +5,10 @@ mod target;
 
 use target::Target;
 
-use super::rules::{Kind, Play};
+use super::kind::Kind;
+use super::rules::Play;
 use super::turns::{END, Offers};
-use super::{Board, Cell, Ending, Figure, Game, Player, Position, Role, Scoring, Status, Winner};
+use super::{Board, Cell, Figure, Game, Player, Position, Role, Scoring, Status, Winner};
 use crate::base::numbers::counted;
 
 impl Game {
@@ -77,7 +78,7 @@ impl Game {
         is_zero_based: bool,
     ) -> Option<String> {
         let Status::Finished(winner) = self.status(position) else { return None };
-        let result = match (Player::BOTH.into_iter().find(|&player| winner == player.into()), reader) {
+        let result = match (winner.player(), reader) {
             (None, _) => "A draw".to_owned(),
             (Some(player), Some(reader)) => if player == reader { "You won" } else { "You lost" }.to_owned(),
             (Some(player), None) => format!("{} won", self.title(player)).replacen("the ", "The ", 1),
@@ -91,7 +92,7 @@ impl Game {
                 Some(cell) => {
                     let whose = if reader == Some(completer) { "your".to_owned() } else { who(completer) + "'s" };
                     let cell = self.board().cell_name(cell.index(), first_number);
-                    match self.kind() == Kind::OneColour {
+                    match self.kind().has_one_colour() {
                         true => format!("{} completed the {named} with {cell}", who(completer)),
                         false => format!("{cell} completed {whose} {named}"),
                     }
@@ -100,7 +101,7 @@ impl Game {
             }
         } else if let Some([first, second]) = self.scores(position) {
             format!("{} scored {first}, and {} scored {second}", who(Player::First), who(Player::Second))
-        } else if self.kind() == Kind::OneColour {
+        } else if self.kind().has_one_colour() {
             format!("{} had no {} to take", who(Play::last_to_move(self.turns()).opponent()), self.unit())
         } else {
             let holder = self.only_holder();
@@ -170,7 +171,7 @@ impl Game {
 
     fn aim(&self, player: Player) -> String {
         let [own, theirs] = [player, player.opponent()].map(|player| Target::of(self, player).any);
-        if let Ending::Scoring(scoring) = self.ending_rule() {
+        if let Some(scoring) = self.ending_rule().scoring() {
             let score = match scoring {
                 Scoring::Sets => format!("You score a point whenever you complete {own} in your own colour"),
                 Scoring::Clique => "Your score is the number of vertices of the largest clique in your colour".into(),

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::board::check_name;
+use super::kind::Kind;
 use super::meeting::{finishing_cells, witnesses};
-use super::rules::Kind;
 use super::scoring::Scorer;
 use super::turns::{END, Turns, Way};
 use super::{Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Play, Player, Position, Score, Winner};
@@ -87,15 +87,13 @@ impl Game {
             Board::Named { names } => names.iter().try_for_each(|name| check_name(name))?,
             _ => {}
         }
-        let scorers = match play.ending {
-            Ending::Race | Ending::Avoidance => None,
-            Ending::Scoring(scoring) => Some(play.sets.each_ref().map(|sets| Scorer::new(scoring, sets)).into()),
-        };
+        let scorers =
+            play.ending.scoring().map(|scoring| play.sets.each_ref().map(|sets| Scorer::new(scoring, sets)).into());
         let movers = play.turns.movers(play.cells);
         let mut first_counts = vec![0; movers.len() + 1];
         for (ply, &mover) in movers.iter().enumerate() {
             first_counts[ply + 1] =
-                first_counts[ply] + usize::from(mover == Player::First || play.turns == Turns::OneColour);
+                first_counts[ply] + usize::from(mover == Player::First || play.kind().has_one_colour());
         }
         Ok(Game {
             name,
@@ -157,8 +155,7 @@ impl Game {
     /// [`Error::Game`] if that makes no sense with its rules or its bias.
     pub fn with_way(&self, way: Way) -> Result<Game> {
         let (refuse, play) = (|reason: &str| Error::game(&self.name, reason), Play::clone(&self.play));
-        let is_fair =
-            matches!(self.kind(), Kind::Race | Kind::Avoidance) && self.can_be_drawn() && self.black.is_none();
+        let is_fair = self.has_usual_turns() && !self.is_scored() && self.can_be_drawn() && self.black.is_none();
         let play = match way {
             Way::OneColour if !is_fair => {
                 return Err(refuse("one colour is for avoid and achieve, in which both players have the same aim"));
@@ -169,7 +166,7 @@ impl Game {
             Way::OneColour => {
                 Play { turns: Turns::OneColour, out_of_turns: Play::last_to_move(play.cells).into(), ..play }
             }
-            Way::Monotone if self.kind() != Kind::Avoidance => {
+            Way::Monotone if !self.has_usual_turns() || self.completing_wins() => {
                 return Err(refuse(
                     "monotone is for avoid, avoider-enforcer and enforcer-avoider, in which another cell can do harm",
                 ));
@@ -267,11 +264,6 @@ impl Game {
         self.play.ending
     }
 
-    /// Whether each player takes cells in fixed turns, and the first to complete a set wins.
-    pub(crate) fn is_race(&self) -> bool {
-        self.kind() == Kind::Race
-    }
-
     /// Both players' sets, counted apart.
     pub(crate) fn set_count(&self) -> usize {
         self.play.sets.iter().map(Vec::len).sum()
@@ -298,10 +290,7 @@ impl Game {
 
     /// Whether completing a set wins. If not, it loses.
     pub fn completing_wins(&self) -> bool {
-        match self.play.ending {
-            Ending::Race | Ending::Scoring(_) => true,
-            Ending::Avoidance => false,
-        }
+        self.play.ending.completing_wins()
     }
 
     /// Whether the board is always filled, and the scores decide.
@@ -433,7 +422,7 @@ impl Game {
                 (Some(sets), owned) => sets.iter().all(|set| set.meets(owned)),
                 (None, owned) => self.ending_sets(player).iter().any(|set| set.is_within(owned)),
             })?;
-        Some(if self.play.turns == Turns::OneColour { Play::last_to_move(position.ply()) } else { holder })
+        Some(if self.kind().has_one_colour() { Play::last_to_move(position.ply()) } else { holder })
     }
 
     pub(crate) fn winner_by_set(&self, completer: Player) -> Winner {

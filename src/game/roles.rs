@@ -1,8 +1,8 @@
 //! A result in the field's terms: the winner's role and own moves, and the class of a board.
 
+use super::kind::Kind;
 use super::read::spec::Spec;
 use super::read::suffixes::Suffixes;
-use super::rules::Kind;
 use super::turns::Turns;
 use super::{Answer, Game, Play, Player, Rules, Winner};
 use crate::base::error::{Error, Result};
@@ -87,7 +87,7 @@ impl Game {
     /// The player who has sets, if only one does. On a board too small for any, the rules still tell.
     pub(super) fn only_holder(&self) -> Option<Player> {
         match Player::BOTH.map(|player| self.has_sets(player)) {
-            _ if self.is_scored() && self.can_be_drawn() || self.kind() == Kind::OneColour => None,
+            _ if self.is_scored() && self.can_be_drawn() || self.kind().has_one_colour() => None,
             [true, false] => Some(Player::First),
             [false, true] => Some(Player::Second),
             [true, true] => None,
@@ -148,11 +148,7 @@ impl Game {
             }
             _ => format!("{}, with the other start", self.name()),
         };
-        let turns = if matches!(self.kind(), Kind::Monotone(_)) {
-            Turns::Monotone([second, first])
-        } else {
-            play.turns.clone()
-        };
+        let turns = if self.kind().is_monotone() { Turns::Monotone([second, first]) } else { play.turns.clone() };
         let other = self
             .played_as(Play { turns, goal: self.rules().goal.exchanged(), ending: self.ending_rule(), ..play })
             .ok_or_else(no_roles)?;

@@ -1,5 +1,6 @@
 //! The rules as data, and the rule sets that have names.
 
+use super::kind::Kind;
 use super::turns::{Offers, Turns, alternating};
 use super::{CellSet, Player, Scoring, Winner};
 
@@ -47,15 +48,21 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
-    /// Files and fingerprints hold an ending as whether completing a set wins, and the scoring.
-    pub fn as_stored(self) -> (bool, Option<Scoring>) {
+    pub fn completing_wins(self) -> bool {
         match self {
-            Ending::Race => (true, None),
-            Ending::Avoidance => (false, None),
-            Ending::Scoring(scoring) => (true, Some(scoring)),
+            Ending::Race | Ending::Scoring(_) => true,
+            Ending::Avoidance => false,
         }
     }
 
+    pub fn scoring(self) -> Option<Scoring> {
+        match self {
+            Ending::Race | Ending::Avoidance => None,
+            Ending::Scoring(scoring) => Some(scoring),
+        }
+    }
+
+    /// Files and fingerprints hold an ending as those two.
     pub fn from_stored(completing_wins: bool, scoring: Option<Scoring>) -> Result<Ending, String> {
         match (completing_wins, scoring) {
             (true, None) => Ok(Ending::Race),
@@ -64,17 +71,6 @@ impl Ending {
             (false, Some(_)) => Err("in a scoring game, completing a set does not lose".into()),
         }
     }
-}
-
-/// The ending and the turns together, which decide how a game is searched and what a proof may rest on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Race,
-    Avoidance,
-    Scoring(Scoring),
-    OneColour,
-    Monotone([usize; 2]),
-    Offers(Offers),
 }
 
 /// Everything about a game that a value depends on.
@@ -121,8 +117,7 @@ impl Play {
     }
 
     fn check_turns(&self) -> Result<(), &'static str> {
-        let is_plain =
-            self.goal == Goal::HoldOne && !matches!(self.ending, Ending::Scoring(_)) && !self.restricts_first_move();
+        let is_plain = self.goal == Goal::HoldOne && self.ending.scoring().is_none() && !self.restricts_first_move();
         let (suits, needs) = match self.turns {
             Turns::Listed(_) => return Ok(()),
             Turns::OneColour => (
@@ -177,7 +172,7 @@ impl Play {
     pub fn fingerprint(&self) -> [u8; 32] {
         let width = self.cells.div_ceil(64).next_power_of_two();
         let bytes = |set: &CellSet| set.0.map(u64::to_le_bytes);
-        let (completing_wins, scoring) = self.ending.as_stored();
+        let (completing_wins, scoring) = (self.ending.completing_wins(), self.ending.scoring());
         let (mut hasher, movers) = (blake3::Hasher::new(), self.turns.movers(self.cells));
         hasher.update(&[self.cells as u8, u8::from(completing_wins), self.out_of_turns as u8, movers.len() as u8]);
         hasher.update(&movers.iter().map(|&player| player as u8).collect::<Vec<u8>>());

@@ -78,13 +78,16 @@ impl Driver<'_> {
                 if is_no_win { Conclusion::NotWithin } else { Conclusion::Proved(Answer { winner, plies: Some(0) }) };
             return Ok(Finding { excluded: all_but(winner), ..Finding::of(conclusion, 0) });
         }
-        let has_distances = !matches!(game.kind(), Kind::OneColour | Kind::Monotone(_));
+        let has_distances = match game.kind() {
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::Offers(_) => true,
+            Kind::OneColour | Kind::Monotone(_) => false,
+        };
         if !has_distances && question.within.is_some() {
             return Err(Error::setting(format!(
                 "the prover counts no plies in {}, so it takes no limit on them",
                 game.name()
             )));
-        } else if game.kind() == Kind::OneColour {
+        } else if game.kind().has_one_colour() {
             return self.by_nimbers(question, state);
         }
         let question = question.exact(question.is_exact && has_distances);
@@ -93,10 +96,7 @@ impl Driver<'_> {
             Player::BOTH.into_iter().find(|&player| game.out_of_turns() == player.into() && horizon == state.turns);
         let prospects = Player::BOTH.map(|player| {
             let completer = if game.completing_wins() { player } else { player.opponent() };
-            let step = match game.kind() {
-                Kind::Offers(offers) if offers.are_exact() => offers.most,
-                _ => 1,
-            };
+            let step = game.kind().offers().filter(|offers| offers.are_exact()).map_or(1, |offers| offers.most);
             let possible = match game.kind() {
                 Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => {
                     (step - 1..state.turns).step_by(step).collect::<CellSet>().only_if(game.has_sets(completer))
@@ -198,9 +198,9 @@ impl Driver<'_> {
                 [mover, mover.opponent()].into_iter().filter(|&player| known.is_in_doubt(player)).collect();
             for (rank, &player) in contenders.iter().enumerate() {
                 // The mover is the likelier to win, and in avoidance games one search does for both.
-                let share = if game.is_race() { slice >> (6 * rank) } else { u64::MAX };
+                let share = if game.kind().is_race() { slice >> (6 * rank) } else { u64::MAX };
                 let mut work = deepening(share);
-                while game.is_race() && known.is_in_doubt(player) && work > 0 {
+                while game.kind().is_race() && known.is_in_doubt(player) && work > 0 {
                     let soonest = known.prospects[player as usize].possible.leading_gap() + 1;
                     self.ask(known, player, soonest, Method::DepthFirst, &mut work)?;
                 }
@@ -223,7 +223,8 @@ impl Driver<'_> {
             let Prospect { possible, enough, .. } = known.prospects[winner as usize];
             let sooner: Vec<usize> = (possible & Cells::below(enough.unwrap_or(known.horizon) - 1)).members().collect();
             // The cost of a race grows fast with its limit. Elsewhere, halving takes fewer searches.
-            let Some(&last) = sooner.get(if self.engine.game.is_race() { 0 } else { sooner.len() * 2 / 3 }) else {
+            let Some(&last) = sooner.get(if self.engine.game.kind().is_race() { 0 } else { sooner.len() * 2 / 3 })
+            else {
                 return Ok(());
             };
             self.ask(known, winner, last + 1, Method::DepthFirst, &mut { u64::MAX })?;
@@ -256,7 +257,7 @@ impl Driver<'_> {
 
     fn so_far(&self, known: &Knowledge) -> Finding {
         let is_hopeless = |player: Player| known.prospects[player as usize].possible.is_empty();
-        let could_be = |result: Winner| match Player::BOTH.into_iter().find(|&player| result == player.into()) {
+        let could_be = |result: Winner| match result.player() {
             Some(player) => !is_hopeless(player) || self.engine.game.out_of_turns() == result,
             None => self.engine.game.out_of_turns() == result,
         };

@@ -106,7 +106,7 @@ impl Engine {
     /// The budget goes to the game, to lists of sets as far as they could need it, and to the table.
     pub fn new(game: Game, settings: Settings) -> Result<Engine> {
         let (cells, threads) = (game.rules().cells as u64, settings.threads as u64);
-        let (has_nimbers, width) = (game.kind() == Kind::OneColour, with_width!(cells, N => N));
+        let (has_nimbers, width) = (game.kind().has_one_colour(), with_width!(cells, N => N));
         let lacking_one =
             game.rules().sets[0].iter().map(|set| set.len()).filter(|_| has_nimbers && game.completing_wins());
         let sets = (game.set_count() + 2 * lacking_one.sum::<usize>()) as u64;
@@ -116,10 +116,12 @@ impl Engine {
             settings.search_bytes.checked_sub(game_bytes).ok_or_else(|| needs_memory("a game with so many sets"))?;
         let deepest = (sets * 8 * width as u64 * cells * 16).saturating_sub(UNCOUNTED_BYTES);
         let kept_for_lists = (deepest * threads).clamp(budget / 32, budget / 4 * 3);
-        let memory =
-            TranspositionTable::new(budget - kept_for_lists, if game.is_race() { width } else { has_nimbers.into() })
-                .ok_or_else(|| Error::too_large("the system gives the prover no memory"))?
-                .shared_with(settings.peers.clone());
+        let memory = TranspositionTable::new(
+            budget - kept_for_lists,
+            if game.kind().is_race() { width } else { has_nimbers.into() },
+        )
+        .ok_or_else(|| Error::too_large("the system gives the prover no memory"))?
+        .shared_with(settings.peers.clone());
         let canonicaliser = Canonicaliser::new(&game, settings.techniques.has(Technique::Symmetry));
         Ok(Engine {
             dual: game.dual(),
@@ -186,7 +188,7 @@ impl Engine {
 
     /// The methods that can settle a query with no short limit, each with its share of the work.
     pub fn methods(&self, attacker: Player, state: &State<4>) -> Vec<(Method, u64)> {
-        let has = |technique| self.game.is_race() && self.settings.techniques.has(technique);
+        let has = |technique| self.game.kind().is_race() && self.settings.techniques.has(technique);
         let is_weak = !self.game.has_sets(attacker.opponent());
         let forward = if has(Technique::ProofNumbers) { Method::ProofNumbers } else { Method::DepthFirst };
         if self.game.sets_to_meet(attacker).is_some() && state.turns < state.free.len() {

@@ -13,7 +13,7 @@ type Rest = Cells<1>;
 pub(super) fn finding(game: &Game, question: Question) -> Option<Finding> {
     let (position, play) = (question.position, game.rules());
     let holder = Player::BOTH.into_iter().find(|&player| game.has_sets(player) && !game.has_sets(player.opponent()))?;
-    let is_tiny = game.is_race() && game.set_count() <= MOST_SETS && play.cells <= Rest::CAPACITY;
+    let is_tiny = game.kind().is_race() && game.set_count() <= MOST_SETS && play.cells <= Rest::CAPACITY;
     if !is_tiny || question.is_exact || question.within.is_some() || play.restricts_first_move() {
         return None;
     }

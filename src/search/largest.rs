@@ -4,7 +4,7 @@ use super::arena::{List, SetArena};
 use super::state::{Side, State};
 use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order};
 use super::technique::{Technique, Techniques};
-use crate::game::{Cells, Ending, Game, PerCell, Player, Scoring};
+use crate::game::{Cells, Game, PerCell, Player, Scoring};
 
 /// With no more free cells than this, a node is quicker to search again than to remember.
 const FEW_CELLS: usize = 3;
@@ -28,7 +28,7 @@ pub(super) struct Node<const N: usize> {
 
 impl<'a, const N: usize> Largest<'a, N> {
     pub fn new(game: &'a Game, attacker: Player, margin: i32, techniques: Techniques) -> Self {
-        let counts_shares = game.ending_rule() == Ending::Scoring(Scoring::Degree);
+        let counts_shares = game.ending_rule().scoring() == Some(Scoring::Degree);
         Largest { game, attacker: attacker as Side, margin, counts_shares, techniques }
     }
 

@@ -11,8 +11,6 @@ mod driver;
 mod engine;
 mod frontier;
 mod glimpse;
-mod peers;
-pub use frontier::Refuted;
 mod largest;
 #[allow(unsafe_code)]
 mod mapping;
@@ -21,6 +19,7 @@ mod monotone;
 mod move_oracle;
 mod nimbers;
 mod offers;
+mod peers;
 mod prover;
 mod question;
 mod race;
@@ -38,6 +37,7 @@ mod vertices;
 mod worker;
 
 pub(crate) use canonical::Frame;
+pub use frontier::Refuted;
 pub(crate) use move_oracle::MoveOracle;
 pub use prover::Prover;
 pub use question::{Conclusion, Finding, Question};

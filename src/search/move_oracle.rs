@@ -38,7 +38,7 @@ impl MoveOracle<'_> {
             true => self.engine.methods(attacker, &query.state),
             false => vec![(Method::DepthFirst, 1)],
         };
-        let mut slice = if self.engine.game.is_race() { self.first_slice() } else { u64::MAX };
+        let mut slice = if self.engine.game.kind().is_race() { self.first_slice() } else { u64::MAX };
         loop {
             for &(method, weight) in &methods {
                 if let Some(decision) = self.decide(Query { method, ..query }, slice.saturating_mul(weight))? {
@@ -78,7 +78,7 @@ impl MoveOracle<'_> {
 
     /// Whether a search of residuals soon shows the win of the question's position.
     pub fn has_lemmas(&self, start: Position, winner: Winner) -> bool {
-        let Some(attacker) = Player::BOTH.into_iter().find(|&player| winner == player.into()) else { return false };
+        let Some(attacker) = winner.player() else { return false };
         let query = Query { method: Method::Residuals, ..self.query(attacker, start, &self.turns) };
         let is_open = !self.turns.is_empty() && self.engine.game.completer(start).is_none();
         let work = 8 * self.first_slice() + 2 * self.engine.work.load(Relaxed);

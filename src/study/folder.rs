@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::tables::Tables;
 use crate::base::error::{Error, Remedy, Result};
-use crate::game::{Game, Kind, Metric};
+use crate::game::{Game, Metric};
 use crate::table::Table;
 use crate::table::retrograde::{Build, Estimate};
 
@@ -58,7 +58,7 @@ impl Folder {
                 (fits || outcomes_fit).then(|| Remedy::Build(name())),
                 outcomes_fit.then_some(Remedy::Outcomes),
                 Some(Remedy::Prove(name())),
-                (!game.is_scored() && game.kind() != Kind::OneColour).then(|| Remedy::Bound(name())),
+                (!game.is_scored() && !game.kind().has_one_colour()).then(|| Remedy::Bound(name())),
             ];
             let estimate = estimate.iter().map(Estimate::to_string).collect();
             Error::NoTable { path, estimate, remedies: remedies.into_iter().flatten().collect() }

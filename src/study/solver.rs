@@ -6,7 +6,7 @@ use super::tables::QUICK_SECONDS;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::game::oracle::{Oracle, Source};
-use crate::game::{Answer, Game, Kind, Metric, Position};
+use crate::game::{Answer, Game, Metric, Position};
 use crate::search::{Finding, Prover, Question};
 use crate::table::format::Info;
 use crate::table::retrograde::Build;
@@ -116,7 +116,7 @@ impl<'a> Solver<'a> {
             Some(Source::Table) => return table(),
             Some(Source::Prover) => return search.until(&last_resort()).map(Solution::Search),
             // The prover visits only some of the positions that a table holds, and only it finds a nimber.
-            None if search.prover.game().kind() == Kind::OneColour => {
+            None if search.prover.game().kind().has_one_colour() => {
                 return search.until(&last_resort()).map(Solution::Search);
             }
             None => {}

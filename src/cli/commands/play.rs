@@ -8,7 +8,6 @@ use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, Side};
 use crate::cli::terminal::board::TextBoard;
 use crate::cli::terminal::output::{Output, Verdict, situation};
-use crate::game::Kind;
 use crate::study::strategy::Strategy;
 use crate::{Cell, Error, Notation, Oracle, Player, Position, Sources, Status};
 
@@ -70,7 +69,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     let has_colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
 
-    let marks = if table.game().kind() == Kind::OneColour {
+    let marks = if table.game().kind().has_one_colour() {
         "both players are X"
     } else {
         "the first player is X and the second O"

@@ -14,7 +14,6 @@ use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, note, 
 use crate::cli::terminal::output_file::{OutputFile, cancel_on_interrupt};
 use crate::cli::terminal::results::{Column, Results};
 use crate::cli::terminal::searching::known;
-use crate::game::Kind;
 use crate::table::retrograde::launched_tasks;
 use crate::{
     Answer, Cancel, Conclusion, Error, Finding, Folder, Game, Notation, Player, Position, Prover, Question, Table,
@@ -246,7 +245,7 @@ fn question(game: &Game, notation: Notation, arguments: &Arguments) -> crate::Re
             ));
         }
         Some(lists) => lists,
-        None if text.trim().is_empty() || game.kind() == Kind::OneColour => (text, ""),
+        None if text.trim().is_empty() || game.kind().has_one_colour() => (text, ""),
         None => return Err(Error::position("with --to-move, --from is each player's cells with a slash between")),
     };
     Ok(Question::handicap(&notation.parse_cells(first)?, &notation.parse_cells(second)?, to_move.into()).in_game(game))

@@ -8,7 +8,6 @@ use anyhow::{Result, ensure};
 
 use super::Resources;
 use crate::cli::terminal::output::{Output, command_line, note};
-use crate::game::Kind;
 use crate::{Folder, Game, Notation, Prover, Sources, Table, Tables};
 
 #[derive(clap::Args)]
@@ -70,7 +69,7 @@ pub struct OracleChoice {
 impl OracleChoice {
     pub fn notation<'a>(&self, game: &'a Game, out: &Output) -> Result<Notation<'a>> {
         ensure!(
-            self.to_move.is_none() || matches!(game.kind(), Kind::Monotone(_)),
+            self.to_move.is_none() || game.kind().is_monotone(),
             "--to-move is for monotone games here, since in {} the position says who moves; `prove` takes a handicap",
             game.name()
         );

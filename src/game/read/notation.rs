@@ -364,7 +364,10 @@ impl<'a> Notation<'a> {
             (Kind::Monotone(_), Ok((position, _))) => {
                 self.game.status(position).to_move().map_or(Ok(()), |mover| self.agrees_on(mover)).map(|()| None)
             }
-            _ => Ok(None),
+            (
+                Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_),
+                _,
+            ) => Ok(None),
         }
     }
 
@@ -381,7 +384,7 @@ impl<'a> Notation<'a> {
     /// Refuses a position that no order of moves leads to.
     fn checked(self, position: Position) -> Result<Position> {
         let (game, ply) = (self.game, position.ply());
-        if matches!(game.kind(), Kind::Monotone(_)) && self.starter.is_none() && ply > 0 {
+        if game.kind().is_monotone() && self.starter.is_none() && ply > 0 {
             return Err(Error::position(
                 "in a monotone game the cells do not say who moves: add --to-move, or end the position with `/ first` or `/ second`",
             ));
@@ -395,7 +398,7 @@ impl<'a> Notation<'a> {
                 counted(game.turns() as u64, "turn", "turns")
             ));
         }
-        if let Kind::Offers(offers) = game.kind()
+        if let Some(offers) = game.kind().offers()
             && !game.fits(position)
         {
             let [waiters, clients] = [offers.waiter, offers.client()].map(|player| position.mask(player).len() as u64);

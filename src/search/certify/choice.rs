@@ -87,7 +87,7 @@ pub(super) trait Choices {
 impl Choices for Situation<'_> {
     fn useful_moves(&self) -> CellSet {
         let live = self.moves() & (self.reach[0] | self.reach[1]);
-        if self.claim.kind == Kind::Race && !live.is_empty() { live } else { self.moves() }
+        if self.claim.kind.is_race() && !live.is_empty() { live } else { self.moves() }
     }
 
     fn finishing_move(&self) -> Option<Cell> {
@@ -107,7 +107,7 @@ impl Choices for Situation<'_> {
 
     fn by_weight(&self, cells: CellSet) -> Vec<Cell> {
         let (mut weights, mut cells) = ([0_u64; MAX_CELLS], Cell::all_in(cells).collect::<Vec<_>>());
-        if self.claim.kind == Kind::Race {
+        if self.claim.kind.is_race() {
             for rest in self.rests.iter().flatten() {
                 rest.members().for_each(|cell| weights[cell] += 1 << (40 - 2 * rest.len().min(20)));
             }

@@ -17,7 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::check::{Claim, Header, Hex, ProofCheck, Situation};
 use crate::game::oracle::Oracle;
 use crate::game::symmetry::WidePerm;
-use crate::game::{Cell, CellSet, Game, Kind, Phase, Player, Position, Winner};
+use crate::game::{Cell, CellSet, Game, Phase, Player, Position, Winner};
 use crate::search::engine::{Engine, Settings};
 use crate::search::residual::Derivation;
 use crate::search::shared::needs_memory;
@@ -142,7 +142,7 @@ impl Proof<'_> {
         let derivation = Derivation::default();
         for claim in &Claim::all(game, start, &oracle.turns, self.winner, self.plies) {
             let (writer, mut words) = (Writer { claim, oracle, derivation: &derivation, lines: &lines }, String::new());
-            match claim.kind == Kind::OneColour {
+            match claim.kind.has_one_colour() {
                 true => SumWriter { oracle, lines: &lines }.claim(claim, &mut words),
                 false => writer.position(start, None, &mut words).map(drop),
             }?;

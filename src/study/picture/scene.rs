@@ -5,7 +5,7 @@ use super::canvas::{Canvas, FAINT, GLOW, GREY, INK, PAPER, Pen, RED, solid};
 use super::layout::{CellPlace, Layout, MARGIN};
 use super::notes::{Notes, SetList, scores};
 use crate::game::oracle::Probe;
-use crate::game::{Answer, Cell, Game, Kind, Player, Position};
+use crate::game::{Answer, Cell, Game, Player, Position};
 use crate::study::strategy::Outcome;
 
 const LEGEND_LINE: f64 = 30.0;
@@ -236,7 +236,7 @@ impl Canvas {
             [layout.width * (column as f64 + 0.5) / columns as f64, canvas.size[1] + 12.0]
         };
         let sample = |[x, y]: Point| [[x - 30.0, y], [x + 30.0, y]];
-        let colours = if game.kind() == Kind::OneColour { 1 } else { 2 };
+        let colours = if game.kind().has_one_colour() { 1 } else { 2 };
         for (column, player) in Player::BOTH.into_iter().take(colours).enumerate() {
             let at = entry_at(self, column, colours);
             let name = if colours == 1 { "taken".to_owned() } else { game.title(player).replacen("the ", "", 1) };

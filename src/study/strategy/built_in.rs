@@ -131,7 +131,7 @@ impl Strategy for Safe {
 pub(super) fn watchful(game: &Game, position: Position, mover: Player, moves: CellSet) -> CellSet {
     let safe = moves & safe_moves(game, position, mover);
     let [winning, blocking] = [mover, mover.opponent()].map(|player| {
-        let is_urgent = game.completing_wins() && (player == mover || game.is_race());
+        let is_urgent = game.completing_wins() && (player == mover || game.kind().is_race());
         safe & game.completing(player, game.held(position, player)).only_if(is_urgent)
     });
     [winning, blocking, safe].into_iter().find(|moves| !moves.is_empty()).unwrap_or(moves)

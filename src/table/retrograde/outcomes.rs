@@ -12,7 +12,7 @@ use super::plan::covered_plies;
 use super::store::{Buffer, lost};
 use crate::base::error::Result;
 use crate::game::symmetry::{Group, Perm};
-use crate::game::{Kind, Metric, Player, Winner};
+use crate::game::{Metric, Player, Winner};
 use crate::table::format::{Definition, SolvedSlice};
 use crate::table::index::{Shape, Slice, Stage, relabelling};
 use crate::table::kernel::{
@@ -57,7 +57,7 @@ impl<'a> Outcomes<'a> {
             covered_plies(definition, size).all(|ply| BitmapLayout::bytes_for(cells - size, ply - size).is_some())
         };
         definition.metric == Metric::Outcome
-            && definition.game.kind() != Kind::OneColour
+            && !definition.game.kind().has_one_colour()
             && stages.iter().enumerate().all(|(size, stage)| stage.shapes.is_empty() || fits(size))
     }
 

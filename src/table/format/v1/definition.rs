@@ -49,7 +49,7 @@ pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
         },
         first_sets: narrow(&play.sets[0]),
         second_sets: (play.sets[0] != play.sets[1]).then(|| narrow(&play.sets[1])),
-        completing_wins: play.ending.as_stored().0,
+        completing_wins: play.ending.completing_wins(),
         second_moves: definition.game.movers().iter().map(|&mover| mover == Player::Second).collect(),
         out_of_turns: play.out_of_turns as u8,
         black_is_second: definition.game.black().map(|black| black == Player::Second),

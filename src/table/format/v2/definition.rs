@@ -4,7 +4,7 @@
 
 use super::figure;
 use crate::base::error::TableFault;
-use crate::game::{CellSet, Figure, Metric, Scoring, Turns};
+use crate::game::{CellSet, Figure, Goal, Metric, Scoring, Turns};
 use crate::table::format::varint::{self, Cursor};
 use crate::table::format::{Decoded, Definition, damaged, v1};
 
@@ -19,25 +19,29 @@ pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
     let (mut bytes, play) = (Vec::new(), definition.game.rules());
     varint::put_record(&mut bytes, &v1::definition::encode(definition)?);
     bytes.push(definition.metric as u8);
+    let mut extend = |tag: u64, record: &[u8]| {
+        varint::put(&mut bytes, tag);
+        varint::put_record(&mut bytes, record);
+    };
     if let Some(record) = figure::encode(definition.game.figure()) {
-        varint::put(&mut bytes, FIGURE);
-        varint::put_record(&mut bytes, &record);
+        extend(FIGURE, &record);
     }
     if play.restricts_first_move() {
-        varint::put(&mut bytes, FIRST_MOVES);
-        varint::put_record(&mut bytes, &play.first_moves.narrow().to_le_bytes());
+        extend(FIRST_MOVES, &play.first_moves.narrow().to_le_bytes());
     }
-    if let (_, Some(scoring)) = play.ending.as_stored() {
-        varint::put(&mut bytes, SCORING);
-        varint::put_record(&mut bytes, &[scoring as u8]);
+    if let Some(scoring) = play.ending.scoring() {
+        extend(SCORING, &[scoring as u8]);
     }
-    if let Some(lead) = play.goal.lead() {
-        varint::put(&mut bytes, LEAD);
-        varint::put_record(&mut bytes, &lead.to_le_bytes());
+    let has_no_table = || Err(std::io::Error::other("no table holds a game with these rules"));
+    match play.goal {
+        Goal::HoldOne => {}
+        Goal::Lead(lead) => extend(LEAD, &lead.to_le_bytes()),
+        Goal::MeetAll => return has_no_table(),
     }
-    if play.turns == Turns::OneColour {
-        varint::put(&mut bytes, ONE_COLOUR);
-        varint::put_record(&mut bytes, &[]);
+    match play.turns {
+        Turns::Listed(_) => {}
+        Turns::OneColour => extend(ONE_COLOUR, &[]),
+        Turns::Monotone(_) | Turns::Offers(_) => return has_no_table(),
     }
     Ok(bytes)
 }

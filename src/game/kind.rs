@@ -1,0 +1,50 @@
+//! What sort of game it is, for the code that differs from one sort to another.
+//!
+//! Each question is a whole match, so the compiler puts it to any new variant.
+
+use super::scoring::Scoring;
+use super::turns::Offers;
+
+/// The ending and the turns together, which decide how a game is searched and what a proof may rest on.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Kind {
+    Race,
+    Avoidance,
+    Scoring(Scoring),
+    OneColour,
+    Monotone([usize; 2]),
+    Offers(Offers),
+}
+
+impl Kind {
+    /// Whether each player takes cells in fixed turns, and the first to complete a set wins.
+    pub fn is_race(self) -> bool {
+        match self {
+            Kind::Race => true,
+            Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => false,
+        }
+    }
+
+    /// Whether the players add to one shared set of cells. Positions then have nimbers.
+    pub fn has_one_colour(self) -> bool {
+        match self {
+            Kind::OneColour => true,
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::Monotone(_) | Kind::Offers(_) => false,
+        }
+    }
+
+    /// Whether players end their own turns, so that the cells never say who moves.
+    pub fn is_monotone(self) -> bool {
+        match self {
+            Kind::Monotone(_) => true,
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => false,
+        }
+    }
+
+    pub fn offers(self) -> Option<Offers> {
+        match self {
+            Kind::Offers(offers) => Some(offers),
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) => None,
+        }
+    }
+}
