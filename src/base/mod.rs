@@ -6,4 +6,5 @@ pub(crate) mod clock;
 pub(crate) mod error;
 pub(crate) mod machine;
 pub(crate) mod numbers;
+pub(crate) mod on_demand;
 pub(crate) mod threads;

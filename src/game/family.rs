@@ -180,19 +180,10 @@ pub(crate) fn check_cells(name: &str, cells: usize) -> Result<()> {
         return Ok(());
     }
     let count = if cells == usize::MAX { "more than 10^19".to_owned() } else { cells.to_string() };
-    Err(or_try_bound(
-        name,
-        Error::too_large(format!(
-            "{name} is too large for a table: it has {count} cells, and the limit is {WORD_CELLS}, or {MAX_CELLS} without a table"
-        )),
-    ))
-}
-
-/// Offers the potential criterion, unless the name is of a game that it says nothing about.
-pub(crate) fn or_try_bound(name: &str, refusal: Error) -> Error {
-    let is_silent = name.split(':').next() == Some(Rules::Score.as_str())
-        || [":need=", ":one-colour", ":monotone"].iter().any(|suffix| name.contains(suffix));
-    if is_silent { refusal } else { refusal.or_try(Remedy::Bound(name.to_owned())) }
+    let reason = format!(
+        "{name} is too large for a table: it has {count} cells, and the limit is {WORD_CELLS}, or {MAX_CELLS} without a table"
+    );
+    Err(Error::too_large(reason).or_try(Remedy::Bound(name.to_owned())))
 }
 
 /// Refuses a family that is too large to list.

@@ -2,8 +2,9 @@
 //!
 //! Each question is a whole match, so the compiler puts it to any new variant.
 
+use super::ending::Ending;
 use super::scoring::Scoring;
-use super::turns::Offers;
+use super::turns::{Offers, Turns};
 
 /// The ending and the turns together, which decide how a game is searched and what a proof may rest on.
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +18,17 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    pub fn of(turns: &Turns, ending: Ending) -> Kind {
+        match (turns, ending) {
+            (Turns::Listed(_), Ending::Race) => Kind::Race,
+            (Turns::Listed(_), Ending::Avoidance) => Kind::Avoidance,
+            (Turns::Listed(_), Ending::Scoring(scoring)) => Kind::Scoring(scoring),
+            (Turns::OneColour, _) => Kind::OneColour,
+            (&Turns::Monotone(bias), _) => Kind::Monotone(bias),
+            (&Turns::Offers(offers), _) => Kind::Offers(offers),
+        }
+    }
+
     /// Whether each player takes cells in fixed turns, and the first to complete a set wins.
     pub fn is_race(self) -> bool {
         match self {

@@ -35,7 +35,7 @@ impl Game {
         };
         match self.rules().goal {
             Goal::HoldOne | Goal::Lead(_) => Ok(self),
-            Goal::MeetAll => self.listing().get_or_init(list).as_deref().ok_or_else(|| too_many(self.name())),
+            Goal::MeetAll => self.listing().get(list).as_deref().ok_or_else(|| too_many(self.name())),
         }
     }
 

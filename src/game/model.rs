@@ -1,6 +1,6 @@
 //! The one model that the solver, the file and the checker know.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::board::check_name;
 use super::kind::Kind;
@@ -9,6 +9,8 @@ use super::scoring::Scorer;
 use super::turns::{END, Turns, Way};
 use super::{Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Play, Player, Position, Score, Winner};
 use crate::base::error::{Error, Result};
+use crate::base::on_demand::OnDemand;
+use crate::game::read::spec::Spec;
 
 const MAX_VERTICES: usize = 2 * MAX_CELLS;
 
@@ -21,6 +23,8 @@ const MAX_VERTICES: usize = 2 * MAX_CELLS;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Game {
     name: String,
+    /// The name, parsed. A file keeps only its text, and a caller's own name may be none.
+    spec: OnDemand<Option<Spec>>,
     board: Board,
     figure: Figure,
     play: Arc<Play>,
@@ -28,7 +32,7 @@ pub struct Game {
     bias: Option<[usize; 2]>,
     fingerprint: [u8; 32],
     black: Option<Player>,
-    /// For each player and cell, the sets through the cell, without it.
+    /// For each player and cell, the sets through the cell, without it. They are many times the size of the sets.
     rests: OnDemand<[Vec<Vec<CellSet>>; 2]>,
     /// Of each cell, counting from 0 and from 1.
     cell_names: [OnDemand<Vec<String>>; 2],
@@ -41,19 +45,6 @@ pub struct Game {
     /// For each such ply, how many cells the first player has.
     first_counts: Vec<usize>,
 }
-
-/// What is worked out only when something asks, since it can be many times the size of the sets. Clones share it,
-/// and it takes no part in comparing games.
-#[derive(Debug, Clone, Default)]
-struct OnDemand<T>(Arc<OnceLock<T>>);
-
-impl<T> PartialEq for OnDemand<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Eq for OnDemand<T> {}
 
 impl Game {
     /// Checks every part, so that parts read from a file are safe to use.
@@ -97,15 +88,16 @@ impl Game {
         }
         Ok(Game {
             name,
+            spec: OnDemand::new(),
             board,
             figure: Figure::Plain,
             fingerprint: play.fingerprint(),
             play: play.into(),
             bias: None,
             black,
-            rests: OnDemand::default(),
-            cell_names: Default::default(),
-            listing: OnDemand::default(),
+            rests: OnDemand::new(),
+            cell_names: [OnDemand::new(), OnDemand::new()],
+            listing: OnDemand::new(),
             scorers,
             counted: None,
             movers,
@@ -116,7 +108,7 @@ impl Game {
     /// Where vertices and grid cells count from `first_number`, which is 0 or 1.
     pub(crate) fn cell_names(&self, first_number: usize) -> &[String] {
         let name = |cell| self.board.cell_name(cell, first_number);
-        self.cell_names[first_number].0.get_or_init(|| (0..self.play.cells).map(name).collect())
+        self.cell_names[first_number].get(|| (0..self.play.cells).map(name).collect())
     }
 
     /// Refuses a figure that is not of this board.
@@ -137,7 +129,7 @@ impl Game {
     /// This game's name and board, with other rules.
     pub(super) fn played_as(&self, play: Play) -> Option<Game> {
         let game = Game::new(self.name.clone(), self.board.clone(), play, self.black).ok()?;
-        Some(Game { figure: self.figure.clone(), bias: self.bias, ..game })
+        Some(Game { spec: self.spec.clone(), figure: self.figure.clone(), bias: self.bias, ..game })
     }
 
     /// This game, played another way. It keeps its name.
@@ -192,12 +184,22 @@ impl Game {
         })
     }
 
-    pub(super) fn renamed(self, name: String) -> Game {
-        Game { name, ..self }
+    pub(super) fn renamed(self, name: String, spec: Option<Spec>) -> Game {
+        Game { name, spec: OnDemand::known(spec), ..self }
     }
 
-    pub(super) fn listing(&self) -> &OnceLock<Option<Arc<Game>>> {
-        &self.listing.0
+    pub(super) fn listing(&self) -> &OnDemand<Option<Arc<Game>>> {
+        &self.listing
+    }
+
+    /// What its name says, unless that is a caller's own.
+    pub(crate) fn spec(&self) -> Option<&Spec> {
+        self.spec.get(|| Spec::parse_trimmed(&self.name).ok()).as_ref()
+    }
+
+    /// The file that its sets were read from.
+    pub(crate) fn file(&self) -> Option<&str> {
+        self.spec()?.file()
     }
 
     /// The cells that each player takes in a turn.
@@ -379,7 +381,7 @@ impl Game {
             }
             rests
         };
-        &self.rests.0.get_or_init(|| Player::BOTH.map(through_each_cell))[player as usize][cell]
+        &self.rests.get(|| Player::BOTH.map(through_each_cell))[player as usize][cell]
     }
 
     /// How many cells each player has at `ply`, which is at most `turns()`.

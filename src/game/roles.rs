@@ -2,7 +2,6 @@
 
 use super::kind::Kind;
 use super::read::spec::Spec;
-use super::read::suffixes::Suffixes;
 use super::turns::Turns;
 use super::{Answer, Game, Play, Player, Rules, Winner};
 use crate::base::error::{Error, Result};
@@ -142,17 +141,15 @@ impl Game {
         };
         let ([first, second], [first_sets, second_sets]) = (self.bias(), self.rules().sets.clone());
         let play = rules.play(self.rules().cells, [second_sets, first_sets], [second, first]);
-        let name = match Spec::parse(self.name()) {
-            Ok(Spec::Sets { rules: own, sets, suffixes, .. }) if own != Rules::Score => {
-                Spec::name_of(rules, &sets, Suffixes { bias: [second, first], ..suffixes })
-            }
-            _ => format!("{}, with the other start", self.name()),
-        };
+        // Under `score` only one player may happen to have sets, and then no rule set names the other start.
+        let spec = self.spec().filter(|spec| !matches!(spec, Spec::Sets { rules: Rules::Score, .. }));
+        let spec = spec.and_then(|spec| spec.played_by(rules, [second, first]));
+        let name = spec.as_ref().map_or_else(|| format!("{}, with the other start", self.name()), Spec::name);
         let turns = if self.kind().is_monotone() { Turns::Monotone([second, first]) } else { play.turns.clone() };
         let other = self
             .played_as(Play { turns, goal: self.rules().goal.exchanged(), ending: self.ending_rule(), ..play })
             .ok_or_else(no_roles)?;
-        Ok(other.renamed(name).with_bias(Some([second, first])))
+        Ok(other.renamed(name, spec).with_bias(Some([second, first])))
     }
 
     /// The class of the board, from the winner of this game and that of its [`other_start`](Game::other_start).

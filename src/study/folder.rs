@@ -52,16 +52,18 @@ impl Folder {
         };
         let build = Build::new(game);
         Tables::choose(&build, largest)?.map_err(|estimate| {
-            let (name, path) = (|| game.name().to_owned(), self.path(game, Metric::Distance, 0));
+            let path = self.path(game, Metric::Distance, 0);
             let (fits, outcomes_fit) = (build.would_fit(&path), build.metric(Metric::Outcome).would_fit(&path));
-            let remedies = [
-                (fits || outcomes_fit).then(|| Remedy::Build(name())),
+            let builds = [
+                (fits || outcomes_fit).then(|| Remedy::Build(game.name().to_owned())),
                 outcomes_fit.then_some(Remedy::Outcomes),
-                Some(Remedy::Prove(name())),
-                (!game.is_scored() && !game.kind().has_one_colour()).then(|| Remedy::Bound(name())),
             ];
             let estimate = estimate.iter().map(Estimate::to_string).collect();
-            Error::NoTable { path, estimate, remedies: remedies.into_iter().flatten().collect() }
+            Error::NoTable {
+                path,
+                estimate,
+                remedies: builds.into_iter().flatten().chain(game.ways_without_a_table()).collect(),
+            }
         })
     }
 }

@@ -87,7 +87,7 @@ fn no_files_of_one_folder_import_each_other_in_a_circle() {
 fn the_variants_of_the_rules_are_matched_and_never_tested_for() {
     let files = sources(Path::new("src"));
     // Its checks admit only what they name, so they refuse a new variant.
-    for (file, code) in files.iter().filter(|(file, _)| !file.ends_with("game/rules.rs")) {
+    for (file, code) in files.iter().filter(|(file, _)| !file.ends_with("game/play.rs")) {
         for line in code.lines() {
             for name in ["Kind::", "Turns::", "Goal::", "Ending::"] {
                 let is_tested = ["== ", "!= ", "let "].iter().any(|test| line.contains(&format!("{test}{name}")))

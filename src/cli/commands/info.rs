@@ -81,7 +81,9 @@ pub fn note_subgroup(game: &Game, info: &Info) {
 pub fn note_family(game: &Game) {
     let holder = usize::from(!game.has_sets(Player::First));
     let sizes: Vec<usize> = game.rules().sets[holder].iter().map(|set| set.len()).collect();
-    if let Some((least, most)) = sizes.iter().min().zip(sizes.iter().max()).filter(|_| game.name().contains(":@")) {
+    if let Some((least, most)) =
+        sizes.iter().min().zip(sizes.iter().max()).filter(|_| game.file().is_some() && game.black().is_none())
+    {
         let (cells, sets) = (
             counted(game.cells().count() as u64, "cell", "cells"),
             counted(sizes.len() as u64, "minimal set", "minimal sets"),

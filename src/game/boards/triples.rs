@@ -15,7 +15,7 @@ const MAX_POINTS: usize = 10_000;
 #[derive(Clone, Copy)]
 pub(crate) struct Triples {
     points: usize,
-    clique: usize,
+    pub clique: usize,
 }
 
 impl Triples {

@@ -3,16 +3,14 @@
 use num_bigint::BigUint;
 
 use super::threat::{Sizes, Threat, heaviest_of, sizes_of};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Remedy, Result};
 use crate::game::read::board_name::Sets;
 use crate::game::read::pg::PgGame;
 use crate::game::read::spec::Spec;
-use crate::game::read::suffixes::Suffixes;
-use crate::game::{Allowance, Ending, Game, Kind, Player, Rules, Way, Winner};
+use crate::game::{Allowance, Game, Kind, Offers, Player, Rules, Winner};
 
 /// Keeps the exact numbers to a size that prints at once.
 const MAX_SET_SIZE: usize = 10_000;
-const NOT_FOR_SCORES: &str = "the potential criterion says nothing about who has the higher score";
 
 /// What the potential criterion proves about a game. It needs no table.
 ///
@@ -53,21 +51,20 @@ impl Bound {
     /// [`Error::Game`] for a bad name or a scoring game, [`Error::Io`] or [`Error::Syntax`] for a bad file, and
     /// [`Error::TooLarge`] for sets that have no formula and are too many to list.
     pub fn of(name: &str) -> Result<Bound> {
-        match Spec::parse(name)? {
-            Spec::Sets { name, rules: Rules::Score, .. }
-            | Spec::Sets { name, suffixes: Suffixes { need: Some(_), .. }, .. } => {
-                Err(Error::game(&name, NOT_FOR_SCORES))
-            }
-            Spec::Sets { name, suffixes: Suffixes { way: Some(way), .. }, .. } => Err(not_for(&name, way)),
-            Spec::Sets { name, rules, sets, suffixes: Suffixes { need: None, way: None, bias } } => {
-                let subject = Subject::by_rules(rules, size_counts(&name, rules, &sets)?, bias);
-                Ok(subject.bound(&name, || heaviest_cell(&name, rules, &sets)))
+        let spec = Spec::parse(name)?;
+        let name = spec.name();
+        let contest = |full_board| Contest::of(spec.kind(), full_board).map_err(|reason| Error::game(&name, reason));
+        match &spec {
+            &Spec::Sets { rules, ref sets, suffixes, .. } => {
+                let subject =
+                    Subject::new(contest(rules.full_board())?, size_counts(&name, rules, sets)?, suffixes.bias);
+                Ok(subject.bound(&name, || heaviest_cell(&name, rules, sets)))
             }
             Spec::PgFile(path) => {
-                let game = PgGame::open(&path)?;
+                let game = PgGame::open(path)?;
                 let sizes = Player::BOTH.map(|maker| sizes_of(game.families[maker as usize].sets_of(maker)));
                 let subject = Subject::by_turns(sizes, &game.turns, game.is_first_move.contains(&false), game.black);
-                Ok(subject.bound(&format!("@{path}"), || Some(heaviest_of(game.families[0].sets_of(Player::First)))))
+                Ok(subject.bound(&name, || Some(heaviest_of(game.families[0].sets_of(Player::First)))))
             }
         }
     }
@@ -78,129 +75,128 @@ impl Bound {
     ///
     /// [`Error::Game`] for a scoring game.
     pub fn of_game(game: &Game) -> Result<Bound> {
+        let contest =
+            Contest::of(game.kind(), game.out_of_turns()).map_err(|reason| Error::game(game.name(), reason))?;
         let listed = |player| game.set_masks(player).iter().map(|set| set.members().collect()).collect();
-        let (sets, play): ([Vec<Vec<usize>>; 2], _) = (Player::BOTH.map(listed), game.rules());
-        let rules = match (game.kind(), game.out_of_turns()) {
-            (Kind::OneColour, _) => return Err(not_for(game.name(), Way::OneColour)),
-            (Kind::Monotone(_), _) => return Err(not_for(game.name(), Way::Monotone)),
-            (Kind::Offers(offers), _) => {
-                if offers.are_exact() {
-                    Rules::WaiterClient
-                } else {
-                    Rules::ClientWaiter
-                }
-            }
-            (Kind::Race, Winner::Draw) => Rules::Achieve,
-            (Kind::Race, Winner::Second) => Rules::MakerBreaker,
-            (Kind::Race, Winner::First) => Rules::BreakerMaker,
-            (Kind::Avoidance, Winner::Draw) => Rules::Avoid,
-            (Kind::Avoidance, Winner::First) => Rules::AvoiderEnforcer,
-            (Kind::Avoidance, Winner::Second) => Rules::EnforcerAvoider,
-            (Kind::Scoring(_), _) => return Err(Error::game(game.name(), NOT_FOR_SCORES)),
-        };
-        let holder = usize::from(
-            matches!(rules, Rules::BreakerMaker | Rules::EnforcerAvoider | Rules::WaiterClient)
-                && game.black().is_none(),
-        );
+        let sets: [Vec<Vec<usize>>; 2] = Player::BOTH.map(listed);
+        let holder = usize::from(!game.can_be_drawn() && !game.has_sets(Player::First));
         let sizes = [holder, 1].map(|player| sizes_of(&sets[player]));
-
         let subject = match game.black() {
-            Some(black) => Subject::by_turns(sizes, game.movers(), play.restricts_first_move(), black),
-            None => Subject::by_rules(rules, sizes, game.bias()),
+            Some(black) => Subject::by_turns(sizes, game.movers(), game.rules().restricts_first_move(), black),
+            None => Subject::new(contest, sizes, game.bias()),
         };
         Ok(subject.bound(game.name(), || Some(heaviest_of(&sets[holder]))))
     }
+
+    /// Whether there is one for games of this kind.
+    pub(crate) fn takes(kind: Kind) -> bool {
+        Contest::of(kind, Winner::Draw).is_ok()
+    }
 }
 
-fn not_for(name: &str, way: Way) -> Error {
-    Error::game(name, format!("the potential criterion says nothing about {} games", way.as_str()))
+impl Game {
+    /// What to offer where this game's table is out of reach.
+    pub(crate) fn ways_without_a_table(&self) -> impl Iterator<Item = Remedy> {
+        let bound = Bound::takes(self.kind()).then(|| Remedy::Bound(self.name().to_owned()));
+        [Remedy::Prove(self.name().to_owned())].into_iter().chain(bound)
+    }
+}
+
+/// All that the criterion needs to know of the rules.
+#[derive(Clone, Copy)]
+enum Contest {
+    /// Either player wins by completing a set.
+    Strong,
+    MakerBreaker {
+        maker: Player,
+    },
+    Offers(Offers),
+    /// It has a potential, which proves nothing.
+    Avoidance,
+}
+
+impl Contest {
+    fn of(kind: Kind, full_board: Winner) -> Result<Contest, String> {
+        let not_about = |what: &str| Err(format!("the potential criterion says nothing about {what}"));
+        match (kind, full_board.player()) {
+            (Kind::Race, None) => Ok(Contest::Strong),
+            (Kind::Race, Some(breaker)) => Ok(Contest::MakerBreaker { maker: breaker.opponent() }),
+            (Kind::Offers(offers), _) => Ok(Contest::Offers(offers)),
+            (Kind::Avoidance, _) => Ok(Contest::Avoidance),
+            (Kind::Scoring(_), _) => not_about("who has the higher score"),
+            (Kind::OneColour, _) => not_about("one-colour games"),
+            (Kind::Monotone(_), _) => not_about("monotone games"),
+        }
+    }
+
+    /// `holds` is for a blocker who moves first and one who moves second, where the theorem applies.
+    fn conclusion(self, holds: Option<[bool; 2]>) -> &'static str {
+        match (self, holds) {
+            (Contest::Avoidance, _) => "the theorem says nothing about avoidance games",
+            (_, None) => "the theorem does not apply to this order of turns, or to a restricted first move",
+            (Contest::Strong, Some([true, true])) => "a draw: each player can block the other",
+            (Contest::Strong, Some([true, false])) => "the second player cannot win; inconclusive for the first",
+            (Contest::Strong, Some([false, true])) => "the first player cannot win; inconclusive for the second",
+            (Contest::MakerBreaker { maker }, Some(holds)) if holds[maker.opponent() as usize] => "Breaker wins",
+            (Contest::Offers(offers), Some([true, _])) if offers.are_exact() => "Client wins",
+            (Contest::Offers(_), Some([true, _])) => "Waiter wins",
+            (Contest::Strong | Contest::MakerBreaker { .. } | Contest::Offers(_), Some(_)) => "inconclusive",
+        }
+    }
 }
 
 /// A game as the criterion sees it.
 struct Subject {
-    rules: Rules,
+    contest: Contest,
     /// What a blocker who moves first faces, and one who moves second.
     threats: [Threat; 2],
-    applies: bool,
+    has_suitable_turns: bool,
     /// The player whose potential is reported.
     shown: Player,
 }
 
 impl Subject {
-    fn by_rules(rules: Rules, sizes: [Sizes; 2], bias: [usize; 2]) -> Subject {
-        // Waiter can always offer just two cells, so in Client-Waiter the unbiased criterion holds for any bias.
-        let is_biased = rules == Rules::WaiterClient || rules.ending() == Ending::Race && rules != Rules::ClientWaiter;
-        let bias = if is_biased { bias } else { [1, 1] };
+    fn new(contest: Contest, sizes: [Sizes; 2], bias: [usize; 2]) -> Subject {
+        let (makers, bias) = match contest {
+            Contest::Strong => ([1, 0], bias),
+            Contest::MakerBreaker { maker } => ([maker as usize; 2], bias),
+            Contest::Offers(offers) if offers.are_exact() => ([0; 2], bias),
+            // Waiter can always offer just two cells, so in Client-Waiter the unbiased criterion holds for any bias.
+            Contest::Offers(_) | Contest::Avoidance => ([0; 2], [1, 1]),
+        };
         let made_by = |maker: usize| Threat {
             sizes: sizes[maker].clone(),
             maker_cells: bias[maker],
             blocker_cells: bias[1 - maker],
         };
-        let makers = match rules {
-            Rules::Achieve => [1, 0],
-            Rules::BreakerMaker => [1, 1],
-            Rules::MakerBreaker
-            | Rules::Avoid
-            | Rules::AvoiderEnforcer
-            | Rules::EnforcerAvoider
-            | Rules::Score
-            | Rules::WaiterClient
-            | Rules::ClientWaiter => [0, 0],
-        };
-        Subject {
-            rules,
-            threats: makers.map(made_by),
-            applies: rules.ending() == Ending::Race || rules.waiter().is_some(),
-            shown: Player::First,
-        }
+        Subject { contest, threats: makers.map(made_by), has_suitable_turns: true, shown: Player::First }
     }
 
     /// For a `.pg` file.
     fn by_turns(sizes: [Sizes; 2], turns: &[Player], restricts_first_move: bool, black: Player) -> Subject {
-        let applies = turns.windows(2).all(|pair| pair[0] != pair[1]) && !restricts_first_move;
-        Subject { applies, shown: black, ..Subject::by_rules(Rules::Achieve, sizes, [1, 1]) }
+        let has_suitable_turns = turns.windows(2).all(|pair| pair[0] != pair[1]) && !restricts_first_move;
+        Subject { has_suitable_turns, shown: black, ..Subject::new(Contest::Strong, sizes, [1, 1]) }
     }
 
     /// `heaviest` gives the sets through the best first move against a blocker who moves second.
     fn bound(&self, name: &str, heaviest: impl FnOnce() -> Option<Sizes>) -> Bound {
-        let Subject { rules, threats, applies, shown } = self;
-        let [first, second] = match rules.waiter() {
+        let [first, second] = &self.threats;
+        let holds = match self.contest {
+            Contest::Strong | Contest::MakerBreaker { .. } => self
+                .has_suitable_turns
+                .then(|| [first.is_below(1), second.is_below(second.blocker_cells + 1) || second.survives(heaviest)]),
             // Waiter opens every round, so there is one answer.
-            Some(waiter) => [Some(threats[0].is_below(if waiter == Player::First { 1 } else { 2 })); 2],
-            None => [
-                applies.then(|| threats[0].is_below(1)),
-                applies.then(|| threats[1].is_below(threats[1].blocker_cells + 1) || threats[1].survives(heaviest)),
-            ],
+            Contest::Offers(offers) => Some([first.is_below(if offers.are_exact() { 1 } else { 2 }); 2]),
+            Contest::Avoidance => None,
         };
-        let shown = &threats[1 - *shown as usize];
+        let shown = &self.threats[1 - self.shown as usize];
         Bound {
             game: name.to_owned(),
             sets: shown.sizes.iter().map(|(_, count)| count).sum::<BigUint>().to_string(),
             potential: shown.potential(),
-            blocker_holds_moving_first: first,
-            blocker_holds_moving_second: second,
-            conclusion: conclusion(*rules, first.zip(second)).to_owned(),
-        }
-    }
-}
-
-fn conclusion(rules: Rules, holds: Option<(bool, bool)>) -> &'static str {
-    match rules {
-        Rules::Achieve => match holds {
-            None => "the theorem does not apply to this order of turns, or to a restricted first move",
-            Some((true, true)) => "a draw: each player can block the other",
-            Some((true, false)) => "the second player cannot win; inconclusive for the first",
-            Some((false, true)) => "the first player cannot win; inconclusive for the second",
-            Some((false, false)) => "inconclusive",
-        },
-        Rules::Score => NOT_FOR_SCORES,
-        Rules::MakerBreaker if holds.is_some_and(|(_, second)| second) => "Breaker wins",
-        Rules::BreakerMaker if holds.is_some_and(|(first, _)| first) => "Breaker wins",
-        Rules::WaiterClient if holds == Some((true, true)) => "Client wins",
-        Rules::ClientWaiter if holds == Some((true, true)) => "Waiter wins",
-        Rules::MakerBreaker | Rules::BreakerMaker | Rules::WaiterClient | Rules::ClientWaiter => "inconclusive",
-        Rules::Avoid | Rules::AvoiderEnforcer | Rules::EnforcerAvoider => {
-            "the theorem says nothing about avoidance games"
+            blocker_holds_moving_first: holds.map(|[first, _]| first),
+            blocker_holds_moving_second: holds.map(|[_, second]| second),
+            conclusion: self.contest.conclusion(holds).to_owned(),
         }
     }
 }

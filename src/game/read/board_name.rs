@@ -42,11 +42,13 @@ pub(crate) enum Sets {
     },
 }
 
-/// A path may hold colons of its own, so a target is split off only after a graph file's extension, or a file that is there.
+/// A path may hold colons of its own, so a file that is there keeps its whole name, unless an extension says otherwise.
+/// A table may outlive its file, and then the target shows itself.
 pub(crate) fn split_target(text: &str) -> (&str, Option<&str>) {
-    let parts = text
-        .rsplit_once(':')
-        .filter(|&(path, _)| Format::of(path).is_graph() || !Path::new(text).exists() && Path::new(path).is_file());
+    let is_target = |text| VertexTarget::parse(text).is_some() || Targets::parse(text, Subgraph::parse).is_ok();
+    let parts = text.rsplit_once(':').filter(|&(path, target)| {
+        Format::of(path).is_graph() || !Path::new(text).exists() && (Path::new(path).is_file() || is_target(target))
+    });
     parts.map_or((text, None), |(path, target)| (path, Some(target)))
 }
 

@@ -10,10 +10,12 @@ use super::suffixes::{self, Need, Suffixes};
 use super::text;
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::numbers::number;
+use crate::game::bound::Bound;
 use crate::game::family::check_cells;
-use crate::game::{Allowance, Family, Game, Goal, Rules};
+use crate::game::{Allowance, Family, Game, Goal, Kind, Rules, Scoring, Way};
 
 /// A parsed name. No file is read and no set listed until something needs them.
+#[derive(Clone)]
 pub(crate) enum Spec {
     Sets { name: String, rules: Rules, sets: Sets, suffixes: Suffixes },
     PgFile(String),
@@ -28,7 +30,7 @@ impl Spec {
         })
     }
 
-    fn parse_trimmed(text: &str) -> Result<Spec, String> {
+    pub fn parse_trimmed(text: &str) -> Result<Spec, String> {
         let (whole, (text, suffixes)) = (text, suffixes::split(text));
         if let Some(path) = text.strip_prefix('@') {
             return match (Format::of(path), suffixes) {
@@ -79,7 +81,7 @@ impl Spec {
         Ok(Spec::Sets { name, rules, sets, suffixes })
     }
 
-    pub fn name_of(rules: Rules, sets: &Sets, suffixes: Suffixes) -> String {
+    fn name_of(rules: Rules, sets: &Sets, suffixes: Suffixes) -> String {
         format!("{}:{sets}{suffixes}", rules.as_str())
     }
 
@@ -93,12 +95,45 @@ impl Spec {
         }
     }
 
-    pub fn game(&self, allowance: &Allowance) -> Result<Game> {
+    pub fn name(&self) -> String {
+        match self {
+            Spec::Sets { name, .. } => name.clone(),
+            Spec::PgFile(path) => format!("@{path}"),
+        }
+    }
+
+    /// The same board under other rules and another bias. A `.pg` file fixes both.
+    pub fn played_by(&self, rules: Rules, bias: [usize; 2]) -> Option<Spec> {
+        let Spec::Sets { sets, suffixes, .. } = self else { return None };
+        let suffixes = Suffixes { bias, ..*suffixes };
+        Some(Spec::Sets { name: Spec::name_of(rules, sets, suffixes), rules, sets: sets.clone(), suffixes })
+    }
+
+    /// That of its game or, where it asks for a score, of the game that finds the score.
+    pub fn kind(&self) -> Kind {
+        let &Spec::Sets { rules, suffixes: Suffixes { need, way, bias }, .. } = self else { return Kind::Race };
+        match (need, way) {
+            (Some(_), _) => Kind::Scoring(Scoring::Sets),
+            (None, Some(Way::OneColour)) => Kind::OneColour,
+            (None, Some(Way::Monotone)) => Kind::Monotone(bias),
+            (None, None) => Kind::of(&rules.turns(bias, 0), rules.ending()),
+        }
+    }
+
+    pub fn game(self, allowance: &Allowance) -> Result<Game> {
+        match self.listed(allowance) {
+            Ok(game) => Ok(game.renamed(self.name(), Some(self))),
+            Err(Error::TooLarge { reason, .. }) if !Bound::takes(self.kind()) => Err(Error::too_large(reason)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn listed(&self, allowance: &Allowance) -> Result<Game> {
         if let Some(path) = self.file().filter(|path| !allowance.admits_file(path)) {
             allowance.check(path)?;
         }
         match self {
-            Spec::PgFile(path) => Game::from_pg(&text::read_game(path)?, &format!("@{path}")),
+            Spec::PgFile(path) => Game::from_pg(&text::read_game(path)?, &self.name()),
             Spec::Sets { name, rules, sets, suffixes: Suffixes { need, way, bias } } => {
                 check_cells(name, sets.cell_count().unwrap_or(0))?;
                 let counted = |count| {
@@ -172,11 +207,11 @@ impl Game {
     ///
     /// Spellings of one game share it, and it is valid on every common file system.
     pub fn file_name(&self) -> String {
-        let name = match Spec::parse(self.name()) {
-            Ok(Spec::Sets { rules, sets, suffixes, .. }) => {
+        let name = match self.spec() {
+            Some(&Spec::Sets { rules, ref sets, suffixes, .. }) => {
                 // A table in which both players join top to bottom may be stored under the name without this.
                 let goals = if sets.has_crossing_goals(rules) { ":crossing" } else { "" };
-                let board = sets.spelled_out();
+                let board = sets.clone().spelled_out();
                 let suffixes = Suffixes { need: suffixes.need.filter(|&need| need != Need::Most), ..suffixes };
                 format!("{}:{board}{goals}{suffixes}", rules.as_str())
             }

@@ -40,9 +40,13 @@ impl<T> Targets<T> {
         self.0.iter().flatten()
     }
 
+    pub fn of(&self, player: Player) -> &[T] {
+        &self.0[player as usize % self.0.len()]
+    }
+
     /// The player's target, unless there is a choice.
     pub fn only(&self, player: Player) -> Option<&T> {
-        match &self.0[player as usize % self.0.len()][..] {
+        match self.of(player) {
             [target] => Some(target),
             _ => None,
         }

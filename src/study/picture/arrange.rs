@@ -34,5 +34,5 @@ pub fn lists_sets(game: &Game) -> bool {
 
 /// A file whose cells are numbers has a grid with one side as its board, though they lie in no row.
 fn is_bare_list(game: &Game) -> bool {
-    matches!(game.board(), Board::Grid { sides } if sides.len() == 1) && game.name().contains('@')
+    matches!(game.board(), Board::Grid { sides } if sides.len() == 1) && game.file().is_some()
 }

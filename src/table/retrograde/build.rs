@@ -14,7 +14,6 @@ use crate::base::error::{Error, Remedy, Result};
 use crate::base::machine::available_memory;
 use crate::base::threads::Pool;
 use crate::game::bits::WORD_CELLS;
-use crate::game::family::or_try_bound;
 use crate::game::{Game, Metric, Winner};
 use crate::table::format::{Definition, Info};
 use crate::table::{Destination, Table};
@@ -204,7 +203,7 @@ impl<'a> Build<'a> {
         } else if cells > WORD_CELLS {
             let reason =
                 format!("{name} is too large for a table: it has {cells} cells, and the limit is {WORD_CELLS}");
-            return Err(or_try_bound(name, Error::too_large(reason).or_try(Remedy::Prove(name.to_owned()))));
+            return Err(self.game.ways_without_a_table().fold(Error::too_large(reason), Error::or_try));
         }
         if self.from_ply > self.game.turns() {
             return Err(Error::setting(format!(
@@ -306,7 +305,7 @@ impl<'a> Build<'a> {
         if self.metric == Metric::Distance && shortfall(&pool.install(estimate_outcomes)).is_none() {
             refusal = refusal.or_try(Remedy::Outcomes);
         }
-        Err(or_try_bound(name, refusal.or_try(Remedy::Prove(name.to_owned()))).or_try(Remedy::Force))
+        Err(self.game.ways_without_a_table().fold(refusal, Error::or_try).or_try(Remedy::Force))
     }
 
     /// A budget that was set is a promise, so it gets no slack.

@@ -6,7 +6,7 @@ mod target;
 use target::Target;
 
 use super::kind::Kind;
-use super::rules::Play;
+use super::play::Play;
 use super::turns::{END, Offers};
 use super::{Board, Cell, Figure, Game, Player, Position, Role, Scoring, Status, Winner};
 use crate::base::numbers::counted;
