@@ -3,9 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use tempfile::TempPath;
+
+use crate::base::threads::Locked;
 
 const PARTIAL: &str = ".partial";
 const MAX_LINKS: usize = 40;
@@ -89,7 +91,7 @@ impl Drop for Unfinished {
 
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+    PATHS.locked()
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

@@ -1,6 +1,6 @@
 //! The pool that parallel work runs in.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
@@ -40,7 +40,7 @@ pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     if rayon::current_thread_index().is_some() || *FIRST_USER.get_or_init(|| process) == process {
         return work();
     }
-    let mut held = CHILDS_POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut held = CHILDS_POOL.locked();
     if held.as_ref().is_none_or(|(owner, _)| *owner != process) {
         // Where the system refuses new threads, the caller's own is the pool.
         let pool = ThreadPoolBuilder::new().build();
@@ -59,4 +59,15 @@ pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// How many threads that pool has.
 pub(crate) fn thread_count() -> usize {
     in_pool(rayon::current_num_threads)
+}
+
+/// No lock here guards anything that a panic could leave half changed.
+pub(crate) trait Locked<T> {
+    fn locked(&self) -> MutexGuard<'_, T>;
+}
+
+impl<T> Locked<T> for Mutex<T> {
+    fn locked(&self) -> MutexGuard<'_, T> {
+        self.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

@@ -131,6 +131,12 @@ impl<const N: usize> Cells<N> {
         Self::of_words(|at| std::hint::select_unpredictable(condition, self.0[at], 0))
     }
 
+    /// The set if it has just one cell, and otherwise nothing.
+    #[inline(always)]
+    pub fn if_single(self) -> Self {
+        self.only_if(!self.has_several())
+    }
+
     /// How many cells are below the lowest one: all, in an empty set.
     #[inline(always)]
     pub fn leading_gap(self) -> usize {

@@ -94,8 +94,7 @@ impl Listing<'_> {
         self.steps += self.sets.len();
         (self.steps <= MAX_STEPS).then_some(())?;
         // In a minimal set, each cell is alone in meeting some set.
-        let needed: CellSet =
-            self.sets.iter().map(|&set| (set & chosen).only_if(!(set & chosen).has_several())).collect();
+        let needed: CellSet = self.sets.iter().map(|&set| (set & chosen).if_single()).collect();
         if needed != chosen {
             return Some(());
         }

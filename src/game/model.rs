@@ -406,7 +406,7 @@ impl Game {
             return finishing_cells(sets, owned);
         }
         let missing = self.ending_sets(player).iter().map(|&set| set - owned);
-        missing.map(|gap| if gap.has_several() { CellSet::EMPTY } else { gap }).collect()
+        missing.map(CellSet::if_single).collect()
     }
 
     pub(crate) fn complete_sets(&self, player: Player, owned: CellSet) -> impl Iterator<Item = CellSet> {

@@ -1,6 +1,6 @@
 //! A stack of lists of sets, so that a search allocates nothing.
 
-use crate::game::Cells;
+use crate::game::{CellSet, Cells};
 
 /// An allocator copies a block that grows between these sizes, and keeps the old one, which no budget would count.
 const COPIED_BYTES: std::ops::Range<usize> = 1 << 20..33 << 20;
@@ -36,9 +36,10 @@ impl<const N: usize> SetArena<N> {
         &self.sets[list.start as usize..list.end as usize]
     }
 
-    pub fn add(&mut self, sets: impl Iterator<Item = Cells<N>>) -> List {
+    /// A new list of those of a game's sets that are wanted.
+    pub fn add(&mut self, sets: &[CellSet], is_wanted: impl Fn(Cells<N>) -> bool) -> List {
         self.sets.truncate(self.top);
-        self.sets.extend(sets);
+        self.sets.extend(sets.iter().map(|set| set.resized()).filter(|&set| is_wanted(set)));
         self.close(self.sets.len() - self.top)
     }
 

@@ -129,14 +129,14 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
             if !neutral.is_empty() {
                 // It binds nobody, so no other cell is better.
                 moves.push(neutral.lowest() as u8);
-                return Expansion::Try { zone: Cells::EMPTY, narrows: false };
+                return Expansion::TRY_ALL;
             } else if !costless.is_empty() {
                 // A cell that the other side cannot take can wait.
                 cells = shared | Cells::one(costless.lowest()).only_if(!costless.meets(shared));
             }
         }
         own.push_least_harmful(other, cells, arena, moves);
-        Expansion::Try { zone: Cells::EMPTY, narrows: false }
+        Expansion::TRY_ALL
     }
 
     #[inline(always)]
@@ -164,8 +164,11 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
             (order, neutral, turns, attacker) = (Cells::one(0).only_if(order.has(0) != (neutral % 2 == 1)), 0, 0, 2);
         }
         let marks = [shared, first.safe & !shared, second.safe & !shared, state.owned[0], state.owned[1]];
-        let counts = [attacker, turns, neutral, first_spare, second_spare, 0, 0, 0];
-        Some(KeyFields { marks: marks.map(|cells| cells & tangled), order, counts })
+        Some(KeyFields::new(
+            marks.map(|cells| cells & tangled),
+            order,
+            [attacker, turns, neutral, first_spare, second_spare],
+        ))
     }
 
     #[inline(always)]

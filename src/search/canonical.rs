@@ -9,7 +9,7 @@ use super::tactics::{KeyFields, MARKS};
 use super::transposition::Key;
 use super::vertices::{Labels, Vertices};
 use crate::game::symmetry::{WidePerm, generators_within};
-use crate::game::{Cells, Game, MAX_CELLS, PerCell};
+use crate::game::{Cells, Game, MAX_CELLS, PerCell, Position};
 use crate::table::kernel::vectorised;
 
 /// Each key tries every listed symmetry, so a larger group gives way to a subgroup.
@@ -79,6 +79,12 @@ impl Canonicaliser {
             Symmetries::Listed(listed) => listed.elements.len() > LANES,
             Symmetries::OfVertices(_) => true,
         }
+    }
+
+    /// The same for two positions only if a symmetry leads from one to the other.
+    pub fn key_of_position(&self, Position { first, second, phase }: Position) -> (Key, Frame) {
+        let counts = [phase.taken, phase.is_handed_over.into()];
+        self.outlined_key(&KeyFields::new([first, second, phase.offered], Cells::EMPTY, counts))
     }
 
     /// As [`key`](Canonicaliser::key), in one copy that serves every kind of game.

@@ -3,7 +3,7 @@
 use super::arena::{List, SetArena};
 use super::defence::{ONE, weight};
 use super::state::{Side, State};
-use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order};
+use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order, undominated};
 use super::technique::{Technique, Techniques};
 use crate::game::{Cells, Game, PerCell, Player};
 
@@ -57,7 +57,7 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
     const WIDTH: usize = 4;
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        let sets = Player::BOTH.map(|player| arena.add(self.game.set_masks(player).iter().map(|&set| set.resized())));
+        let sets = Player::BOTH.map(|player| arena.add(self.game.set_masks(player), |_| true));
         self.appraise(state, sets, self.margin, arena)
     }
 
@@ -92,12 +92,10 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
             }
         }
         if self.techniques.has(Technique::Dominance) {
-            for cell in cells.members() {
-                cells = cells - Cells::one(cell).only_if((company[cell] & cells).has_several());
-            }
+            cells = undominated(cells, &company);
         }
         push_in_order(moves, cells, |cell| ((shares[0][cell] + shares[1][cell]) / (ONE >> 12)) as u32);
-        Expansion::Try { zone: Cells::EMPTY, narrows: false }
+        Expansion::TRY_ALL
     }
 
     #[inline(always)]
@@ -108,19 +106,10 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
     /// The points so far are no part of it, so the searches for different margins share their entries.
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let (free, none) = (node.state.free, Cells::EMPTY);
+        let free = node.state.free;
         let live = (node.reach[0] | node.reach[1]) & free;
         let (state, [a, b, c, d]) = (node.state.limited(live.len()), node.lacking.to_le_bytes());
         let counts = [self.attacker as u8, state.turns as u8, 0, 0, a, b, c, d];
-        Some(KeyFields {
-            marks: [live, node.reach[0] - free, node.reach[1] - free, none, none],
-            order: state.order,
-            counts,
-        })
-    }
-
-    #[inline(always)]
-    fn guess(&self, _: &Node<N>) -> [u32; 2] {
-        [1; 2]
+        Some(KeyFields::new([live, node.reach[0] - free, node.reach[1] - free], state.order, counts))
     }
 }

@@ -72,7 +72,7 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let ranges =
             [0, 1].map(|side| [Cells::EMPTY, state.free].map(|more| self.score(side, state.owned[side] | more)));
-        let sets = Player::BOTH.map(|player| arena.add(self.game.set_masks(player).iter().map(|&set| set.resized())));
+        let sets = Player::BOTH.map(|player| arena.add(self.game.set_masks(player), |_| true));
         self.appraise(Node { state, ranges, sets })
     }
 
@@ -98,7 +98,7 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
             arena.work += sets.len() as u64;
         }
         push_in_order(moves, state.free, |cell| merits[cell]);
-        Expansion::Try { zone: Cells::EMPTY, narrows: false }
+        Expansion::TRY_ALL
     }
 
     #[inline(always)]
@@ -111,15 +111,6 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
         let State { owned: [first, second], order, turns, .. } = node.state;
         let [a, b, c, d] = self.margin.to_le_bytes();
         let counts = [self.attacker as u8, turns as u8, 0, 0, a, b, c, d];
-        (turns > FEW_CELLS).then_some(KeyFields {
-            marks: [first, second, Cells::EMPTY, Cells::EMPTY, Cells::EMPTY],
-            order,
-            counts,
-        })
-    }
-
-    #[inline(always)]
-    fn guess(&self, _: &Node<N>) -> [u32; 2] {
-        [1; 2]
+        (turns > FEW_CELLS).then_some(KeyFields::new([first, second], order, counts))
     }
 }

@@ -4,7 +4,7 @@
 
 use super::arena::{List, SetArena};
 use super::state::{Side, State};
-use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order};
+use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order, undominated};
 use super::technique::{Technique, Techniques};
 use crate::game::{CellSet, Cells, PerCell, Player};
 
@@ -42,7 +42,7 @@ impl Meeting<'_> {
         let (mut reach, mut urgent, mut is_lost) = (Cells::EMPTY, Cells::EMPTY, false);
         for &set in arena.get(unmet) {
             reach |= set;
-            urgent |= (set & state.free).only_if(!(set & state.free).has_several());
+            urgent |= (set & state.free).if_single();
             is_lost |= !set.meets(state.free);
         }
         let turns = state.turns_of(attacker).len();
@@ -74,7 +74,7 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
     const WIDTH: usize = 2;
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        let sets = arena.add(self.sets.iter().map(|set| set.resized()));
+        let sets = arena.add(self.sets, |_| true);
         self.appraise(state.limited(state.turns_of(self.attacker as Side).end()), sets, Cells::EMPTY, arena)
     }
 
@@ -89,7 +89,7 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
         if !node.urgent.is_empty() && self.techniques.has(Technique::ForcedMoves) {
             // The attacker needs it, and with it the defender wins.
             moves.push(node.urgent.lowest() as u8);
-            return Expansion::Try { zone: Cells::EMPTY, narrows: false };
+            return Expansion::TRY_ALL;
         }
         let (mut merits, mut company) = (PerCell::<u32, N>::filled(0), PerCell::<_, N>::filled(free));
         for rest in arena.get(node.unmet).iter().map(|&set| set & free) {
@@ -102,9 +102,7 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
         arena.work += 4 * node.unmet.len() as u64;
         let mut cells = node.reach & free;
         if self.techniques.has(Technique::Dominance) {
-            for cell in cells.members() {
-                cells = cells - Cells::one(cell).only_if((company[cell] & cells).has_several());
-            }
+            cells = undominated(cells, &company);
         }
         push_in_order(moves, cells, |cell| merits[cell]);
         // A move that is left out has no refutation of its own, whose zone could answer it.
@@ -121,15 +119,9 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
     /// The unmet sets are those within `reach`.
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let (live, none) = (node.reach & node.state.free, Cells::EMPTY);
+        let live = node.reach & node.state.free;
         let state = node.state.limited(live.len());
         // No race has a third count.
-        let counts = [self.attacker as u8, state.turns as u8, 1, 0, 0, 0, 0, 0];
-        Some(KeyFields { marks: [live, node.reach - live, none, none, none], order: state.order, counts })
-    }
-
-    #[inline(always)]
-    fn guess(&self, _: &Node<N>) -> [u32; 2] {
-        [1; 2]
+        Some(KeyFields::new([live, node.reach - live], state.order, [self.attacker as u8, state.turns as u8, 1]))
     }
 }

@@ -5,7 +5,7 @@ use super::safe_moves::SafeMoves;
 use super::state::{Side, State};
 use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict};
 use super::technique::{Technique, Techniques};
-use crate::game::{Cells, Game, Phase};
+use crate::game::{Game, Phase};
 
 pub(super) struct Monotone<'a> {
     pub game: &'a Game,
@@ -82,7 +82,7 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
         let loose = own.safe - own.reach - other.reach;
         let repeats = (loose & other.safe).without_lowest() | (loose - other.safe).without_lowest();
         own.push_least_harmful(other, own.safe - repeats, arena, moves);
-        Expansion::Try { zone: Cells::EMPTY, narrows: false }
+        Expansion::TRY_ALL
     }
 
     #[inline(always)]
@@ -99,8 +99,8 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
         // With a cell that is safe for neither, the board never fills, and the question is the same for both sides.
         let attacker = if state.free == first.safe | second.safe { self.attacker as u8 } else { 2 };
         let [low, high] = (*due as u16).to_le_bytes();
-        let counts = [attacker, neutral, first_spare, second_spare, low, high, 0, 0];
-        Some(KeyFields { marks: marks.map(|cells| cells & tangled), order: state.order, counts })
+        let counts = [attacker, neutral, first_spare, second_spare, low, high];
+        Some(KeyFields::new(marks.map(|cells| cells & tangled), state.order, counts))
     }
 
     /// A side is the better off for safe cells that the other cannot take away.

@@ -7,7 +7,6 @@ use super::driver::{FIRST_SLICE, WORK_A_SET};
 use super::engine::{Decision, Engine, Method, Query};
 use super::residual::Derivation;
 use super::state::State;
-use super::tactics::{KeyFields, MARKS};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::check::{Case, Situation};
@@ -121,12 +120,7 @@ impl MoveOracle<'_> {
         self.engine.decide(query, &mut work)
     }
 
-    /// A key that is the same for two lists only if a symmetry leads from one to the other. `marks` are disjoint.
-    pub fn key(&self, marks: [CellSet; MARKS], counts: [u8; 8]) -> (u128, Frame) {
-        self.engine.canonicaliser.outlined_key(&KeyFields { marks, order: CellSet::EMPTY, counts })
-    }
-
-    /// That symmetry, as places in `steps`.
+    /// The symmetry between two positions that have one key, as places in `steps`.
     pub fn route(&self, from: &Frame, to: &Frame) -> Vec<usize> {
         self.engine.canonicaliser.route(from, to)
     }

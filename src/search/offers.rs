@@ -95,8 +95,7 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let ([waiter, client], offered) = (self.sides(), self.phase.offered.resized());
-        let all = self.game.set_masks(self.offers.client()).iter().map(|&set| set.resized());
-        let sets = arena.add(all.filter(|set: &Cells<N>| !set.meets(state.owned[waiter])));
+        let sets = arena.add(self.game.set_masks(self.offers.client()), |set| !set.meets(state.owned[waiter]));
         // Only a verdict for Waiter needs a move.
         if offered.is_empty()
             && let Evaluation::Settled(verdict) = self.round(state, sets, arena)
@@ -151,7 +150,7 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
             false => push_in_order(moves, free - node.offered, merit),
         }
         moves.extend((!is_picking && !is_exact && !node.offered.is_empty()).then_some(self.game.rules().cells as u8));
-        Expansion::Try { zone: Cells::EMPTY, narrows: false }
+        Expansion::TRY_ALL
     }
 
     #[inline(always)]
@@ -161,15 +160,9 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
 
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let (State { owned, free, order, turns }, none) = (node.state, Cells::EMPTY);
+        let State { owned, free, order, turns } = node.state;
         let clients = owned[self.sides()[1]];
-        let marks =
-            [free - node.offered, if node.is_whole { clients } else { clients & node.reach }, node.offered, none, none];
-        Some(KeyFields { marks, order, counts: [turns as u8, node.is_whole.into(), 0, 0, 0, 0, 0, 0] })
-    }
-
-    #[inline(always)]
-    fn guess(&self, _: &Node<N>) -> [u32; 2] {
-        [1; 2]
+        let marks = [free - node.offered, if node.is_whole { clients } else { clients & node.reach }, node.offered];
+        Some(KeyFields::new(marks, order, [turns as u8, node.is_whole.into()]))
     }
 }

@@ -3,8 +3,10 @@
 //! Ranks then behave as threads do. They share a node's first move and then part, and each leaves a node as soon
 //! as another has settled it. But they hear of each other late, so those in one node take its moves in order of rank.
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU32;
-use std::sync::{Mutex, PoisonError};
+
+use crate::base::threads::Locked;
 
 /// These are all set in a tag.
 pub(super) const COUNT_BITS: u32 = 0xff;
@@ -23,11 +25,11 @@ pub(super) struct Peers {
 impl Peers {
     #[cold]
     pub fn send(&self, record: &[u64]) {
-        self.outbox.lock().unwrap_or_else(PoisonError::into_inner).extend(record);
+        self.outbox.locked().extend(record);
     }
 
     pub fn receive(&self) -> Vec<u64> {
-        std::mem::take(&mut self.inbox.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.inbox.locked())
     }
 }
 
@@ -56,15 +58,14 @@ mod post {
                 std::thread::sleep(PAUSE);
                 let tags = own.iter().zip(0..).map(|(tag, place): (_, u64)| place << 32 | u64::from(tag.load(Relaxed)));
                 let tags: Vec<u64> = tags.filter(|&tag| tag as u32 != 0).collect();
-                let (records, ends) =
-                    (std::mem::take(&mut *self.outbox.lock().unwrap_or_else(PoisonError::into_inner)), is_over());
+                let (records, ends) = (std::mem::take(&mut *self.outbox.locked()), is_over());
                 let messages =
                     communicator.exchange(&[&[ends.into(), tags.len() as u64], &tags[..], &records].concat());
                 if ends || messages.iter().any(|message| message[0] != 0) {
                     return;
                 }
                 let mut heard = vec![0; others.len()];
-                let mut inbox = self.inbox.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut inbox = self.inbox.locked();
                 for (rank, message) in messages.iter().enumerate() {
                     let (tags, records) = message[2..].split_at(message[1] as usize);
                     for &tag in tags {

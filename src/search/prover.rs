@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
@@ -13,16 +13,15 @@ use super::glimpse;
 use super::move_oracle::MoveOracle;
 use super::peers::Peers;
 use super::question::{Conclusion, Finding, Question};
-use super::tactics::KeyFields;
 use super::technique::{Technique, Techniques};
 use super::transposition::Key;
 use super::tuning::Tuning;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::machine::available_memory;
-use crate::base::threads::thread_count;
+use crate::base::threads::{Locked, thread_count};
 use crate::game::oracle::{ClassKey, Oracle, Probe, Source, ranked};
-use crate::game::{Answer, Cell, CellSet, Game, Phase, Player, Position, Status};
+use crate::game::{Answer, Cell, Game, Player, Position, Status};
 
 const DEFAULT_MOST_BYTES: u64 = 8 << 30;
 
@@ -319,14 +318,8 @@ impl Oracle for Prover {
         if self.game.completer(position).is_some() {
             return Ok(None);
         }
-        let (Phase { offered, taken, is_handed_over }, none) = (position.phase, CellSet::EMPTY);
-        let key_fields = KeyFields {
-            marks: [position.first, position.second, offered, none, none],
-            order: none,
-            counts: [taken, is_handed_over.into(), 0, 0, 0, 0, 0, 0],
-        };
-        let key = self.engine()?.canonicaliser.outlined_key(&key_fields).0;
-        let mut numbers = self.class_numbers.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = self.engine()?.canonicaliser.key_of_position(position).0;
+        let mut numbers = self.class_numbers.locked();
         let next = numbers.len() as u64;
         Ok(Some(ClassKey(*numbers.entry(key).or_insert(next))))
     }

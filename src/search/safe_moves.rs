@@ -35,8 +35,7 @@ impl<const N: usize> SafeMoves<N> {
     /// Those of the first side and of the second.
     pub fn of(game: &Game, state: &State<N>, arena: &mut SetArena<N>) -> [SafeMoves<N>; 2] {
         [0, 1].map(|side| {
-            let sets = game.set_masks(Player::BOTH[side]).iter().map(|&set| set.resized());
-            let untouched = arena.add(sets.filter(|&set| (set & state.owned[1 - side]).is_empty()));
+            let untouched = arena.add(game.set_masks(Player::BOTH[side]), |set| !set.meets(state.owned[1 - side]));
             SafeMoves::narrowed(state.free, untouched, state.free, arena)
         })
     }
@@ -97,8 +96,7 @@ impl<const N: usize> SafeMoves<N> {
     /// After its side's cells have grown, so that only `free` are left.
     #[inline(always)]
     fn narrowed(safe: Cells<N>, sets: List, free: Cells<N>, arena: &mut SetArena<N>) -> SafeMoves<N> {
-        let single = |set: Cells<N>| (set & free).only_if(!(set & free).has_several());
-        let losers = arena.get(sets).iter().fold(Cells::EMPTY, |cells, &set| cells | single(set));
+        let losers = arena.get(sets).iter().map(|&set| (set & free).if_single()).collect::<Cells<N>>();
         SafeMoves::new(safe & free & !losers, sets, losers, arena)
     }
 

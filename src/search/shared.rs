@@ -1,16 +1,18 @@
 //! What the threads of one search share.
 
+use std::mem::{replace, take};
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
+use super::arena::SetArena;
 use super::canonical::Canonicaliser;
 use super::checkpoint::Checkpoint;
 use super::frontier::Frontier;
 use super::peers::{COUNT_BITS, Peers};
 use super::state::{Side, State};
 use super::technique::Techniques;
-use super::transposition::{Key, TranspositionTable};
+use super::transposition::{Entry, Key, TranspositionTable};
 use super::tuning::Tuning;
 use crate::base::error::Error;
 use crate::game::Player;
@@ -56,6 +58,15 @@ pub(super) struct Endgame<'a> {
     pub table: &'a dyn Oracle,
     pub free: usize,
     pub attacker: Player,
+}
+
+/// What one thread has done.
+#[derive(Default)]
+pub(super) struct Meter {
+    pub nodes: u64,
+    reported_nodes: u64,
+    /// The entries that it has put in empty places since its last report.
+    filled: usize,
 }
 
 /// Gives up a claim when it is dropped.
@@ -125,9 +136,17 @@ impl SharedSearch<'_> {
         }
     }
 
-    /// Returns whether to go on.
-    pub fn report(&self, nodes: u64, work: u64, arena_bytes: u64) -> bool {
-        if arena_bytes > self.arena_bytes {
+    /// Stores the entry of a node that was entered when the `meter` stood at `entered`.
+    #[inline(always)]
+    pub fn store(&self, key: Key, entry: Entry, meter: &mut Meter, entered: u64) {
+        meter.filled += usize::from(self.memory.store(key, entry, meter.nodes - entered));
+    }
+
+    /// Takes in what a thread has done since it last said. Returns whether to go on.
+    pub fn report<const N: usize>(&self, meter: &mut Meter, arena: &mut SetArena<N>) -> bool {
+        let (nodes, work) = (meter.nodes - replace(&mut meter.reported_nodes, meter.nodes), take(&mut arena.work));
+        self.memory.count_filled(take(&mut meter.filled));
+        if arena.bytes() > self.arena_bytes {
             self.fault.set(needs_memory("a search with so many sets")).ok();
         }
         self.peers.inspect(|peers| self.memory.absorb(&peers.receive()));

@@ -4,7 +4,7 @@ use super::arena::SetArena;
 use super::state::{Side, State};
 use crate::game::{Cells, PerCell};
 
-/// The most kinds of cell that an [`KeyFields`] tells apart, beside the unmarked ones.
+/// The most kinds of cell that [`KeyFields`] tells apart, beside the unmarked ones.
 pub(super) const MARKS: usize = 5;
 
 /// Each search asks one question: can the *attacker* force a win before the turns run out? The
@@ -32,7 +32,10 @@ pub(super) trait Tactics<const N: usize> {
     fn key_fields(&self, node: &Self::Node) -> Option<KeyFields<N>>;
 
     /// For each side, how hard it seems to show that it succeeds: at least 1.
-    fn guess(&self, node: &Self::Node) -> [u32; 2];
+    #[inline(always)]
+    fn guess(&self, _: &Self::Node) -> [u32; 2] {
+        [1; 2]
+    }
 }
 
 pub(super) enum Evaluation<Node, const N: usize> {
@@ -44,7 +47,7 @@ pub(super) enum Evaluation<Node, const N: usize> {
 pub(super) struct Verdict<const N: usize> {
     /// The side that succeeds.
     pub side: Side,
-    /// Where a [`Expansion`] narrows: the free cells that the attacker's win needs. It would still stand
+    /// Where an [`Expansion`] narrows: the free cells that the attacker's win needs. It would still stand
     /// if the defender were given all the others.
     pub zone: Cells<N>,
     /// Where the mover succeeds, a move that does. `None` if any will do, or if it was not kept.
@@ -78,12 +81,38 @@ pub(super) enum Expansion<const N: usize> {
     },
 }
 
+impl<const N: usize> Expansion<N> {
+    /// Each of the moves needs a refutation of its own.
+    pub const TRY_ALL: Self = Expansion::Try { zone: Cells::EMPTY, narrows: false };
+}
+
 /// All that a node's result depends on. Two nodes whose fields are symmetric have one result.
 pub(super) struct KeyFields<const N: usize> {
     /// Disjoint sets of cells.
     pub marks: [Cells<N>; MARKS],
     pub order: Cells<N>,
     pub counts: [u8; 8],
+}
+
+impl<const N: usize> KeyFields<N> {
+    /// The marks and counts that are not given are empty.
+    #[inline(always)]
+    pub fn new<const M: usize, const C: usize>(marks: [Cells<N>; M], order: Cells<N>, counts: [u8; C]) -> Self {
+        let mut fields = KeyFields { marks: [Cells::EMPTY; MARKS], order, counts: [0; _] };
+        fields.marks[..M].copy_from_slice(&marks);
+        fields.counts[..C].copy_from_slice(&counts);
+        fields
+    }
+}
+
+/// Drops each cell all of whose sets hold another of `cells`, which is then as good for either side. A cell's
+/// `company` is the cells that lie in every set through it.
+#[inline(always)]
+pub(super) fn undominated<const N: usize>(mut cells: Cells<N>, company: &PerCell<Cells<N>, N>) -> Cells<N> {
+    for cell in cells.members() {
+        cells = cells - Cells::one(cell).only_if((company[cell] & cells).has_several());
+    }
+    cells
 }
 
 /// Appends the `cells`, the highest `merit` first, and equal ones in board order.

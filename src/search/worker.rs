@@ -5,7 +5,7 @@
 
 use super::arena::SetArena;
 use super::canonical::Frame;
-use super::shared::{SharedSearch, WORK_BETWEEN_POLLS};
+use super::shared::{Meter, SharedSearch, WORK_BETWEEN_POLLS};
 use super::state::{Side, State};
 use super::tactics::{Evaluation, Expansion, Tactics, Verdict};
 use super::transposition::{Entry, Key};
@@ -63,9 +63,7 @@ pub(super) struct Worker<'a, T: Tactics<N>, const N: usize> {
     path: Vec<Option<Key>>,
     /// Nodes at this depth or below are to be abandoned.
     abandon_from: usize,
-    nodes: u64,
-    reported_nodes: u64,
-    filled: usize,
+    meter: Meter,
     /// The most children that a node opens at first. Each has lists of its own.
     width: usize,
 }
@@ -82,9 +80,7 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
             children,
             path,
             abandon_from: usize::MAX,
-            nodes: 0,
-            reported_nodes: 0,
-            filled: 0,
+            meter: Meter::default(),
             width: if shared.by_numbers { NUMBERED_WIDTH } else { T::WIDTH },
         };
         let standing = match search.tactics.root(state, &mut search.arena) {
@@ -107,9 +103,10 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
 
     /// Works on a node until it is settled, or one of its costs reaches its limit.
     fn visit(&mut self, at: &Child<T::Node>, limits: Costs) -> Standing<N> {
-        let (top, first_move, first_child, nodes) = (self.arena.top, self.moves.len(), self.children.len(), self.nodes);
+        let (top, first_move, first_child, nodes) =
+            (self.arena.top, self.moves.len(), self.children.len(), self.meter.nodes);
         let key = at.key.map(|(key, _)| key);
-        self.nodes += 1;
+        self.meter.nodes += 1;
         self.arena.work += WORK_A_NODE;
         self.path.push(key);
         if self.arena.work > WORK_BETWEEN_POLLS {
@@ -135,7 +132,7 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
                 Standing::Open(costs) => Entry::Open { costs },
                 Standing::Abandoned => return standing,
             };
-            self.filled += usize::from(self.shared.memory.store(*key, entry, self.nodes - nodes));
+            self.shared.store(*key, entry, &mut self.meter, nodes);
         }
         standing
     }
@@ -373,13 +370,7 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
     /// Reports the work done, and finds out what is no longer worth doing.
     #[cold]
     fn poll(&mut self) {
-        self.shared.memory.count_filled(std::mem::take(&mut self.filled));
-        let goes_on = self.shared.report(
-            self.nodes - self.reported_nodes,
-            std::mem::take(&mut self.arena.work),
-            self.arena.bytes(),
-        );
-        self.reported_nodes = self.nodes;
+        let goes_on = self.shared.report(&mut self.meter, &mut self.arena);
         let is_settled =
             |key: &Option<Key>| matches!(key.and_then(|key| self.shared.memory.get(key)), Some(Entry::Settled { .. }));
         let settled = self.path.iter().skip(1).position(is_settled).map_or(usize::MAX, |depth| depth + 1);

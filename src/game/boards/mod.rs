@@ -20,7 +20,6 @@ pub(crate) use graph_name::GraphName;
 pub(crate) use grid::{Grid, Pattern};
 pub(crate) use hex::Hex;
 pub(crate) use plane::Plane;
-pub(crate) use polyomino::Polyomino;
 pub(crate) use subgraph::Subgraph;
 pub(crate) use triples::Triples;
 pub(crate) use vertex_target::VertexTarget;

@@ -95,8 +95,7 @@ impl Planner<'_> {
     }
 
     fn link(&mut self, position: Position, last: Option<Cell>) -> Result<Link> {
-        let (claim, none) = (self.claim, CellSet::EMPTY);
-        let (key, frame) = self.oracle.key([position.first, position.second, none, none, none], [0; _]);
+        let (claim, (key, frame)) = (self.claim, self.oracle.engine.canonicaliser.key_of_position(position));
         if let Some((earlier, plan)) = self.plans.get(&key) {
             return Ok(Link {
                 plan: plan.clone(),

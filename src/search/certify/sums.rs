@@ -1,13 +1,14 @@
 //! Writes the proof of a game of one colour: a line for each part whose nimber it needs.
 
 use std::fmt::Write as _;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
 use super::choice::contradiction;
 use super::lines::{Lines, list};
 use crate::base::error::Result;
+use crate::base::threads::Locked;
 use crate::check::{Claim, Hex, Part};
 use crate::game::{Cell, CellSet};
 use crate::search::arena::SetArena;
@@ -24,7 +25,7 @@ pub(super) struct SumWriter<'a, 'b> {
 
 impl<'b> SumWriter<'_, 'b> {
     fn lines(&self) -> MutexGuard<'_, Lines<'b>> {
-        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+        self.lines.locked()
     }
 
     pub fn claim(&self, claim: &Claim, words: &mut String) -> Result<()> {
@@ -49,7 +50,7 @@ impl<'b> SumWriter<'_, 'b> {
     /// Adds a word for each part, whose line is written now unless it has been.
     fn sum(&self, taken: CellSet, whole: &Part, words: &mut String) -> Result<()> {
         let (engine, mut arena, mut parts) = (self.oracle.engine, SetArena::new(), Vec::new());
-        let board = nimbers::Part::board(engine.avoided.iter().copied(), taken, whole.cells, &mut arena);
+        let board = nimbers::Part::board(&engine.avoided, taken, whole.cells, &mut arena);
         board.split(CellSet::EMPTY, &mut arena, &engine.canonicaliser, &mut parts);
         parts.sort_unstable_by_key(|part| part.cells.lowest());
         for part in parts {

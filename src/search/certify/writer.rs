@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::Write;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -14,6 +14,7 @@ use super::sums::SumWriter;
 use crate::base::atomic_file::AtomicFile;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
+use crate::base::threads::Locked;
 use crate::check::{Claim, Header, Hex, ProofCheck, Situation};
 use crate::game::oracle::Oracle;
 use crate::game::symmetry::WidePerm;
@@ -21,6 +22,7 @@ use crate::game::{Cell, CellSet, Game, Phase, Player, Position, Winner};
 use crate::search::engine::{Engine, Settings};
 use crate::search::residual::Derivation;
 use crate::search::shared::needs_memory;
+use crate::search::tactics::KeyFields;
 use crate::search::transposition::Key;
 use crate::search::{Conclusion, Finding, Frame, MoveOracle, Prover, Question};
 
@@ -165,7 +167,7 @@ struct Writer<'a, 'b> {
 
 impl<'b> Writer<'_, 'b> {
     fn lines(&self) -> MutexGuard<'_, Lines<'b>> {
-        self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+        self.lines.locked()
     }
 
     /// Adds the proof of a position to `words`, and gives its zone. `last` is the move that led to it.
@@ -283,10 +285,7 @@ impl<'b> Writer<'_, 'b> {
 
     /// Writes the lines that these replies need, on every thread. Symmetric ones are taken once.
     fn prepare(&self, situation: &Situation, replies: impl Iterator<Item = Cell>) -> Result<()> {
-        let key = |cell: Cell| {
-            let (Position { first, second, phase }, none) = (situation.after(cell), CellSet::EMPTY);
-            self.oracle.key([first, second, phase.offered, none, none], [0; _]).0
-        };
+        let key = |cell: Cell| self.oracle.engine.canonicaliser.key_of_position(situation.after(cell)).0;
         let distinct: Vec<Cell> =
             replies.map(|cell| (key(cell), cell)).collect::<FxHashMap<_, _>>().into_values().collect();
         distinct
@@ -305,13 +304,10 @@ impl<'b> Writer<'_, 'b> {
         let [first, second] = situation.safe.map(|safe| safe & tangled);
         let [both, first_spare, second_spare] = situation.loose_cells();
         let Phase { offered, taken, is_handed_over } = position.phase;
-        let counts =
-            [situation.turns.len(), both, first_spare, second_spare, taken.into(), is_handed_over.into(), 0, 0]
-                .map(|count| count as u8);
+        let counts = [situation.turns.len(), both, first_spare, second_spare, taken.into(), is_handed_over.into()]
+            .map(|count| count as u8);
         // Where there are offers, every free cell is safe for both.
-        self.oracle.key(
-            [first_held, second_held, (first & second) - offered, (first - second) | offered, second - first],
-            counts,
-        )
+        let marks = [first_held, second_held, (first & second) - offered, (first - second) | offered, second - first];
+        self.oracle.engine.canonicaliser.outlined_key(&KeyFields::new(marks, CellSet::EMPTY, counts))
     }
 }

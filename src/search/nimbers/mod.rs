@@ -11,7 +11,7 @@ pub(super) use part::Part;
 
 use super::arena::SetArena;
 use super::canonical::mixed;
-use super::shared::{SharedSearch, WORK_BETWEEN_POLLS};
+use super::shared::{Meter, SharedSearch, WORK_BETWEEN_POLLS};
 use super::state::State;
 use super::transposition::{Entry, Key};
 use crate::game::{CellSet, Cells};
@@ -61,9 +61,7 @@ pub(super) struct Nimbers<'a, const N: usize> {
     children: Vec<Child>,
     /// The questions from the root down.
     path: Vec<(Key, u32)>,
-    nodes: u64,
-    reported_nodes: u64,
-    filled: usize,
+    meter: Meter,
 }
 
 impl<'a, const N: usize> Nimbers<'a, N> {
@@ -76,8 +74,8 @@ impl<'a, const N: usize> Nimbers<'a, N> {
         heap: u32,
     ) -> Option<(bool, Option<u8>)> {
         let (arena, parts, children, path) = (SetArena::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut search = Nimbers { shared, arena, parts, children, path, nodes: 0, reported_nodes: 0, filled: 0 };
-        let board = Part::board(sets.iter().map(|set| set.resized()), state.owned[0], state.free, &mut search.arena);
+        let mut search = Nimbers { shared, arena, parts, children, path, meter: Meter::default() };
+        let board = Part::board(sets, state.owned[0], state.free, &mut search.arena);
         let spare = board.split(Cells::EMPTY, &mut search.arena, shared.canonicaliser, &mut search.parts);
         let found = search.root(spare, heap).ok();
         search.poll().ok();
@@ -124,7 +122,7 @@ impl<'a, const N: usize> Nimbers<'a, N> {
 
     /// Finds out whether the part's nimber is `wanted`. If it is less, this finds what it is.
     fn settle(&mut self, part: &Part<N>, wanted: u32) -> Result<Known, Abandoned> {
-        let (known, nodes) = (self.known(part.key), self.nodes);
+        let (known, nodes) = (self.known(part.key), self.meter.nodes);
         if known.has(wanted).is_some() {
             return Ok(known);
         }
@@ -138,7 +136,7 @@ impl<'a, const N: usize> Nimbers<'a, N> {
                     true => Entry::Settled { side: 0, zone: u64::from(least).into(), cell: None },
                     false => Entry::Open { costs: [least, reached] },
                 };
-                self.filled += usize::from(self.shared.memory.store(part.key, entry, self.nodes - nodes));
+                self.shared.store(part.key, entry, &mut self.meter, nodes);
                 found
             }
             Err(Abandoned(depth)) if depth > self.path.len() => self.settle(part, wanted),
@@ -202,7 +200,7 @@ impl<'a, const N: usize> Nimbers<'a, N> {
         work: impl FnOnce(&mut Self, Range<usize>) -> Result<T, Abandoned>,
     ) -> Result<T, Abandoned> {
         let (top, first_part, first_child) = (self.arena.top, self.parts.len(), self.children.len());
-        self.nodes += 1;
+        self.meter.nodes += 1;
         let listed = vectorised(
             #[inline(always)]
             || {
@@ -253,9 +251,7 @@ impl<'a, const N: usize> Nimbers<'a, N> {
     /// Reports the work done, and finds out what is no longer worth doing.
     #[cold]
     fn poll(&mut self) -> Result<(), Abandoned> {
-        self.shared.memory.count_filled(std::mem::take(&mut self.filled));
-        let nodes = self.nodes - std::mem::replace(&mut self.reported_nodes, self.nodes);
-        if !self.shared.report(nodes, std::mem::take(&mut self.arena.work), self.arena.bytes()) {
+        if !self.shared.report(&mut self.meter, &mut self.arena) {
             return Err(Abandoned(0));
         }
         let settled = self.path.iter().position(|&(key, wanted)| self.known(key).has(wanted).is_some());

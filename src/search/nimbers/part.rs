@@ -1,6 +1,6 @@
 //! The parts of a position of one colour. A move in one changes no other, so their nimbers add.
 
-use crate::game::Cells;
+use crate::game::{CellSet, Cells};
 use crate::search::arena::{List, SetArena};
 use crate::search::canonical::{Canonicaliser, Frame};
 use crate::search::tactics::KeyFields;
@@ -18,13 +18,8 @@ pub(in crate::search) struct Part<const N: usize> {
 
 impl<const N: usize> Part<N> {
     /// The whole board, to be [`split`](Part::split).
-    pub fn board(
-        sets: impl Iterator<Item = Cells<N>>,
-        taken: Cells<N>,
-        free: Cells<N>,
-        arena: &mut SetArena<N>,
-    ) -> Self {
-        Part { cells: free, taken, sets: arena.add(sets.filter(|set| set.is_within(taken | free))), key: 0 }
+    pub fn board(sets: &[CellSet], taken: Cells<N>, free: Cells<N>, arena: &mut SetArena<N>) -> Self {
+        Part { cells: free, taken, sets: arena.add(sets, |set| set.is_within(taken | free)), key: 0 }
     }
 
     /// Appends the parts that are left once `played` is taken, the largest last. Gives the safe cells that are in
@@ -38,8 +33,7 @@ impl<const N: usize> Part<N> {
         parts: &mut Vec<Part<N>>,
     ) -> Cells<N> {
         let (free, first) = (self.cells - played, parts.len());
-        let single = |set: Cells<N>| (set & free).only_if(!(set & free).has_several());
-        let losers = arena.get(self.sets).iter().fold(Cells::EMPTY, |cells, &set| cells | single(set));
+        let losers = arena.get(self.sets).iter().map(|&set| (set & free).if_single()).collect::<Cells<N>>();
         let mut reach = Cells::EMPTY;
         let sets = arena.sift(self.sets, |set| {
             reach |= set.only_if(!set.meets(losers));
@@ -69,16 +63,9 @@ impl<const N: usize> Part<N> {
     /// Where the group is small, parts that are alike but for their place have one key too.
     #[inline(always)]
     pub fn key(&self, arena: &SetArena<N>, canonicaliser: &Canonicaliser) -> (Key, Frame) {
-        let none = Cells::EMPTY;
         canonicaliser.key_of_shape(self.cells, arena.get(self.sets)).unwrap_or_else(
             #[inline(always)]
-            || {
-                canonicaliser.key(&KeyFields {
-                    marks: [self.taken, self.cells, none, none, none],
-                    order: none,
-                    counts: [0; _],
-                })
-            },
+            || canonicaliser.key(&KeyFields::new([self.taken, self.cells], Cells::EMPTY, [])),
         )
     }
 }

@@ -9,7 +9,7 @@ use super::arena::{List, SetArena};
 use super::defence::{Defender, MOST_RESTS, ONE, Odds, Pairing, weight};
 use super::shared::SharedSearch;
 use super::state::{Side, State};
-use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order};
+use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order, undominated};
 use super::technique::{Technique, Techniques};
 use super::tuning::Tuning;
 use crate::game::{Cells, Game, Player};
@@ -55,7 +55,7 @@ impl<const N: usize> LiveSets<N> {
         let mut live = LiveSets { sets, reach: Cells::EMPTY, threats: Cells::EMPTY, potential: 0 };
         for &set in arena.get(sets) {
             live.reach |= set;
-            live.threats |= (set & free).only_if(!(set & free).has_several());
+            live.threats |= (set & free).if_single();
             live.potential += weight(set & free);
         }
         live
@@ -141,8 +141,8 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         // Turns after the attacker's last cannot matter.
         let state = state.limited(state.turns_of(self.attacker).end());
-        let sets = [self.attacker, 1 - self.attacker]
-            .map(|side| arena.add(self.game.set_masks(Player::BOTH[side]).iter().map(|&set| set.resized())));
+        let sets =
+            [self.attacker, 1 - self.attacker].map(|side| arena.add(self.game.set_masks(Player::BOTH[side]), |_| true));
         self.appraise(state, sets, Cells::EMPTY, arena)
     }
 
@@ -190,7 +190,7 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
             cells &= weights::worth_taking(arena.get(attack.sets), state.free, attacks, &weights);
         }
         if self.techniques.has(Technique::Dominance) {
-            cells = weights.undominated(cells);
+            cells = undominated(cells, &weights.company);
         }
         push_in_order(moves, cells, |cell| weights.merit(cell));
         Expansion::Try { zone, narrows }
@@ -209,8 +209,7 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
         let dead = (state.owned[0] | state.owned[1] | state.free) & !(relevant | attacks | defends);
         // Nobody gains by a dead cell, so turns beyond the live ones change nothing.
         let state = state.limited(relevant.len());
-        let counts = [self.attacker as u8, state.turns as u8, 0, 0, 0, 0, 0, 0];
-        Some(KeyFields { marks: [attacks, defends, dead, Cells::EMPTY, Cells::EMPTY], order: state.order, counts })
+        Some(KeyFields::new([attacks, defends, dead], state.order, [self.attacker as u8, state.turns as u8]))
     }
 
     #[inline(always)]

@@ -59,8 +59,7 @@ impl<const N: usize> Hunt<'_, N> {
 
     #[inline(always)]
     fn step(&mut self, attack: List, defence: List, free: Cells<N>, attacks: usize, fresh: Cells<N>) -> Option<Win<N>> {
-        let single = |set: Cells<N>| (set & free).only_if(!(set & free).has_several());
-        let to_block = self.arena.get(defence).iter().fold(Cells::EMPTY, |cells, &set| cells | single(set));
+        let to_block = self.arena.get(defence).iter().map(|&set| (set & free).if_single()).collect::<Cells<N>>();
         if attacks < 2 || to_block.has_several() {
             return None;
         }

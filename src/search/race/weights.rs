@@ -8,7 +8,7 @@ pub(super) struct Weights<const N: usize> {
     /// The share of the attacker's potential, and the merit.
     sums: PerCell<[u64; 2], N>,
     /// The cells that lie in every set through this one.
-    company: PerCell<Cells<N>, N>,
+    pub company: PerCell<Cells<N>, N>,
 }
 
 impl<const N: usize> Weights<N> {
@@ -39,15 +39,6 @@ impl<const N: usize> Weights<N> {
     #[inline(always)]
     pub fn merit(&self, cell: usize) -> u32 {
         (self.sums[cell][1] as f32).to_bits() >> 7
-    }
-
-    /// Drops each cell all of whose sets hold another of `cells`, which is then as good for either side.
-    #[inline(always)]
-    pub fn undominated(&self, mut cells: Cells<N>) -> Cells<N> {
-        for cell in cells.members() {
-            cells &= !Cells::one(cell).only_if((self.company[cell] & cells).has_several());
-        }
-        cells
     }
 }
 

@@ -1,9 +1,10 @@
 //! The lemmas behind a search's verdicts, for a proof.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
+use crate::base::threads::Locked;
 use crate::check::{Lemma, Rule};
 use crate::game::{CellSet, Player};
 use crate::search::canonical::Frame;
@@ -36,7 +37,7 @@ pub(crate) struct Contents {
 
 impl Derivation {
     pub fn lock(&self) -> MutexGuard<'_, Contents> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.locked()
     }
 }
 

@@ -42,7 +42,7 @@ impl<const N: usize> Node<N> {
                 let (mut live, mut threats, mut short, mut potential) = (Cells::EMPTY, Cells::EMPTY, 0, 0);
                 for rest in rests.clone() {
                     live |= rest;
-                    threats |= rest.only_if(!rest.has_several());
+                    threats |= rest.if_single();
                     short += usize::from(rest.len() == 2);
                     potential += weight(rest);
                 }
@@ -109,8 +109,7 @@ impl<const N: usize> Node<N> {
                         break;
                     } else if !candidates.is_within(set) {
                         let outside = (self.free - set).with(cell);
-                        let lacking =
-                            sets.iter().map(|&other| (other & outside).only_if(!(other & outside).has_several()));
+                        let lacking = sets.iter().map(|&other| (other & outside).if_single());
                         candidates &= set | lacking.collect();
                         passes += 1;
                     }

@@ -23,7 +23,7 @@ impl<const N: usize> Residual<'_, N> {
         turn: Turn<N>,
     ) -> Found<N> {
         let (key, frame) = self.key(node, survey, turn.is_makers);
-        let (depth, nodes) = (self.path.len(), self.nodes);
+        let (depth, nodes) = (self.path.len(), self.meter.nodes);
         let verdict = loop {
             if let Some(verdict) = self.recall(node, key, &frame) {
                 return Ok(verdict);
@@ -41,7 +41,7 @@ impl<const N: usize> Residual<'_, N> {
                 Err(Abandoned) => return Err(Abandoned),
             }
         };
-        self.remember(key, &frame, verdict, self.nodes - nodes);
+        self.remember(key, &frame, verdict, nodes);
         if self.techniques.has(Technique::Lemmas) {
             let stones = if verdict.maker_wins { node.used_within(verdict.zone, &self.arena) } else { node.breaker };
             let stones = verdict.cell.map_or(stones, |cell| stones.with(cell.into()));
@@ -93,7 +93,7 @@ impl<const N: usize> Residual<'_, N> {
         Some(Remembered { maker_wins: side == 1, zone, cell, lemma: 0, frame: Frame::default() })
     }
 
-    fn remember(&mut self, key: Key, frame: &Frame, verdict: Verdict<N>, nodes: u64) {
+    fn remember(&mut self, key: Key, frame: &Frame, verdict: Verdict<N>, entered: u64) {
         let turned = |cells: Cells<N>| self.shared.canonicaliser.turned(frame, cells, false);
         let Verdict { maker_wins, lemma, .. } = verdict;
         let (zone, cell) =
@@ -103,8 +103,7 @@ impl<const N: usize> Residual<'_, N> {
                 derivation.lock().remembered.insert(key, Remembered { maker_wins, zone, cell, lemma, frame: *frame }),
             ),
             None => {
-                let entry = Entry::Settled { side: maker_wins.into(), zone, cell };
-                self.filled += usize::from(self.shared.memory.store(key, entry, nodes));
+                self.shared.store(key, Entry::Settled { side: maker_wins.into(), zone, cell }, &mut self.meter, entered)
             }
         }
     }
@@ -112,13 +111,11 @@ impl<const N: usize> Residual<'_, N> {
     /// Reports the work done, and finds out what is no longer worth doing.
     #[cold]
     pub(super) fn poll(&mut self) {
-        self.shared.memory.count_filled(std::mem::take(&mut self.filled));
-        let work = std::mem::take(&mut self.arena.work) + std::mem::take(&mut self.defender.work);
+        self.arena.work += std::mem::take(&mut self.defender.work);
         if let Some(derivation) = self.derivation {
             self.shared.admit_derivation(derivation.lock().bytes());
         }
-        let goes_on = self.shared.report(self.nodes - self.reported_nodes, work, self.arena.bytes());
-        self.reported_nodes = self.nodes;
+        let goes_on = self.shared.report(&mut self.meter, &mut self.arena);
         let settled = self.path.iter().skip(1).position(|&key| self.shared.has_others() && self.known(key).is_some());
         self.abandon_from =
             self.abandon_from.min(if goes_on { settled.map_or(usize::MAX, |depth| depth + 1) } else { 0 });

@@ -18,7 +18,7 @@ pub(super) use verdict::Verdict;
 
 use super::arena::SetArena;
 use super::defence::{Defender, MOST_RESTS, Odds, Pairing};
-use super::shared::{SharedSearch, WORK_BETWEEN_POLLS};
+use super::shared::{Meter, SharedSearch, WORK_BETWEEN_POLLS};
 use super::state::{Side, State};
 use super::technique::{Technique, Techniques};
 use super::transposition::Key;
@@ -77,9 +77,7 @@ pub(super) struct Residual<'a, const N: usize> {
     path: Vec<Key>,
     /// Nodes at this depth or below are to be abandoned.
     abandon_from: usize,
-    nodes: u64,
-    reported_nodes: u64,
-    filled: usize,
+    meter: Meter,
 }
 
 impl<'a, const N: usize> Residual<'a, N> {
@@ -103,17 +101,14 @@ impl<'a, const N: usize> Residual<'a, N> {
             refutations: Vec::new(),
             path: Vec::new(),
             abandon_from: usize::MAX,
-            nodes: 0,
-            reported_nodes: 0,
-            filled: 0,
+            meter: Meter::default(),
         }
     }
 
     /// `None` if the search was stopped first. Maker must have no complete set.
     pub fn run(mut self, game: &Game, state: State<N>) -> Option<Verdict<N>> {
         let (owned, breaker) = (state.owned[self.maker as Side], state.owned[self.maker.opponent() as Side]);
-        let sets = game.set_masks(self.maker).iter().map(|set| set.resized());
-        let sets = self.arena.add(sets.filter(|set| !set.meets(breaker)));
+        let sets = self.arena.add(game.set_masks(self.maker), |set| !set.meets(breaker));
         let mut node = Node { sets, free: state.free | owned, maker: Cells::EMPTY, breaker };
         for cell in owned.members() {
             node = node.taken(cell, &mut self.arena);
@@ -127,7 +122,7 @@ impl<'a, const N: usize> Residual<'a, N> {
     }
 
     fn solve(&mut self, node: &Node<N>, turn: Turn<N>) -> Found<N> {
-        self.nodes += 1;
+        self.meter.nodes += 1;
         self.arena.work += 100;
         if self.arena.work + self.defender.work > WORK_BETWEEN_POLLS {
             self.poll();
@@ -159,7 +154,7 @@ impl<'a, const N: usize> Residual<'a, N> {
         if !turn.has_tried_pairs && node.sets.len() <= MOST_RESTS {
             let mut patience = if self.is_dense { 0 } else { glance.live.len() * self.tuning.patience as usize / 100 };
             // The root is worth a share of all the work, since pairs there settle everything.
-            let is_root = self.nodes == 1 && !self.is_dense;
+            let is_root = self.meter.nodes == 1 && !self.is_dense;
             patience += if is_root { self.shared.root_steps(node.sets.len()) } else { 0 };
             if is_root || self.odds.is_worth_trying(glance.potential) {
                 let zone =
@@ -299,7 +294,7 @@ impl<'a, const N: usize> Residual<'a, N> {
         turn: Turn<N>,
         refuted: &mut Refutations<N>,
     ) -> Result<Option<Verdict<N>>, Abandoned> {
-        let (is_makers, nodes, top) = (turn.is_makers, self.nodes, self.arena.top);
+        let (is_makers, nodes, top) = (turn.is_makers, self.meter.nodes, self.arena.top);
         let (mut lemmas_seen, mut put_off) = (0, Cells::EMPTY);
         let (key, mut passed) = (self.path.last().copied().unwrap_or(0), 0);
         let _presence = self.shared.peers.and_then(|_| self.shared.claim(key));
@@ -320,7 +315,7 @@ impl<'a, const N: usize> Residual<'a, N> {
             }
             // Threads share a node's first move, since it often settles the node, and then part.
             let move_key = key.wrapping_mul(2 * cell as Key + 3);
-            if !is_last_resort && self.nodes - nodes >= SHARED_FROM {
+            if !is_last_resort && self.meter.nodes - nodes >= SHARED_FROM {
                 let is_claimed = self.shared.is_claimed(move_key);
                 if is_claimed || passed < self.shared.ranks_ahead(key) % refuted.open.len() {
                     (put_off, passed) = (put_off | Cells::one(cell), passed + usize::from(!is_claimed));

@@ -1,7 +1,7 @@
 //! The games that a request can name: the tables that were opened at the start, and any game that needs no file.
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
@@ -11,6 +11,7 @@ use super::limits::{GAME_MEMORY, KEPT_GAMES, MAX_MEMBERS, MAX_TIME};
 use super::served::{Served, prover};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result, TableFault};
+use crate::base::threads::Locked;
 use crate::check::ProofCheck;
 use crate::game::read::files_named;
 use crate::game::read::format::{self, Input};
@@ -110,7 +111,7 @@ impl Catalogue {
             offer.id == name || offer.table().is_some_and(|table| id_of(table) == name || long_id_of(table) == name)
         };
         self.offers.iter().find(is_named).cloned().or_else(|| {
-            let mut typed = self.typed.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut typed = self.typed.locked();
             let at = typed.iter().position(|served| served.id == name)?;
             typed.make_contiguous()[..=at].rotate_right(1);
             typed.front().cloned()
@@ -128,7 +129,7 @@ impl Catalogue {
             return Ok(served);
         }
         let served = Served::new(game.name().to_owned(), self.sources(&game, cancel)?);
-        let mut typed = self.typed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut typed = self.typed.locked();
         typed.push_front(Arc::clone(&served));
         typed.truncate(KEPT_GAMES);
         Ok(served)

@@ -2,12 +2,13 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::Strategy;
 use crate::base::error::{Error, Result, excerpt};
+use crate::base::threads::Locked;
 use crate::game::oracle::Oracle;
 use crate::game::{Cell, Position};
 
@@ -79,7 +80,7 @@ impl Strategy for Program {
     }
 
     fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
-        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = self.running.locked();
         self.ask(running.as_ref().map_err(Error::strategy)?, oracle, position).map_err(|problem| {
             let asked = oracle.game().notation().zero_based(self.is_zero_based).format(position);
             let message = format!("when asked about `{asked}`, the program `{}` {problem}", excerpt(&self.command));

@@ -12,6 +12,7 @@ use mpi::traits::{Communicator as _, CommunicatorCollectives, Destination, Equiv
 
 use super::communicator::{Communicator, NextTask, launched_tasks};
 use crate::base::error::{Error, Result};
+use crate::base::threads::Locked;
 
 const LEADER: i32 = 0;
 const PANIC_STATUS: i32 = 101;
@@ -110,7 +111,7 @@ impl Communicator for Cluster {
         }
         let one_caller = Mutex::new(());
         let done = work(&|| {
-            let _turn = one_caller.lock().unwrap_or_else(PoisonError::into_inner);
+            let _turn = one_caller.locked();
             let world = SimpleCommunicator::world();
             world.process_at_rank(LEADER).send(&true);
             Some(world.process_at_rank(LEADER).receive::<u64>().0 as usize).filter(|&task| task < tasks)

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::plan::Chunk;
 use super::segment::{HUGE_PAGE, Segment};
 use super::work_dir::WorkDir;
 use crate::base::error::{Error, Result};
+use crate::base::threads::Locked;
 
 /// Room for one lookup at a time.
 #[derive(Default)]
@@ -108,7 +109,7 @@ impl Shelf {
             return Ok(None);
         }
         let spare = {
-            let mut spare = room.spare.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut spare = room.spare.locked();
             // Those of another length would only sit beside the new ones, past the budget.
             spare.retain(|segment| segment.len() == wanted);
             spare.pop()
