@@ -123,7 +123,7 @@ impl Game {
     /// Keeps the bias that the turns were made from, where they do not show it.
     pub(crate) fn with_bias(self, bias: Option<[usize; 2]>) -> Game {
         let is_hidden = !self.play.turns.have_phases() && self.movers.chunk_by(Player::eq).count() < 3;
-        Game { bias: bias.filter(|bias| is_hidden && *bias != [1, 1] && !bias.contains(&0)), ..self }
+        Game { bias: bias.filter(|bias| is_hidden && !bias.contains(&0)), ..self }
     }
 
     /// This game's name and board, with other rules.

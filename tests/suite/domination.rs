@@ -161,7 +161,7 @@ fn solve_builds_only_a_quick_table_unless_it_is_told_to() {
     assert_eq!([route("hex5"), route("achieve:K9:K3")], ["prover first 13", "prover first 7"]);
     // The winner takes a few hundred nodes, and the distance far longer than this.
     assert_eq!(route("maker-breaker:P8xP8:dominating-set --time 2s"), "prover first null");
-    assert_has(folder.refusal("solve sim9 --method table --time 0.2s"), "did not finish");
+    assert_has(folder.refusal("solve sim9 --method table --time 0.2s"), "did not finish within 0.20 s");
     assert_has(folder.refusal("solve achieve:K12:K3 --method table"), "64");
 }
 
@@ -175,6 +175,7 @@ fn a_range_of_graphs_can_start_at_one_vertex() {
     // Whoever starts takes the only vertex, or the middle of a path of three.
     assert_eq!(classes("P1..3"), ["starter", "maker", "starter"]);
     assert_eq!(classes("K1xP1..3"), classes("P1..3"));
+    assert_eq!(folder.json("prove maker-breaker:P2:dominating-set --to-move second")["role"], "maker");
     for name in ["achieve:K1:K3", "achieve:K4:K1", "achieve:K4:P1"] {
         assert!(name.parse::<Game>().is_err(), "{name}");
     }

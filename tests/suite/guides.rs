@@ -184,4 +184,6 @@ fn the_pair_command() {
     }
     assert_eq!(folder.run("draw -g achieve:5x5 --pairing").stdout.matches(">L</text>").count(), 2);
     assert_has(folder.refusal("draw -g achieve:4x4 --pairing"), "no pairing");
+    // Listing the sets takes part of the time.
+    assert_has(folder.refusal("explain maker-breaker:K14:K5 --time 1s"), "within 1.00 s");
 }

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::cli::options::games::{Games, ResultOptions};
+use crate::cli::options::games::Games;
+use crate::cli::options::results::ResultOptions;
 use crate::cli::terminal::output::{Output, Verdict, row};
 use crate::{Bound, json};
 
@@ -24,7 +25,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let mut rows = vec![row!["game", "sets", "potential", "blocker first", "blocker second", "conclusion"]];
     let mut errors = Vec::new();
     let word = |holds: Option<bool>| holds.map_or("-", |holds| if holds { "holds" } else { "unknown" });
-    let games = Games::expand(&arguments.games, &ResultOptions::default())?;
+    let games = Games::expand(&arguments.games, &ResultOptions::default(), out)?;
     let verdict = games.answer_each(out, Bound::of, json::bound, |out, name, bound| {
         rows.push(match bound {
             Ok(bound) => {

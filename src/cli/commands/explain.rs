@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::cli::options::listing::of_whole_time;
 use crate::cli::options::{Resources, duration};
 use crate::cli::terminal::output::{Output, Verdict};
 use crate::cli::terminal::output_file::OutputFile;
@@ -56,7 +57,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let position = out.notation(&game).parse(arguments.from.as_deref().unwrap_or_default())?;
     let file = arguments.output.as_deref().map(|path| OutputFile::create(path, out)).transpose()?;
     let prover = Folder::from_env().with_endgame(arguments.resources.prover(&game).time(time.unwrap_or_default()))?;
-    let guide = prover.explain(position)?;
+    let guide = prover.explain(position).map_err(of_whole_time(Some(arguments.time)))?;
     drop(prover);
 
     let ending = arguments.output.as_ref().and_then(|path| path.extension()).map(|ending| ending.to_ascii_lowercase());

@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::options::games::{Games, ResultOptions};
+use crate::cli::options::games::Games;
+use crate::cli::options::results::ResultOptions;
 use crate::cli::terminal::output::{Output, Verdict, note};
 use crate::{Board, Family, Player};
 
@@ -27,7 +28,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let (games, is_json, is_zero_based) = (
-        Games::expand(std::slice::from_ref(&arguments.game), &ResultOptions::default())?,
+        Games::expand(std::slice::from_ref(&arguments.game), &ResultOptions::default(), out)?,
         out.is_json,
         out.is_zero_based,
     );

@@ -14,6 +14,7 @@ pub mod play;
 pub mod probe;
 pub mod prove;
 pub mod review;
+mod rows;
 pub mod search;
 pub mod serve;
 pub mod solve;

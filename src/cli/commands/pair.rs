@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use crate::cli::options::listing::of_whole_time;
 use crate::cli::options::{duration, listing};
 use crate::cli::terminal::output::{Output, Verdict, counted};
 use crate::{Cancel, Cell, Error, Game, Position, json};
@@ -31,7 +32,8 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let notation = out.notation(&game);
     let position = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
     ensure!(game.status(position).to_move().is_some(), "the game is over at `{}`", notation.format(position));
-    let (pairs, maker) = (find(&game, position, time.unwrap_or_default())?, game.title(game.maker()));
+    let pairs = find(&game, position, time.unwrap_or_default()).map_err(of_whole_time(Some(arguments.time)))?;
+    let maker = game.title(game.maker());
     match &pairs {
         _ if out.is_json => out.json(&json::pairing(notation, &game, position, pairs.as_deref()))?,
         None => writeln!(out, "no pairing stops {maker}")?,

@@ -8,16 +8,16 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::info;
-use crate::cli::options::games::{Answerer, Games, Outcome, ResultOptions, Subject};
+use super::rows::{Field, Rows, Valued};
+use crate::cli::options::games::{Games, Subject};
+use crate::cli::options::results::ResultOptions;
 use crate::cli::options::{Resources, Side, duration};
-use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, note, plies};
+use crate::cli::terminal::output::{Output, Verdict, note};
 use crate::cli::terminal::output_file::{OutputFile, cancel_on_interrupt};
-use crate::cli::terminal::results::{Column, Results};
-use crate::cli::terminal::searching::known;
 use crate::table::retrograde::launched_tasks;
 use crate::{
-    Answer, Cancel, Conclusion, Error, Finding, Folder, Game, Notation, Player, Position, Prover, Question, Table,
-    Technique, json,
+    Cancel, Conclusion, Error, Finding, Folder, Game, Notation, Position, Prover, Question, Solution, Table, Technique,
+    json,
 };
 
 /// A search that stops after this long says how to keep the next.
@@ -75,23 +75,9 @@ fn techniques() -> impl TypedValueParser<Value = Technique> {
     PossibleValuesParser::new(Technique::ALL.iter().map(|technique| technique.as_str())).try_map(named)
 }
 
-struct Proved {
-    game: Game,
-    question: Question,
-    finding: Finding,
-    other: Option<(Game, Option<Answer>)>,
-}
-
-impl Proved {
-    fn outcome(&self) -> Outcome {
-        Outcome::of(&self.game, self.finding.answer(), self.other.as_ref())
-    }
-}
-
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let (games, cancel, is_zero_based) =
-        (Games::expand(&arguments.games, &arguments.results)?, cancel_on_interrupt(), out.is_zero_based);
-    arguments.results.check(&games, out)?;
+        (Games::expand(&arguments.games, &arguments.results, out)?, cancel_on_interrupt(), out.is_zero_based);
     if let Some(path) = &arguments.proof {
         ensure!(games.is_single, "--proof takes one game");
         OutputFile::admit(path, out)?;
@@ -104,69 +90,18 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         arguments.work_dir.is_none() || !games.has_streams(),
         "the graphs of a stream are too many to keep checkpoints; resume by its input_line"
     );
-    let columns = [
-        Column::Words("winner", 6),
-        Column::Numbers("plies", 5),
-        Column::Words("move", 5),
-        Column::Numbers("nodes", 13),
-    ];
-    let mut results = Results::new(&games, &arguments.results, &columns);
-    let shared = games.has_streams().then(|| arguments.resources.shared());
-    let answerer = Answerer {
-        answer: |subject: Subject| {
-            let resources = shared.as_ref().filter(|_| subject.is_streamed()).unwrap_or(&arguments.resources);
-            prove(subject, &arguments, resources, &cancel, is_zero_based)
+    let (options, resources) = (&arguments.results, &arguments.resources);
+    let fields = [Field::Winner, Field::Plies, Field::Move, Field::Nodes];
+    Rows { games: &games, options, resources, cancel: &cancel, fields }.print(
+        out,
+        |subject, resources| prove(subject, &arguments, resources, &cancel, is_zero_based),
+        |Valued { game, question, solution, .. }| match solution {
+            Solution::Search(finding) => {
+                Some(json::finding(game.notation().zero_based(is_zero_based), game, *question, finding))
+            }
+            Solution::Table(_) => None,
         },
-        as_json: |Proved { game, question, finding, other }: &Proved| {
-            let reply = json::finding(game.notation().zero_based(is_zero_based), game, *question, finding);
-            json::with_other_start(reply, game, finding.answer(), other.as_ref())
-        },
-        outcome: Proved::outcome,
-    };
-    let verdict = games.answer(out, &arguments.results, &cancel, &answerer, |out, subject, proved| {
-        let proved = match proved {
-            Ok(proved) => proved,
-            Err(message) => return results.error(out, subject, &message),
-        };
-        let Proved { game, question, finding, other } = &proved;
-        let (answer, notation) = (finding.answer(), out.notation(game));
-        let entries = [
-            answer.map_or("?", |answer| answer.winner.as_str()),
-            &answer.map(plies).unwrap_or_default(),
-            &finding.cell.map(|cell| notation.cell_name(cell)).unwrap_or_default(),
-            &results.number(finding.nodes),
-        ];
-        // Without this, a handicap's row would pass for the game's own value.
-        let handicap =
-            |starter| format!("handicap: the {starter} player moves at {}", notation.format(question.position));
-        let handicap = question.to_move.map(handicap).unwrap_or_default();
-        let remarks = joined([handicap, remark(game, *question, finding), other_remark(other.as_ref())]);
-        results.row(out, Subject { name: game.name(), ..subject }, &entries, proved.outcome(), &remarks)
-    })?;
-    results.finish(out)?;
-    Ok(verdict)
-}
-
-/// What a row's entries do not say.
-pub fn remark(game: &Game, question: Question, finding: &Finding) -> String {
-    match finding.conclusion {
-        Conclusion::Proved(answer) => joined([
-            finding.score.map(|score| format!("score {score}")).unwrap_or_default(),
-            finding.nimber.map(|nimber| format!("nimber {nimber}")).unwrap_or_default(),
-            in_own_terms(game, question, answer),
-        ]),
-        Conclusion::NotWithin => format!("nobody can force a win within {} plies", question.within.unwrap_or_default()),
-        Conclusion::Stopped => {
-            format!("stopped: {}", known(finding, game.can_be_drawn())).trim_end_matches([':', ' ']).to_owned()
-        }
-    }
-}
-
-pub fn other_remark(other: Option<&(Game, Option<Answer>)>) -> String {
-    let Some((game, answer)) = other else { return String::new() };
-    let result =
-        answer.map_or("not settled".into(), |answer| in_own_terms(game, Question::at(Position::START), answer));
-    format!("if {} starts, {result}", game.title(Player::First))
+    )
 }
 
 fn prove(
@@ -175,7 +110,7 @@ fn prove(
     resources: &Resources,
     cancel: &Cancel,
     is_zero_based: bool,
-) -> crate::Result<Proved> {
+) -> crate::Result<Valued> {
     let (game, time) = resources.game(subject.name, arguments.time)?;
     let other = arguments.results.other_start(&game)?;
     if !subject.is_streamed() {
@@ -213,7 +148,7 @@ fn prove(
         note("no proof was written: that needs a win or a draw, and the time to write it");
     }
     let other = other.map(|other| prover(&other)?.prove(question).map(|found| (other, found.answer()))).transpose()?;
-    Ok(Proved { game, question, finding, other })
+    Ok(Valued { game, question, solution: Solution::Search(finding), other })
 }
 
 /// Under an MPI launcher, only rank 0 goes on to print the finding.

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{info, prove};
-use crate::cli::options::games::{Answerer, Games, Outcome, ResultOptions, Subject};
+use super::info;
+use super::rows::{Field, Rows, Valued};
+use crate::cli::options::games::{Games, Subject};
+use crate::cli::options::listing::of_whole_time;
+use crate::cli::options::results::ResultOptions;
 use crate::cli::options::{BuildOptions, Resources, duration};
-use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, note, plies};
+use crate::cli::terminal::output::{Output, Verdict, note};
 use crate::cli::terminal::output_file::cancel_on_interrupt;
-use crate::cli::terminal::results::{Column, Results};
-use crate::{Answer, Cancel, Error, Estimate, Folder, Game, Position, Question, Solution, Solver, Source, json};
+use crate::{Cancel, Error, Estimate, Folder, Game, Position, Question, Solution, Solver, Source, json};
 
 /// Solve games and print their values, writing nothing
 #[derive(clap::Args)]
@@ -46,63 +48,18 @@ enum Method {
 /// A table that is estimated at more processor time than this says so first.
 const LONG_SECONDS: f64 = 10.0;
 
-struct Solved {
-    game: Game,
-    solution: Solution,
-    other: Option<(Game, Option<Answer>)>,
-}
-
-impl Solved {
-    fn outcome(&self) -> Outcome {
-        Outcome::of(&self.game, self.solution.answer(), self.other.as_ref())
-    }
-}
-
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    let (games, cancel) = (Games::expand(&arguments.games, &arguments.results)?, cancel_on_interrupt());
-    arguments.results.check(&games, out)?;
-    let columns = [
-        Column::Numbers("classes", 11),
-        Column::Numbers("positions", 19),
-        Column::Words("winner", 6),
-        Column::Numbers("plies", 5),
-    ];
-    let mut results = Results::new(&games, &arguments.results, &columns);
-    let shared = games.has_streams().then(|| arguments.options.resources.shared());
-    let answerer = Answerer {
-        answer: |subject: Subject| {
-            let resources = shared.as_ref().filter(|_| subject.is_streamed()).unwrap_or(&arguments.options.resources);
-            solve(subject, &arguments, resources, &cancel)
-        },
-        as_json: |Solved { game, solution, other }: &Solved| {
-            json::with_other_start(json::solution(game, solution), game, solution.answer(), other.as_ref())
-        },
-        outcome: Solved::outcome,
-    };
-    let verdict = games.answer(out, &arguments.results, &cancel, &answerer, |out, subject, solved| {
-        let solved = match solved {
-            Ok(solved) => solved,
-            Err(message) => return results.error(out, subject, &message),
-        };
-        let (Solved { game, solution, other }, question) = (&solved, Question::at(Position::START));
-        let answer = solution.answer();
-        let (classes, positions, remark) = match solution {
-            Solution::Table(info) => {
-                let remark = answer.map(|answer| in_own_terms(game, question, answer)).unwrap_or_default();
-                (results.number(info.classes), results.number(info.positions), remark)
-            }
-            Solution::Search(finding) => (String::new(), String::new(), prove::remark(game, question, finding)),
-        };
-        let winner = answer.map_or("?", |answer| answer.winner.as_str());
-        let entries = [&classes, &positions, winner, &answer.map(plies).unwrap_or_default()];
-        let remarks = joined([remark, prove::other_remark(other.as_ref())]);
-        results.row(out, Subject { name: game.name(), ..subject }, &entries, solved.outcome(), &remarks)
-    })?;
-    results.finish(out)?;
-    Ok(verdict)
+    let (games, cancel) = (Games::expand(&arguments.games, &arguments.results, out)?, cancel_on_interrupt());
+    let (options, resources) = (&arguments.results, &arguments.options.resources);
+    let fields = [Field::Classes, Field::Positions, Field::Winner, Field::Plies];
+    Rows { games: &games, options, resources, cancel: &cancel, fields }.print(
+        out,
+        |subject, resources| solve(subject, &arguments, resources, &cancel),
+        |valued| json::solution(&valued.game, &valued.solution),
+    )
 }
 
-fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel: &Cancel) -> crate::Result<Solved> {
+fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel: &Cancel) -> crate::Result<Valued> {
     let ((game, time), is_alone) = (resources.game(subject.name, arguments.time)?, !subject.is_streamed());
     let other = arguments.results.other_start(&game)?;
     if is_alone {
@@ -128,7 +85,7 @@ fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel:
         match solver.cancelled_by(cancel).solve() {
             // Ctrl-C ends a table as a signal would.
             Err(Error::Cancelled) => std::process::exit(130),
-            solved => solved,
+            solved => solved.map_err(of_whole_time(arguments.time)),
         }
     };
     let own = solution(&game)?;
@@ -136,5 +93,5 @@ fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel:
         info::note_subgroup(&game, info);
     }
     let other = other.map(|other| solution(&other).map(|solved| (other.clone(), solved.answer()))).transpose()?;
-    Ok(Solved { game, solution: own, other })
+    Ok(Valued { game, question: Question::at(Position::START), solution: own, other })
 }

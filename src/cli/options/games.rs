@@ -5,102 +5,21 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::PossibleValuesParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::graphs::{Entry, Graphs};
+use super::results::{Outcome, ResultOptions};
+use crate::Cancel;
 use crate::base::threads::{in_pool, thread_count};
 use crate::cli::advice;
 use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note};
 use crate::cli::terminal::results::Format;
 use crate::game::read::format::STANDARD_INPUT;
-use crate::{Answer, Cancel, Game, OutcomeClass, Position, Question, Role, Winner};
 
 /// Graphs are answered in batches that grow to take about this long, so that rows keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(50);
-const RESULTS: [&str; 11] =
-    ["first", "second", "draw", "maker", "breaker", "avoider", "enforcer", "waiter", "client", "starter", "follower"];
-
-#[derive(clap::Args, Default)]
-pub struct ResultOptions {
-    /// Also play each game with the other role starting, and give its class: a role, starter or follower
-    #[arg(long)]
-    pub both_starts: bool,
-    /// End each range or stream at the first game with this result
-    #[arg(long, value_name = "RESULT", ignore_case = true, value_parser = PossibleValuesParser::new(RESULTS))]
-    until: Option<String>,
-    /// Print only the games with this result: the class, or without --both-starts the winner or role
-    #[arg(long, value_name = "RESULT", ignore_case = true, value_parser = PossibleValuesParser::new(RESULTS))]
-    only: Option<String>,
-    /// Print a table to paste elsewhere, or just the graphs of a stream
-    #[arg(long)]
-    pub format: Option<Format>,
-}
-
-impl ResultOptions {
-    pub fn check(&self, games: &Games, out: &Output) -> Result<()> {
-        ensure!(!out.is_json || self.format.is_none(), "give --json or --format, and not both");
-        let are_streams = games.ranges.iter().flatten().all(|games| matches!(games, Member::Stream(_)));
-        ensure!(
-            self.format != Some(Format::Graph6) || are_streams,
-            "--format graph6 is for a stream of graphs, such as @-"
-        );
-        let is_among = |result: &Option<String>, names: &[&str]| names.iter().any(|name| is_named(result, name));
-        let is_class = [&self.only, &self.until].into_iter().any(|result| is_among(result, &RESULTS[9..]));
-        ensure!(self.both_starts || !is_class, "starter and follower are classes, which need --both-starts");
-        ensure!(
-            !self.both_starts || !is_among(&self.only, &RESULTS[..3]),
-            "with --both-starts, --only takes a class: a role, starter or follower"
-        );
-        Ok(())
-    }
-
-    /// The game's other start, if that is wanted.
-    pub fn other_start(&self, game: &Game) -> crate::Result<Option<Game>> {
-        self.both_starts.then(|| game.other_start()).transpose()
-    }
-}
-
-fn is_named(wanted: &Option<String>, name: &str) -> bool {
-    wanted.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case(name))
-}
-
-/// What a game came to, as `--only`, `--until` and the tally see it.
-#[derive(Clone, Copy, Default)]
-pub struct Outcome {
-    winner: Option<Winner>,
-    role: Option<Role>,
-    pub class: Option<OutcomeClass>,
-    /// The winner's moves with each start, if both were played.
-    pub moves: [Option<usize>; 2],
-    is_unsettled: bool,
-}
-
-impl Outcome {
-    /// `other` is the other start, if it was played.
-    pub fn of(game: &Game, answer: Option<Answer>, other: Option<&(Game, Option<Answer>)>) -> Outcome {
-        let moves = |game, answer: Option<Answer>| Question::at(Position::START).winner_moves(game, answer?);
-        let moves = other.map_or([None; 2], |(other, its_answer)| [moves(game, answer), moves(other, *its_answer)]);
-        let (winner, other) =
-            (answer.map(|answer| answer.winner), other.map(|(_, answer)| answer.map(|answer| answer.winner)));
-        let class = winner.zip(other.flatten()).and_then(|(winner, other)| game.outcome_class(winner, other));
-        let is_unsettled = winner.is_none() || other == Some(None);
-        Outcome { winner, role: winner.and_then(|winner| game.winning_role(winner)), class, moves, is_unsettled }
-    }
-
-    /// The most telling name that it has.
-    fn name(self) -> Option<&'static str> {
-        let name =
-            self.class.map(OutcomeClass::as_str).or(self.role.map(Role::as_str)).or(self.winner.map(Winner::as_str));
-        if self.is_unsettled { Some("unsettled") } else { name }
-    }
-
-    fn is(self, wanted: &Option<String>) -> bool {
-        [self.name(), self.winner.map(Winner::as_str)].into_iter().flatten().any(|name| is_named(wanted, name))
-    }
-}
 
 /// A game to answer.
 #[derive(Clone, Copy, Serialize)]
@@ -151,7 +70,7 @@ struct Row<T> {
 }
 
 impl Games {
-    pub fn expand(given: &[String], options: &ResultOptions) -> Result<Games> {
+    pub fn expand(given: &[String], options: &ResultOptions, out: &Output) -> Result<Games> {
         let wants_streams = options.format == Some(Format::Graph6);
         let ranges = given.iter().map(|name| crate::expand_range(name)).collect::<crate::Result<Vec<_>>>()?;
         let is_one_name = given.len() == 1 && ranges[0] == given;
@@ -163,6 +82,7 @@ impl Games {
             ranges.iter().flatten().filter(is_piped).count() <= 1,
             "standard input can be read only once: save the graphs as a .g6 file to play several games on them"
         );
+        options.check(ranges.iter().flatten().all(|member| matches!(member, Member::Stream(_))), out)?;
         Ok(Games { is_single: is_one_name && matches!(ranges[0][..], [Member::Game(_)]), ranges })
     }
 

@@ -1,5 +1,6 @@
 //! Lists a game's sets within a command's memory and time.
 
+use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,14 @@ pub fn listed(name: &str, memory: Option<u64>, time: Option<Duration>) -> Result
     }
 }
 
+/// For `map_err`: work that had what was left of `time` has run out of all of it.
+pub fn of_whole_time(time: Option<Duration>) -> impl Fn(Error) -> Error {
+    move |error| match (error, time) {
+        (Error::Unfinished { .. }, Some(limit)) => Error::Unfinished { limit },
+        (other, _) => other,
+    }
+}
+
 /// A reader cannot be stopped, and a pipe may never end. So it gets a thread, which is left behind at the limit.
 fn read_within(spec: Spec, path: String, allowance: Allowance, limit: Duration) -> Result<Game> {
     // Those that are left behind must not each hold a large file.
@@ -38,6 +47,12 @@ fn read_within(spec: Spec, path: String, allowance: Allowance, limit: Duration) 
         sender.send(allowance.check(&path).and_then(|()| spec.game(&allowance))).ok();
     };
     let no_thread = |cause| Error::too_large(format!("the system gives no thread to read a file: {cause}"));
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(read).map_err(no_thread)?;
-    receiver.recv_timeout(limit).unwrap_or(Err(Error::Cancelled))
+    let reader = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(read).map_err(no_thread)?;
+    receiver.recv_timeout(limit).unwrap_or_else(|cause| {
+        // A reader that ends with no word has panicked, and that is no matter of time.
+        if cause == RecvTimeoutError::Disconnected {
+            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        Err(Error::Cancelled)
+    })
 }

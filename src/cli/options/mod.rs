@@ -3,6 +3,7 @@
 pub mod games;
 mod graphs;
 pub mod listing;
+pub mod results;
 pub mod tables;
 
 use std::io::IsTerminal;

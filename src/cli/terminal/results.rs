@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::output::{Output, csv_text, grouped};
 use crate::OutcomeClass;
-use crate::cli::options::games::{Games, Outcome, ResultOptions, Subject};
+use crate::cli::options::games::{Games, Subject};
+use crate::cli::options::results::{Outcome, ResultOptions};
 use crate::study::picture::tex_text;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]

@@ -1,0 +1,134 @@
+//! What `solve` and `prove` share: a row for each game, with its value.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::cli::options::Resources;
+use crate::cli::options::games::{Answerer, Games, Subject};
+use crate::cli::options::results::{Outcome, ResultOptions};
+use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, plies};
+use crate::cli::terminal::results::{Column, Results};
+use crate::cli::terminal::searching::known;
+use crate::{Answer, Cancel, Conclusion, Game, Player, Position, Question, Solution, json};
+
+pub struct Valued {
+    pub game: Game,
+    pub question: Question,
+    pub solution: Solution,
+    /// The game's other start, if that was played too.
+    pub other: Option<(Game, Option<Answer>)>,
+}
+
+/// What a column shows.
+#[derive(Clone, Copy)]
+pub enum Field {
+    Classes,
+    Positions,
+    Winner,
+    Plies,
+    Move,
+    Nodes,
+}
+
+pub struct Rows<'a> {
+    pub games: &'a Games,
+    pub options: &'a ResultOptions,
+    pub resources: &'a Resources,
+    pub cancel: &'a Cancel,
+    pub fields: [Field; 4],
+}
+
+impl Rows<'_> {
+    /// `value` gets a game's share of the resources.
+    pub fn print<Reply: Serialize>(
+        self,
+        out: &mut Output,
+        value: impl Fn(Subject, &Resources) -> crate::Result<Valued> + Sync,
+        as_json: impl Fn(&Valued) -> Reply + Sync,
+    ) -> Result<Verdict> {
+        let Rows { games, options, resources, cancel, fields } = self;
+        let mut results = Results::new(games, options, &fields.map(Field::column));
+        let shared = games.has_streams().then(|| resources.shared());
+        let answerer = Answerer {
+            answer: |subject: Subject| {
+                value(subject, shared.as_ref().filter(|_| subject.is_streamed()).unwrap_or(resources))
+            },
+            as_json: |valued: &Valued| {
+                json::with_other_start(as_json(valued), &valued.game, valued.solution.answer(), valued.other.as_ref())
+            },
+            outcome: Valued::outcome,
+        };
+        let verdict = games.answer(out, options, cancel, &answerer, |out, subject, valued| match valued {
+            Ok(valued) => {
+                let entries = fields.map(|field| valued.entry(field, &results, out));
+                let (subject, remark) = (Subject { name: valued.game.name(), ..subject }, valued.remark(out));
+                results.row(out, subject, &entries.each_ref().map(String::as_str), valued.outcome(), &remark)
+            }
+            Err(message) => results.error(out, subject, &message),
+        })?;
+        results.finish(out)?;
+        Ok(verdict)
+    }
+}
+
+impl Field {
+    fn column(self) -> Column {
+        match self {
+            Field::Classes => Column::Numbers("classes", 11),
+            Field::Positions => Column::Numbers("positions", 19),
+            Field::Winner => Column::Words("winner", 6),
+            Field::Plies => Column::Numbers("plies", 5),
+            Field::Move => Column::Words("move", 5),
+            Field::Nodes => Column::Numbers("nodes", 13),
+        }
+    }
+}
+
+impl Valued {
+    fn outcome(&self) -> Outcome {
+        Outcome::of(&self.game, self.solution.answer(), self.other.as_ref())
+    }
+
+    fn entry(&self, field: Field, results: &Results, out: &Output) -> String {
+        let answer = self.solution.answer();
+        match (field, &self.solution) {
+            (Field::Winner, _) => answer.map_or("?", |answer| answer.winner.as_str()).to_owned(),
+            (Field::Plies, _) => answer.map(plies).unwrap_or_default(),
+            (Field::Classes, Solution::Table(info)) => results.number(info.classes),
+            (Field::Positions, Solution::Table(info)) => results.number(info.positions),
+            (Field::Move, Solution::Search(finding)) => out.notation(&self.game).format_cells(finding.cell),
+            (Field::Nodes, Solution::Search(finding)) => results.number(finding.nodes),
+            _ => String::new(),
+        }
+    }
+
+    /// What the entries do not say.
+    fn remark(&self, out: &Output) -> String {
+        let &Valued { ref game, question, ref solution, ref other } = self;
+        // Without this, a handicap's row would pass for the game's own value.
+        let handicap = question.to_move.map(|starter| {
+            format!("handicap: the {starter} player moves at {}", out.notation(game).format(question.position))
+        });
+        let of_search = match solution {
+            Solution::Table(_) => None,
+            Solution::Search(finding) => match finding.conclusion {
+                Conclusion::Proved(_) => finding
+                    .score
+                    .map(|score| format!("score {score}"))
+                    .or(finding.nimber.map(|nimber| format!("nimber {nimber}"))),
+                Conclusion::NotWithin => {
+                    question.within.map(|plies| format!("nobody can force a win within {plies} plies"))
+                }
+                Conclusion::Stopped => Some(
+                    format!("stopped: {}", known(finding, game.can_be_drawn())).trim_end_matches([':', ' ']).to_owned(),
+                ),
+            },
+        };
+        let other = other.as_ref().map(|(game, answer)| {
+            let result = answer.map(|answer| in_own_terms(game, Question::at(Position::START), answer));
+            format!("if {} starts, {}", game.title(Player::First), result.as_deref().unwrap_or("not settled"))
+        });
+        let own = solution.answer().map(|answer| in_own_terms(game, question, answer));
+        joined([handicap, of_search, own, other].into_iter().flatten())
+    }
+}
