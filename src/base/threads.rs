@@ -71,3 +71,17 @@ impl<T> Locked<T> for Mutex<T> {
         self.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
+
+/// Runs one level of a deep recursion, on a further stack if this thread's is nearly used up. A search of 256 plies
+/// takes megabytes, and the caller chooses the thread.
+#[inline(always)]
+pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    // A web page's one stack is sized when it is linked.
+    #[cfg(target_family = "wasm")]
+    return level();
+    #[cfg(not(target_family = "wasm"))]
+    match stacker::remaining_stack().is_some_and(|left| left < 512 << 10) {
+        true => stacker::grow(32 << 20, level),
+        false => level(),
+    }
+}

@@ -9,6 +9,7 @@ use super::shared::{Meter, SharedSearch, WORK_BETWEEN_POLLS};
 use super::state::{Side, State};
 use super::tactics::{Evaluation, Expansion, Tactics, Verdict};
 use super::transposition::{Entry, Key};
+use crate::base::threads::with_stack;
 use crate::game::Cells;
 use crate::table::kernel::vectorised_to_256;
 
@@ -207,7 +208,7 @@ impl<'a, T: Tactics<N>, const N: usize> Worker<'a, T, N> {
                 child_limits[1 - mover] = (limits[1 - mover] - costs[1 - mover]).saturating_add(child.costs[1 - mover]);
             }
             has_tried = true;
-            match self.visit(&child, child_limits) {
+            match with_stack(|| self.visit(&child, child_limits)) {
                 Standing::Settled(verdict) => {
                     self.children.remove(first_child + best);
                     if let Some(verdict) = self.record(&mut attempt, child.cell, verdict) {

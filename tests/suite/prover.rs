@@ -233,3 +233,18 @@ fn other_commands_search_where_there_is_no_table() {
     assert_has(folder.refusal("probe -g sim11 --time 50ms"), "allow longer with --time");
     assert_has(folder.refusal("build achieve:K12:K3"), "`simtb prove achieve:K12:K3`");
 }
+
+#[test]
+fn a_deep_search_needs_little_of_its_callers_stack() {
+    for name in ["maker-breaker:15x15:5", "achieve:16x16:5:bias=1-2", "avoid:16x16:9", "avoid:16x16:9:one-colour"] {
+        let (cancel, prover) = (simtb::Cancel::new(), Prover::new(&game(name)).threads(1).memory(1 << 28));
+        let prover = prover.cancelled_by(&cancel).on_progress(move |finding| {
+            if finding.nodes > 1000 {
+                cancel.cancel()
+            }
+        });
+        let search = move || prover.prove(Question::at(Position::START)).unwrap();
+        let found = std::thread::Builder::new().stack_size(600 << 10).spawn(search).unwrap().join().unwrap();
+        assert!(found.nodes > 1000 || found.answer().is_some(), "{name}");
+    }
+}

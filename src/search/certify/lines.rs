@@ -7,6 +7,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use crate::base::error::{Error, Result};
+use crate::base::threads::with_stack;
 use crate::check::Lemma;
 use crate::game::CellSet;
 use crate::search::canonical::Frame;
@@ -38,7 +39,7 @@ impl Lines<'_> {
         }
         let mut lemma = all[id as usize].clone();
         for premise in lemma.rule.premises() {
-            *premise = self.lemma(*premise, all)?;
+            *premise = with_stack(|| self.lemma(*premise, all))?;
         }
         let line = self.add(lemma)?;
         self.lemmas.insert(id, line);

@@ -14,6 +14,7 @@ use super::canonical::mixed;
 use super::shared::{Meter, SharedSearch, WORK_BETWEEN_POLLS};
 use super::state::State;
 use super::transposition::{Entry, Key};
+use crate::base::threads::with_stack;
 use crate::game::{CellSet, Cells};
 use crate::table::kernel::vectorised;
 
@@ -128,7 +129,7 @@ impl<'a, const N: usize> Nimbers<'a, N> {
         }
         let _claim = self.shared.claim(part.key);
         self.path.push((part.key, wanted));
-        let found = self.with_children(part, |search, children| search.climb(children, known, wanted));
+        let found = with_stack(|| self.with_children(part, |search, children| search.climb(children, known, wanted)));
         self.path.pop();
         match found {
             Ok(Known { least, is_exact, reached }) => {

@@ -23,6 +23,7 @@ use super::state::{Side, State};
 use super::technique::{Technique, Techniques};
 use super::transposition::Key;
 use super::tuning::Tuning;
+use crate::base::threads::with_stack;
 use crate::check::Rule;
 use crate::game::{Cells, Game, Player};
 
@@ -131,7 +132,7 @@ impl<'a, const N: usize> Residual<'a, N> {
             return Err(Abandoned);
         }
         let top = self.arena.top;
-        let found = self.by_short_cuts(node, turn);
+        let found = with_stack(|| self.by_short_cuts(node, turn));
         self.arena.top = top;
         found
     }
