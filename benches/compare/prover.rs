@@ -19,7 +19,15 @@ const EXACT: [&str; 9] = [
     "hex5",
     "hex6",
 ];
-const OUTCOMES: [&str; 5] = ["achieve:5x5:4", "achieve:6x6:5", "maker-breaker:4x4x4", "sim8", "achieve:4x8:4"];
+const OUTCOMES: [&str; 7] = [
+    "achieve:5x5:4",
+    "achieve:6x6:5",
+    "maker-breaker:4x4x4",
+    "maker-breaker:K12:K4",
+    "breaker-maker:K9:hamilton-cycle",
+    "sim8",
+    "achieve:4x8:4",
+];
 const LONG: [&str; 6] = ["maker-breaker:K9:K4", "achieve:7x7:5", "hex7", "achieve:4x9:4", "sim9", "qubic"];
 const HARD_BOARDS: [&str; 8] = ["4x7:4", "6x7:5", "6x8:5", "7x7:5", "27:AP5", "7x7:snaky", "6x7:P5", "hex6x6"];
 

@@ -75,9 +75,17 @@ impl Canonicaliser {
 
     /// Whether the group is so large that no search can do without it.
     pub fn is_large(&self) -> bool {
+        self.permutes_vertices() || self.order() > LANES as u64
+    }
+
+    pub fn permutes_vertices(&self) -> bool {
+        matches!(self.group, Symmetries::OfVertices(_))
+    }
+
+    pub fn order(&self) -> u64 {
         match &self.group {
-            Symmetries::Listed(listed) => listed.elements.len() > LANES,
-            Symmetries::OfVertices(_) => true,
+            Symmetries::Listed(listed) => listed.elements.len() as u64,
+            Symmetries::OfVertices(vertices) => vertices.order(),
         }
     }
 

@@ -4,21 +4,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::checkpoint::Checkpoint;
-use super::engine::{Decision, Engine, Method, Query};
+use super::engine::{Decision, Engine, Query};
+use super::portfolio::Method;
 use super::question::{Conclusion, Finding, Question, RESULTS, all_but};
 use super::state::{Side, State};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::game::oracle::Oracle;
 use crate::game::{Answer, Cell, CellSet, Cells, Kind, Player, Position, Winner};
-
-/// The work that each query gets at its first turn.
-pub(super) const FIRST_SLICE: u64 = 200_000;
-/// And this much more for each set, since every slice starts from the root.
-pub(super) const WORK_A_SET: u64 = 30;
-
-/// A short win that takes more than this to find is seldom found sooner than a long one.
-const SHORT_WIN_WORK: u64 = 4_000_000;
 
 /// What is known of how soon one player can force the game to end in their favour, by a set or on
 /// the score. Running out of turns is no such ending, even where it wins.
@@ -182,29 +175,23 @@ impl Driver<'_> {
         }
     }
 
-    /// Nobody knows which query will settle it, so they take turns, in slices that grow.
+    /// The queries take turns, in slices that grow.
     fn find_winner(&self, known: &mut Knowledge) -> Result<()> {
         let mover = Player::BOTH[known.state.mover()];
-        let game = &self.engine.game;
-        // A short win is found soonest by deepening, and a distance needs that work anyway.
-        let is_exact = known.question.is_exact;
-        let deepening = |share: u64| match is_exact {
-            true => share.saturating_mul(48),
-            false => share.min(SHORT_WIN_WORK + share / 64),
-        };
-        let mut slice = FIRST_SLICE + WORK_A_SET * game.set_count() as u64;
+        let Engine { game, portfolio, .. } = self.engine;
+        let mut slice = portfolio.first_slice;
         loop {
             let contenders: Vec<Player> =
                 [mover, mover.opponent()].into_iter().filter(|&player| known.is_in_doubt(player)).collect();
             for (rank, &player) in contenders.iter().enumerate() {
                 // The mover is the likelier to win, and in avoidance games one search does for both.
                 let share = if game.kind().is_race() { slice >> (6 * rank) } else { u64::MAX };
-                let mut work = deepening(share);
+                let mut work = portfolio.deepening(player, &known.state, share, known.question.is_exact);
                 while game.kind().is_race() && known.is_in_doubt(player) && work > 0 {
                     let soonest = known.prospects[player as usize].possible.leading_gap() + 1;
                     self.ask(known, player, soonest, Method::DepthFirst, &mut work)?;
                 }
-                for (method, weight) in self.engine.methods(player, &known.state.limited(known.horizon)) {
+                for (method, weight) in portfolio.methods(player, &known.state.limited(known.horizon)) {
                     if known.is_in_doubt(player) {
                         self.ask(known, player, known.horizon, method, &mut share.saturating_mul(weight))?;
                     }

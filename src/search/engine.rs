@@ -16,6 +16,7 @@ use super::monotone::Monotone;
 use super::nimbers::Nimbers;
 use super::offers::Offering;
 use super::peers::Peers;
+use super::portfolio::{Method, Portfolio};
 use super::race::Race;
 use super::residual::{Derivation, Residual};
 use super::shared::{Endgame, SharedSearch, needs_memory};
@@ -34,14 +35,6 @@ use crate::game::{Cell, CellSet, Game, Kind, Phase, Player, Position, Scoring, S
 const LONE_WORK: u64 = 2_000_000;
 /// What a game and each thread's lists of sets may take without counting against the budget.
 const UNCOUNTED_BYTES: u64 = 4 << 20;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Method {
-    DepthFirst,
-    ProofNumbers,
-    /// The Maker-Breaker game on the attacker's sets, which need not settle the query.
-    Residuals,
-}
 
 /// Can the attacker force the game to end in their favour, by a set or on the score, within the state's turns?
 #[derive(Clone, Copy)]
@@ -92,6 +85,7 @@ pub(super) struct Engine {
     pub avoided: Vec<CellSet>,
     pub settings: Settings,
     pub canonicaliser: Canonicaliser,
+    pub portfolio: Portfolio,
     /// All that it has done.
     pub work: AtomicU64,
     seeds: AtomicU64,
@@ -124,6 +118,7 @@ impl Engine {
         .shared_with(settings.peers.clone());
         let canonicaliser = Canonicaliser::new(&game, settings.techniques.has(Technique::Symmetry));
         Ok(Engine {
+            portfolio: Portfolio::new(&game, settings.techniques, &canonicaliser),
             dual: game.dual(),
             avoided: if has_nimbers { game.avoided_sets().into() } else { Vec::new() },
             game,
@@ -183,27 +178,6 @@ impl Engine {
             derivation: None,
             checkpoint: None,
             heartbeat,
-        }
-    }
-
-    /// The methods that can settle a query with no short limit, each with its share of the work.
-    pub fn methods(&self, attacker: Player, state: &State<4>) -> Vec<(Method, u64)> {
-        let has = |technique| self.game.kind().is_race() && self.settings.techniques.has(technique);
-        let is_weak = !self.game.has_sets(attacker.opponent());
-        let forward = if has(Technique::ProofNumbers) { Method::ProofNumbers } else { Method::DepthFirst };
-        if self.game.sets_to_meet(attacker).is_some() && state.turns < state.free.len() {
-            return vec![(Method::DepthFirst, 1)];
-        }
-        let has_residuals = has(Technique::Residuals) && state.alternates();
-        match (is_weak, has_residuals && state.turns == state.free.len()) {
-            (true, true) => vec![(Method::Residuals, 96), (forward, 1)],
-            (false, true) => vec![(Method::Residuals, 48), (forward, 12)],
-            (_, false) => {
-                // Against a defender with no sets, zones make a depth-first search as good a bet as proof numbers.
-                let other = (is_weak && forward != Method::DepthFirst).then_some((Method::DepthFirst, 1));
-                let residuals = has_residuals.then_some((Method::Residuals, 1));
-                [(forward, if is_weak { 1 } else { 12 })].into_iter().chain(other).chain(residuals).collect()
-            }
         }
     }
 

@@ -20,6 +20,7 @@ mod move_oracle;
 mod nimbers;
 mod offers;
 mod peers;
+mod portfolio;
 mod prover;
 mod question;
 mod race;

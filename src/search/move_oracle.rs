@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::canonical::Frame;
-use super::driver::{FIRST_SLICE, WORK_A_SET};
-use super::engine::{Decision, Engine, Method, Query};
+use super::engine::{Decision, Engine, Query};
+use super::portfolio::Method;
 use super::residual::Derivation;
 use super::state::State;
 use crate::base::cancel::Cancel;
@@ -34,10 +34,10 @@ impl MoveOracle<'_> {
     pub fn ask(&self, attacker: Player, position: Position, turns: &[Player]) -> Result<(bool, Option<Cell>)> {
         let query = self.query(attacker, position, turns);
         let methods = match query.state.turns + position.ply() == self.start_ply + self.turns.len() {
-            true => self.engine.methods(attacker, &query.state),
+            true => self.engine.portfolio.methods(attacker, &query.state),
             false => vec![(Method::DepthFirst, 1)],
         };
-        let mut slice = if self.engine.game.kind().is_race() { self.first_slice() } else { u64::MAX };
+        let mut slice = if self.engine.game.kind().is_race() { self.engine.portfolio.first_slice } else { u64::MAX };
         loop {
             for &(method, weight) in &methods {
                 if let Some(decision) = self.decide(Query { method, ..query }, slice.saturating_mul(weight))? {
@@ -57,7 +57,8 @@ impl MoveOracle<'_> {
         let is_cut_short = situation.turns.len() < situation.free.len();
         let is_hopeless = claim.attacks && (is_cut_short || !is_opening && !situation.their_rests().is_empty());
         let query = if is_opening { Query { threads: self.engine.settings.threads, ..query } } else { query };
-        let mut work = 2 * self.first_slice() + if is_opening { 2 * self.engine.work.load(Relaxed) } else { 0 };
+        let mut work =
+            2 * self.engine.portfolio.first_slice + if is_opening { 2 * self.engine.work.load(Relaxed) } else { 0 };
         if !self.applies(&query)
             || is_hopeless
             || self.decide(query, work)?.is_none_or(|found| found.attacker_wins != claim.attacks)
@@ -80,16 +81,12 @@ impl MoveOracle<'_> {
         let Some(attacker) = winner.player() else { return false };
         let query = Query { method: Method::Residuals, ..self.query(attacker, start, &self.turns) };
         let is_open = !self.turns.is_empty() && self.engine.game.completer(start).is_none();
-        let work = 8 * self.first_slice() + 2 * self.engine.work.load(Relaxed);
+        let work = 8 * self.engine.portfolio.first_slice + 2 * self.engine.work.load(Relaxed);
         is_open && self.applies(&query) && self.engine.decide(query, &mut { work }).is_ok_and(|found| found.is_some())
     }
 
     fn applies(&self, query: &Query) -> bool {
-        self.engine.methods(query.attacker, &query.state).iter().any(|&(method, _)| method == query.method)
-    }
-
-    fn first_slice(&self) -> u64 {
-        FIRST_SLICE + WORK_A_SET * self.engine.game.set_count() as u64
+        self.engine.portfolio.methods(query.attacker, &query.state).iter().any(|&(method, _)| method == query.method)
     }
 
     fn query(&self, attacker: Player, position: Position, turns: &[Player]) -> Query<'_> {

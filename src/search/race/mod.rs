@@ -12,10 +12,12 @@ use super::state::{Side, State};
 use super::tactics::{Evaluation, Expansion, KeyFields, Tactics, Verdict, push_in_order, undominated};
 use super::technique::{Technique, Techniques};
 use super::tuning::Tuning;
-use crate::game::{Cells, Game, Player};
+use crate::game::{CellSet, Cells, Game, Player};
 
-/// From this potential of the empty board on, the attacker's own threats count for more than the defender's.
-const RICH_FROM: u64 = 4 * ONE;
+/// Whether these sets have so much potential that the attacker's own threats count for more than the defender's.
+pub(super) fn is_rich(sets: &[CellSet]) -> bool {
+    sets.iter().copied().map(weight).sum::<u64>() >= 4 * ONE
+}
 
 pub(super) struct Race<'a, const N: usize> {
     game: &'a Game,
@@ -66,8 +68,8 @@ impl<'a, const N: usize> Race<'a, N> {
     pub fn new(game: &'a Game, attacker: Player, shared: &'a SharedSearch) -> Self {
         let SharedSearch { techniques, tuning, .. } = *shared;
         let (defender, pairing, odds) = (Defender::new(techniques, shared.seed()), Pairing::new(), Odds::default());
-        let is_rich = game.set_masks(attacker).iter().copied().map(weight).sum::<u64>() >= RICH_FROM;
-        let first_number = tuning.first_number[usize::from(is_rich)];
+
+        let first_number = tuning.first_number[usize::from(is_rich(game.set_masks(attacker)))];
         Race { game, attacker: attacker as Side, techniques, tuning, first_number, defender, pairing, odds }
     }
 

@@ -1,0 +1,105 @@
+//! Which searches take turns at a query, and the share of the work that each gets. Nobody knows which will settle it.
+
+use super::canonical::Canonicaliser;
+use super::race::is_rich;
+use super::state::State;
+use super::technique::{Technique, Techniques};
+use crate::game::{Game, Player};
+
+/// The work that each query gets at its first turn.
+const FIRST_SLICE: u64 = 200_000;
+/// And this much more for each set, since every slice starts from the root.
+const WORK_A_SET: u64 = 30;
+/// A short win that takes more than this to find is seldom found sooner than a long one.
+const SHORT_WIN_WORK: u64 = 4_000_000;
+/// With sets of this many cells, a lopsided board is won in hardly more moves than a set has cells.
+const LONG_SET: usize = 7;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Method {
+    DepthFirst,
+    ProofNumbers,
+    /// The Maker-Breaker game on the attacker's sets, which need not settle the query.
+    Residuals,
+}
+
+pub(super) struct Portfolio {
+    pub first_slice: u64,
+    has_proof_numbers: bool,
+    has_residuals: bool,
+    /// For each attacker.
+    contests: [Contest; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Contest {
+    /// The defender has sets too.
+    Strong,
+    Weak,
+    /// Weak, with so many sets that Maker nearly always wins, and soon. Symmetry and runs of threats then count for
+    /// more than the lemmas of a search of residuals, which know of neither.
+    Lopsided {
+        has_long_sets: bool,
+    },
+    /// The attacker must meet every set.
+    Meeting,
+}
+
+impl Portfolio {
+    pub fn new(game: &Game, techniques: Techniques, canonicaliser: &Canonicaliser) -> Portfolio {
+        let has = |technique| game.kind().is_race() && techniques.has(technique);
+        let contest = |attacker: Player| {
+            let (sets, cells) = (&game.rules().sets[attacker as usize], game.rules().cells);
+            let suits_threats = || canonicaliser.order() > 2 * cells as u64 && sets.iter().all(|set| set.len() <= 4);
+            if game.sets_to_meet(attacker).is_some() {
+                Contest::Meeting
+            } else if game.has_sets(attacker.opponent()) {
+                Contest::Strong
+            } else if game.kind().is_race() && is_rich(sets) && (canonicaliser.permutes_vertices() || suits_threats()) {
+                Contest::Lopsided { has_long_sets: sets.iter().all(|set| set.len() >= LONG_SET) }
+            } else {
+                Contest::Weak
+            }
+        };
+        Portfolio {
+            first_slice: FIRST_SLICE + WORK_A_SET * game.set_count() as u64,
+            has_proof_numbers: has(Technique::ProofNumbers),
+            has_residuals: has(Technique::Residuals),
+            contests: Player::BOTH.map(contest),
+        }
+    }
+
+    /// The methods that can settle a query with no short limit, each with the slices that it gets.
+    pub fn methods(&self, attacker: Player, state: &State<4>) -> Vec<(Method, u64)> {
+        let forward = if self.has_proof_numbers { Method::ProofNumbers } else { Method::DepthFirst };
+        let (has_residuals, fills_board) = (self.has_residuals && state.alternates(), state.turns == state.free.len());
+        let mut methods = match (self.contests[attacker as usize], has_residuals && fills_board) {
+            (Contest::Meeting, _) if !fills_board => return vec![(Method::DepthFirst, 1)],
+            (Contest::Strong, true) => vec![(Method::Residuals, 48), (forward, 12)],
+            (Contest::Lopsided { has_long_sets }, true) => {
+                vec![(Method::DepthFirst, if has_long_sets { 24 } else { 48 }), (Method::Residuals, 1), (forward, 1)]
+            }
+            (Contest::Weak | Contest::Meeting, true) => vec![(Method::Residuals, 96), (forward, 1)],
+            (Contest::Strong, false) => vec![(forward, 12)],
+            // Against a defender with no sets, zones make a depth-first search as good a bet as proof numbers.
+            (Contest::Weak | Contest::Lopsided { .. } | Contest::Meeting, false) => {
+                vec![(forward, 1), (Method::DepthFirst, 1)]
+            }
+        };
+        methods.dedup();
+        methods.extend((has_residuals && !fills_board).then_some((Method::Residuals, 1)));
+        methods
+    }
+
+    /// The work that goes to a search with a rising limit, beside a `slice` for each share of the methods. It finds a
+    /// short win soonest, and a distance needs that work anyway.
+    pub fn deepening(&self, attacker: Player, state: &State<4>, slice: u64, needs_distance: bool) -> u64 {
+        match self.contests[attacker as usize] {
+            _ if needs_distance => slice.saturating_mul(48),
+            Contest::Lopsided { has_long_sets: true } if state.alternates() => slice.saturating_mul(24),
+            Contest::Strong | Contest::Weak | Contest::Lopsided { .. } | Contest::Meeting => {
+                slice.min(SHORT_WIN_WORK + slice / 64)
+            }
+        }
+    }
+}
