@@ -1,5 +1,6 @@
 //! The one model that the solver, the file and the checker know.
 
+use super::turns::alternating;
 use std::sync::Arc;
 
 use super::board::check_name;
@@ -124,6 +125,13 @@ impl Game {
     pub(crate) fn with_bias(self, bias: Option<[usize; 2]>) -> Game {
         let is_hidden = !self.play.turns.have_phases() && self.movers.chunk_by(Player::eq).count() < 3;
         Game { bias: bias.filter(|bias| is_hidden && !bias.contains(&0)), ..self }
+    }
+
+    /// For a game from a table, which holds its bias only in its name.
+    pub(crate) fn with_named_bias(self) -> Game {
+        let bias = if let Some(Spec::Sets { suffixes, .. }) = self.spec() { Some(suffixes.bias) } else { None };
+        let bias = bias.filter(|&bias| self.movers == alternating(Player::First, bias, self.play.cells));
+        self.with_bias(bias)
     }
 
     /// This game's name and board, with other rules.

@@ -236,8 +236,8 @@ fn other_commands_search_where_there_is_no_table() {
 
 #[test]
 fn a_deep_search_needs_little_of_its_callers_stack() {
-    for name in ["maker-breaker:15x15:5", "achieve:16x16:5:bias=1-2", "avoid:16x16:9", "avoid:16x16:9:one-colour"] {
-        let (cancel, prover) = (Cancel::new(), Prover::new(&game(name)).threads(1).memory(1 << 28));
+    for name in ["maker-breaker:15x15:5", "achieve:16x16:5:bias=1-2", "avoid:16x16:9", "avoid:1x256:9:one-colour"] {
+        let (cancel, prover) = (Cancel::new(), Prover::new(&game(name)).threads(1).memory(1 << 30));
         let prover = prover.cancelled_by(&cancel).on_progress(move |finding| {
             if finding.nodes > 1000 {
                 cancel.cancel()

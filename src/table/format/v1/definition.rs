@@ -106,7 +106,7 @@ fn check(
         },
         out_of_turns: *WINNERS.get(usize::from(stored.out_of_turns)).ok_or("the final result is unknown")?,
     };
-    let game = Game::new(stored.name, board, play, stored.black_is_second.map(player))?;
+    let game = Game::new(stored.name, board, play, stored.black_is_second.map(player))?.with_named_bias();
     let generators = stored.generators.iter().map(|images| Perm::from_images(images).filter(|_| images.len() == cells));
     // Each generator that a search keeps at least doubles the group.
     let generators = generators.collect::<Option<Vec<Perm>>>().filter(|generators| generators.len() <= 64);
