@@ -55,7 +55,7 @@ pub(crate) fn is_invisible(c: char) -> bool {
 
 /// The same for names that no reader could tell apart.
 pub(crate) fn as_seen(name: &str) -> String {
-    name.chars().filter(|&c| !is_invisible(c)).nfc().collect()
+    if name.is_ascii() { name.to_owned() } else { name.chars().filter(|&c| !is_invisible(c)).nfc().collect() }
 }
 
 const LONGEST_NAME: usize = 40;
