@@ -111,38 +111,3 @@ impl Checkpoint {
         file.commit()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::game::Position;
-    use crate::search::{Prover, Question};
-
-    #[test]
-    fn the_layout_is_that_of_the_checkpoints() {
-        let mut hasher = blake3::Hasher::new();
-        for name in [
-            "sim7",
-            "avoid:4x4:3",
-            "achieve:4x4",
-            "achieve:K7:K4",
-            "hex5",
-            "maker-breaker:P2xP8:dominating-set",
-            "score:3x4:3",
-            "score:K5:clique",
-            "avoid:K8:K3:one-colour",
-            "avoid:P3xP6:one-colour",
-            "sim+",
-            "waiter-client:K5:K3",
-        ] {
-            let folder = tempfile::tempdir().unwrap();
-            let prover = Prover::new(&name.parse().unwrap()).threads(1).memory(1 << 26).work_dir(folder.path());
-            prover.prove(Question::at(Position::START).exact(name != "achieve:K7:K4")).unwrap();
-            let paths = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
-            let bytes =
-                paths.filter(|path| path.extension().unwrap() == "search").flat_map(std::fs::read).next().unwrap();
-            // The checksum covers the layout's name.
-            hasher.update(&bytes[..bytes.len() - 32]);
-        }
-        assert_eq!(super::LAYOUT, &hasher.finalize().to_hex()[..12], "entries have changed, so rename their layout");
-    }
-}

@@ -15,6 +15,7 @@ mod games;
 mod guides;
 mod large_builds;
 mod layers;
+mod layouts;
 mod needs;
 mod notation;
 mod outcomes;
