@@ -1,13 +1,12 @@
 //! The one model that the solver, the file and the checker know.
 
-use super::turns::alternating;
 use std::sync::Arc;
 
 use super::board::check_name;
 use super::kind::Kind;
 use super::meeting::{finishing_cells, witnesses};
 use super::scoring::Scorer;
-use super::turns::{END, Turns, Way};
+use super::turns::{END, Turns, Way, alternating};
 use super::{Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Play, Player, Position, Score, Winner};
 use crate::base::error::{Error, Result};
 use crate::base::on_demand::OnDemand;
