@@ -1,7 +1,7 @@
 //! A communicator of MPI ranks. In a build only task numbers and errors travel by MPI, and slices go through the shared work folder.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use mpi::Threading;
