@@ -164,7 +164,7 @@ impl Checker<'_> {
             let (words, earlier) =
                 (&mut Words::new(words.as_bytes(), number as u64), Earlier::Lines(above, &self.inference));
             let (symmetries, cancel) = (self.inference.symmetries, self.cancel);
-            let zone = Replay { claim, symmetries, words, cancel, earlier }.position(position, None)?;
+            let zone = Replay { claim, symmetries, words, cancel, earlier }.position(position)?;
             words.finish().map(|()| zone)
         };
         let lemma_on = |line: u32| match Shown::on_line(above, line as usize)? {

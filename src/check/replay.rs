@@ -98,8 +98,13 @@ impl Shown {
 }
 
 impl<R: BufRead> Replay<'_, R> {
-    /// Reads the proof of a position, and gives its zone. `last` is the move that led to it.
-    pub fn position(&mut self, position: Position, last: Option<Cell>) -> Result<CellSet, Fault> {
+    /// Reads the proof of a position, and gives its zone.
+    pub fn position(&mut self, position: Position) -> Result<CellSet, Fault> {
+        self.below(None, position, None)
+    }
+
+    /// The same, where play has passed through `above`, and `last` is the move that led here.
+    fn below(&mut self, above: Option<&Situation>, position: Position, last: Option<Cell>) -> Result<CellSet, Fault> {
         let (claim, game) = (self.claim, self.claim.game);
         match claim.verdict(position, last) {
             Some(true) => return Ok(claim.final_zone()),
@@ -107,22 +112,24 @@ impl<R: BufRead> Replay<'_, R> {
             None => {}
         }
         if claim.mover(position) != claim.side {
-            return self.opponents_turn(&claim.at(position));
+            return self.opponents_turn(above, position);
         }
         let word = self.words.next()?;
         let cell =
             cell_among(word, game.legal(position), "a free cell").map_err(|problem| self.fault(position, &problem))?;
-        Ok(self.position(game.after(position, claim.side, cell), Some(cell))?.with(cell.index()) & game.all_cells())
+        let zone = self.below(above, game.after(position, claim.side, cell), Some(cell))?;
+        Ok(zone.with(cell.index()) & game.all_cells())
     }
 
-    fn opponents_turn(&mut self, situation: &Situation) -> Result<CellSet, Fault> {
-        let (game, position) = (self.claim.game, situation.position);
-        let word = self.words.next()?;
+    fn opponents_turn(&mut self, above: Option<&Situation>, position: Position) -> Result<CellSet, Fault> {
+        let (claim, game, word) = (self.claim, self.claim.game, self.words.next()?);
         let numbers = |text: &str| text.split_terminator(',').map(number).collect::<Option<Vec<usize>>>();
+        if let Some(steps) = word.strip_prefix('=').and_then(numbers) {
+            return self.earlier(position, &steps);
+        }
+        let situation = &claim.below(above, position);
         let holds = if word == "(" {
             return self.cases(situation);
-        } else if let Some(steps) = word.strip_prefix('=').and_then(numbers) {
-            return self.earlier(position, &steps);
         } else if let Some(cells) = word.strip_prefix("block:").and_then(numbers) {
             let pairs = || cells.chunks(2).map(|pair| pair.iter().copied().collect()).collect::<Vec<CellSet>>();
             cells.iter().all(|&cell| cell < game.rules().cells) && situation.is_blocked_by(&pairs())
@@ -164,7 +171,8 @@ impl<R: BufRead> Replay<'_, R> {
             }
             let cell = cell_among(word, replies.open, "a move that needs a case")
                 .map_err(|problem| self.fault(position, &problem))?;
-            replies = situation.answered(replies, cell, self.position(situation.after(cell), Some(cell))?);
+            let zone = self.below(Some(situation), situation.after(cell), Some(cell))?;
+            replies = situation.answered(replies, cell, zone);
         }
         if !replies.open.is_empty() {
             let missing = game.notation().format_cells(Cell::all_in(replies.open));

@@ -88,29 +88,46 @@ impl<'a> Claim<'a> {
 
     /// The game must not be over.
     pub fn at(&self, position: Position) -> Situation<'_> {
+        self.below(None, position)
+    }
+
+    /// The same, and sooner if play has passed through the situation `above`: a rest or a safe cell that has gone
+    /// never comes back.
+    pub fn below(&self, above: Option<&Situation>, position: Position) -> Situation<'_> {
         let (turns, free) = (self.turns_at(position), self.game.free(position));
-        let (mut safe, mut reach) = ([free; 2], [CellSet::EMPTY; 2]);
+        let mut safe = above.map_or([free; 2], |above| above.safe.map(|safe| safe & free));
         let rests = Player::BOTH.map(|player| {
             let (blocked, at) = (position.mask(player.opponent()), player as usize);
-            let unblocked = self.game.ending_sets(player).iter().filter(|set| !set.meets(blocked));
-            let mut rests: Vec<CellSet> = Vec::with_capacity(self.game.ending_sets(player).len().min(128));
-            rests.extend(unblocked.map(|&set| set & free));
+            let sets = above.map_or(self.game.ending_sets(player), |above| &above.rests[at]);
             match self.kind {
                 Kind::Avoidance | Kind::Monotone(_) => {
-                    safe[at] = free - rests.iter().copied().filter(|rest| !rest.has_several()).collect();
-                    rests.retain(|rest| rest.is_within(safe[at]));
+                    let losing = sets.iter().map(|&set| (set & free).if_single().only_if(!set.meets(blocked)));
+                    safe[at] = safe[at] - losing.collect();
+                    rests_of(sets, blocked | (free - safe[at]), free)
                 }
                 Kind::Race if player == self.attacker() => {
                     let most = turns.iter().filter(|&&mover| mover == player).count();
+                    let mut rests = rests_of(sets, blocked, free);
                     rests.retain(|rest| rest.len() <= most);
+                    rests
                 }
-                Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => {}
+                Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => rests_of(sets, blocked, free),
             }
-            reach[at] = rests.iter().copied().collect();
-            rests
         });
+        let reach = rests.each_ref().map(|rests| rests.iter().copied().collect());
         Situation { claim: self, position, mover: self.mover(position), turns, free, rests, reach, safe }
     }
+}
+
+/// The `free` cells of each of the `sets` that has no `barred` cell.
+fn rests_of(sets: &[CellSet], barred: CellSet, free: CellSet) -> Vec<CellSet> {
+    let mut rests = Vec::with_capacity(sets.len().min(128));
+    for &set in sets {
+        // No processor can predict which are kept, so there is no branch.
+        rests.push(set & free);
+        rests.truncate(rests.len() - usize::from(set.meets(barred)));
+    }
+    rests
 }
 
 /// A position, as a claim sees it. Each pair is for the first player and the second.

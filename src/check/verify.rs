@@ -167,7 +167,7 @@ fn proof(
         let words = &mut Words::new(source, 1);
         for claim in &claims {
             let earlier = Earlier::Positions(Default::default());
-            Replay { claim, symmetries, words, cancel, earlier }.position(*start, None)?;
+            Replay { claim, symmetries, words, cancel, earlier }.position(*start)?;
         }
         words.finish()?;
     }

@@ -5,6 +5,12 @@ use super::state::{Side, State};
 use super::tactics::push_in_order;
 use crate::game::{Cells, Game, PerCell, Player};
 
+/// In the order of moves, what counts for a cell that the other side could take.
+pub(super) const SHARED_MERIT: i32 = 16;
+/// What counts against a cell for each rest of two cells through it, of the mover's and of the other side's. A longer
+/// rest counts 1.
+pub(super) const PAIR_HARM: [i32; 2] = [8, 3];
+
 /// The moves that one side has left.
 #[derive(Clone, Copy)]
 pub(super) struct SafeMoves<const N: usize> {
@@ -53,14 +59,14 @@ impl<const N: usize> SafeMoves<N> {
     #[inline(always)]
     pub fn push_least_harmful(&self, other: &Self, cells: Cells<N>, arena: &SetArena<N>, moves: &mut Vec<u8>) {
         let mut harm = PerCell::<_, N>::filled(0_i32);
-        for (room, pair, longer) in [(self, 8, 1), (other, 3, 1)] {
+        for (room, pair) in [self, other].into_iter().zip(PAIR_HARM) {
             for &set in arena.get(room.sets) {
                 let rest = set & room.safe;
-                let weight = if rest.len() == 2 { pair } else { longer };
+                let weight = if rest.len() == 2 { pair } else { 1 };
                 rest.members().for_each(|cell| harm[cell] += weight);
             }
         }
-        let merit = |cell: usize| (1 << 20) + i32::from(other.safe.has(cell)) * 16 - harm[cell];
+        let merit = |cell: usize| (1 << 20) + i32::from(other.safe.has(cell)) * SHARED_MERIT - harm[cell];
         push_in_order(moves, cells, |cell| merit(cell).max(0) as u32);
     }
 

@@ -7,6 +7,7 @@ use crate::game::symmetry::WidePerm;
 use crate::game::{Cell, CellSet, Cells, Kind, MAX_CELLS, Player, with_width};
 use crate::search::MoveOracle;
 use crate::search::defence::{Defender, MOST_RESTS, ONE, Pairing, weight};
+use crate::search::safe_moves::{PAIR_HARM, SHARED_MERIT};
 use crate::search::technique::Techniques;
 
 /// A reason to stop.
@@ -74,7 +75,7 @@ pub(super) trait Choices {
     /// The position after a move, if the game goes on with the opponent's turn.
     fn handing_over(&self, cell: Cell) -> Option<Situation<'_>>;
 
-    /// In a race, the most urgent first.
+    /// The most promising first: in a race the most urgent, and in avoidance the least harmful.
     fn by_weight(&self, cells: CellSet) -> Vec<Cell>;
 
     /// The order in which to answer the opponent's replies, so that few need a case of their own.
@@ -102,17 +103,26 @@ impl Choices for Situation<'_> {
             true => claim.verdict(after, Some(cell)).is_none().then(|| claim.mover(after)),
             false => self.turns.get(1).copied(),
         };
-        (mover == Some(claim.side.opponent())).then(|| claim.at(after))
+        (mover == Some(claim.side.opponent())).then(|| claim.below(Some(self), after))
     }
 
     fn by_weight(&self, cells: CellSet) -> Vec<Cell> {
-        let (mut weights, mut cells) = ([0_u64; MAX_CELLS], Cell::all_in(cells).collect::<Vec<_>>());
-        if self.claim.kind.is_race() {
-            for rest in self.rests.iter().flatten() {
-                rest.members().for_each(|cell| weights[cell] += 1 << (40 - 2 * rest.len().min(20)));
+        let (mut weights, mover) = ([0_i64; MAX_CELLS], self.mover as usize);
+        let mut add = |cells: CellSet, weight: i64| cells.members().for_each(|cell| weights[cell] += weight);
+        match self.claim.kind {
+            Kind::Race => self.rests.iter().flatten().for_each(|&rest| add(rest, 1 << (40 - 2 * rest.len().min(20)))),
+            Kind::Avoidance => {
+                add(self.safe[1 - mover], SHARED_MERIT.into());
+                for (side, pair) in [mover, 1 - mover].into_iter().zip(PAIR_HARM) {
+                    self.rests[side]
+                        .iter()
+                        .for_each(|&rest| add(rest, if rest.len() == 2 { -i64::from(pair) } else { -1 }));
+                }
             }
-            cells.sort_by_key(|cell| std::cmp::Reverse(weights[cell.index()]));
+            Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => {}
         }
+        let mut cells: Vec<Cell> = Cell::all_in(cells).collect();
+        cells.sort_by_key(|cell| std::cmp::Reverse(weights[cell.index()]));
         cells
     }
 

@@ -90,7 +90,12 @@ impl Prover {
         let pool =
             pool.map_err(|cause| Error::too_large(format!("the system gives the prover no threads: {cause}")))?;
         let proof = Proof { question, winner: answer.winner, plies, is_zero_based, path };
-        oracle.threads = 1;
+        // Against a player with no sets, each reply's zone spares most of the others, so replies are taken in turn and
+        // the threads share each search. Otherwise they share out the replies.
+        let is_unopposed = |winner: Player| game.has_sets(winner) && !game.has_sets(winner.opponent());
+        if !(game.kind().is_race() && answer.winner.player().is_some_and(is_unopposed)) {
+            oracle.threads = 1;
+        }
         let written = pool.install(|| proof.write(&oracle, &mut file));
         drop(oracle);
         drop(engine);
@@ -146,7 +151,7 @@ impl Proof<'_> {
             let (writer, mut words) = (Writer { claim, oracle, derivation: &derivation, lines: &lines }, String::new());
             match claim.kind.has_one_colour() {
                 true => SumWriter { oracle, lines: &lines }.claim(claim, &mut words),
-                false => writer.position(start, None, &mut words).map(drop),
+                false => writer.position(None, start, None, &mut words).map(drop),
             }?;
             let mut lines = writer.lines();
             lines.add(format_args!("claim {}{words}", claim.side))?;
@@ -170,21 +175,32 @@ impl<'b> Writer<'_, 'b> {
         self.lines.locked()
     }
 
-    /// Adds the proof of a position to `words`, and gives its zone. `last` is the move that led to it.
-    fn position(&self, position: Position, last: Option<Cell>, words: &mut String) -> Result<CellSet> {
+    /// Adds the proof of a position to `words`, and gives its zone. Play has passed through `above`, and `last` is
+    /// the move that led here.
+    fn position(
+        &self,
+        above: Option<&Situation>,
+        position: Position,
+        last: Option<Cell>,
+        words: &mut String,
+    ) -> Result<CellSet> {
         let claim = self.claim;
         if let Some(is_as_claimed) = claim.verdict(position, last) {
             return is_as_claimed.then(|| claim.final_zone()).ok_or_else(contradiction);
         }
-        let situation = claim.at(position);
+        let situation = claim.below(above, position);
         if !situation.is_own_turn() {
             return self.opponents_turn(&situation, words);
         }
         let cell = self.choose(&situation)?;
         drop(situation);
         write!(words, " {}", cell.index()).ok();
-        Ok(self.position(claim.game.after(position, claim.side, cell), Some(cell), words)?.with(cell.index())
-            & claim.game.all_cells())
+        let zone = self.position(above, claim.game.after(position, claim.side, cell), Some(cell), words)?;
+        Ok(zone.with(cell.index()) & claim.game.all_cells())
+    }
+
+    fn reply(&self, situation: &Situation, cell: Cell, words: &mut String) -> Result<CellSet> {
+        self.position(Some(situation), situation.after(cell), Some(cell), words)
     }
 
     /// A move that needs no new cases is better than the prover's, unless that is a threat.
@@ -199,18 +215,21 @@ impl<'b> Writer<'_, 'b> {
         if let Some(cell) = attack.filter(is_threat) {
             return Ok(cell);
         }
-        let mut known = None;
+        let mut unsettled = Vec::new();
         for cell in attack.into_iter().chain(situation.by_weight(situation.useful_moves())) {
             self.oracle.cancel.check()?;
             let Some(next) = situation.handing_over(cell) else { continue };
             if next.replies().open.is_empty() || Leaf::of(&next).is_some() {
                 return Ok(cell);
             }
-            known = known.or_else(|| {
-                Some((cell, self.key(&next).0)).filter(|(_, key)| self.lines().positions.contains_key(key))
-            });
+            unsettled.push(cell);
         }
-        known.map(|(cell, _)| cell).or(attack).map_or_else(advised, Ok)
+        // Keys are dear, and most positions have a move that needs none.
+        let is_known = |&cell: &Cell| {
+            let key = situation.handing_over(cell).map(|next| self.key(&next).0);
+            key.is_some_and(|key| self.lines().positions.contains_key(&key))
+        };
+        unsettled.into_iter().find(is_known).or(attack).map_or_else(advised, Ok)
     }
 
     fn opponents_turn(&self, situation: &Situation, words: &mut String) -> Result<CellSet> {
@@ -266,8 +285,8 @@ impl<'b> Writer<'_, 'b> {
     fn cases(&self, situation: &Situation, words: &mut String) -> Result<CellSet> {
         let mut replies = situation.replies();
         let order = situation.reply_order(replies.open);
-        let is_shared =
-            rayon::current_num_threads() > 1 && situation.position.ply() < self.claim.start.ply() + SHARED_PLIES;
+        let is_shared = rayon::current_num_threads() > self.oracle.threads
+            && situation.position.ply() < self.claim.start.ply() + SHARED_PLIES;
         *words += " (";
         for (at, &cell) in order.iter().enumerate() {
             // The first reply's zone may leave few others.
@@ -276,7 +295,7 @@ impl<'b> Writer<'_, 'b> {
             }
             if replies.open.has(cell.index()) {
                 write!(words, " {}", cell.index()).ok();
-                replies = situation.answered(replies, cell, self.position(situation.after(cell), Some(cell), words)?);
+                replies = situation.answered(replies, cell, self.reply(situation, cell, words)?);
             }
         }
         *words += " )";
@@ -288,9 +307,7 @@ impl<'b> Writer<'_, 'b> {
         let key = |cell: Cell| self.oracle.engine.canonicaliser.key_of_position(situation.after(cell)).0;
         let distinct: Vec<Cell> =
             replies.map(|cell| (key(cell), cell)).collect::<FxHashMap<_, _>>().into_values().collect();
-        distinct
-            .into_par_iter()
-            .try_for_each(|cell| self.position(situation.after(cell), Some(cell), &mut String::new()).map(drop))
+        distinct.into_par_iter().try_for_each(|cell| self.reply(situation, cell, &mut String::new()).map(drop))
     }
 
     /// The same for two positions only if a symmetry gives one the essence of the other.
@@ -298,8 +315,8 @@ impl<'b> Writer<'_, 'b> {
         let (position, tangled) = (situation.position, situation.reach[0] | situation.reach[1]);
         let [first_held, second_held] = Player::BOTH.map(|player| {
             let (owned, sets) = (position.mask(player), self.claim.game.set_masks(player).iter().copied());
-            let is_live = |set: &CellSet| set.is_within(owned | situation.reach[player as usize]);
-            if self.claim.game.is_scored() { owned } else { owned & sets.filter(is_live).collect() }
+            let if_live = |set: CellSet| set.only_if(set.is_within(owned | situation.reach[player as usize]));
+            if self.claim.game.is_scored() { owned } else { owned & sets.map(if_live).collect() }
         });
         let [first, second] = situation.safe.map(|safe| safe & tangled);
         let [both, first_spare, second_spare] = situation.loose_cells();
