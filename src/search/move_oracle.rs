@@ -55,7 +55,9 @@ impl MoveOracle<'_> {
         let query = self.query(claim.attacker(), position, situation.turns);
         let (query, is_opening) = (Query { method: Method::Residuals, ..query }, position.ply() <= self.start_ply + 1);
         let is_cut_short = situation.turns.len() < situation.free.len();
-        let is_hopeless = claim.attacks && (is_cut_short || !is_opening && !situation.their_rests().is_empty());
+        let is_contested = !is_opening && !situation.their_rests().is_empty();
+        let is_hopeless =
+            claim.attacks && (is_cut_short || is_contested || !self.engine.portfolio.suits_lemmas(claim.side));
         let query = if is_opening { Query { threads: self.engine.settings.threads, ..query } } else { query };
         let mut work =
             2 * self.engine.portfolio.first_slice + if is_opening { 2 * self.engine.work.load(Relaxed) } else { 0 };
@@ -78,7 +80,9 @@ impl MoveOracle<'_> {
 
     /// Whether a search of residuals soon shows the win of the question's position.
     pub fn has_lemmas(&self, start: Position, winner: Winner) -> bool {
-        let Some(attacker) = winner.player() else { return false };
+        let Some(attacker) = winner.player().filter(|&player| self.engine.portfolio.suits_lemmas(player)) else {
+            return false;
+        };
         let query = Query { method: Method::Residuals, ..self.query(attacker, start, &self.turns) };
         let is_open = !self.turns.is_empty() && self.engine.game.completer(start).is_none();
         let work = 8 * self.engine.portfolio.first_slice + 2 * self.engine.work.load(Relaxed);

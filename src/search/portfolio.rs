@@ -2,6 +2,7 @@
 
 use super::canonical::Canonicaliser;
 use super::race::is_rich;
+use super::residual::is_dense;
 use super::state::State;
 use super::technique::{Technique, Techniques};
 use crate::game::{Game, Player};
@@ -12,7 +13,7 @@ const FIRST_SLICE: u64 = 200_000;
 const WORK_A_SET: u64 = 30;
 /// A short win that takes more than this to find is seldom found sooner than a long one.
 const SHORT_WIN_WORK: u64 = 4_000_000;
-/// With sets of this many cells, a lopsided board is won in hardly more moves than a set has cells.
+/// With sets of this many cells, a board that is rich in them is won in hardly more moves than a set has cells.
 const LONG_SET: usize = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,10 +37,11 @@ enum Contest {
     /// The defender has sets too.
     Strong,
     Weak,
-    /// Weak, with so many sets that Maker nearly always wins, and soon. Symmetry and runs of threats then count for
-    /// more than the lemmas of a search of residuals, which know of neither.
-    Lopsided {
-        has_long_sets: bool,
+    /// Weak, with many symmetries and very many sets. Symmetry and runs of threats then count for more than the lemmas
+    /// of a search of residuals, which know of neither.
+    Crowded {
+        /// Whether Maker is likely to win in hardly more moves than a set has cells.
+        is_won_at_once: bool,
     },
     /// The attacker must meet every set.
     Meeting,
@@ -51,12 +53,16 @@ impl Portfolio {
         let contest = |attacker: Player| {
             let (sets, cells) = (&game.rules().sets[attacker as usize], game.rules().cells);
             let suits_threats = || canonicaliser.order() > 2 * cells as u64 && sets.iter().all(|set| set.len() <= 4);
+            let is_crowded = || match canonicaliser.permutes_vertices() {
+                true => is_rich(sets) || is_dense(sets, cells),
+                false => is_rich(sets) && suits_threats(),
+            };
             if game.sets_to_meet(attacker).is_some() {
                 Contest::Meeting
             } else if game.has_sets(attacker.opponent()) {
                 Contest::Strong
-            } else if game.kind().is_race() && is_rich(sets) && (canonicaliser.permutes_vertices() || suits_threats()) {
-                Contest::Lopsided { has_long_sets: sets.iter().all(|set| set.len() >= LONG_SET) }
+            } else if game.kind().is_race() && is_crowded() {
+                Contest::Crowded { is_won_at_once: is_rich(sets) && sets.iter().all(|set| set.len() >= LONG_SET) }
             } else {
                 Contest::Weak
             }
@@ -69,6 +75,14 @@ impl Portfolio {
         }
     }
 
+    /// Whether a proof of this attacker's win is likely to be shorter with lemmas than with moves alone.
+    pub fn suits_lemmas(&self, attacker: Player) -> bool {
+        match self.contests[attacker as usize] {
+            Contest::Strong | Contest::Weak | Contest::Meeting => true,
+            Contest::Crowded { .. } => false,
+        }
+    }
+
     /// The methods that can settle a query with no short limit, each with the slices that it gets.
     pub fn methods(&self, attacker: Player, state: &State<4>) -> Vec<(Method, u64)> {
         let forward = if self.has_proof_numbers { Method::ProofNumbers } else { Method::DepthFirst };
@@ -76,13 +90,13 @@ impl Portfolio {
         let mut methods = match (self.contests[attacker as usize], has_residuals && fills_board) {
             (Contest::Meeting, _) if !fills_board => return vec![(Method::DepthFirst, 1)],
             (Contest::Strong, true) => vec![(Method::Residuals, 48), (forward, 12)],
-            (Contest::Lopsided { has_long_sets }, true) => {
-                vec![(Method::DepthFirst, if has_long_sets { 24 } else { 48 }), (Method::Residuals, 1), (forward, 1)]
+            (Contest::Crowded { is_won_at_once }, true) => {
+                vec![(Method::DepthFirst, if is_won_at_once { 24 } else { 48 }), (Method::Residuals, 1), (forward, 1)]
             }
             (Contest::Weak | Contest::Meeting, true) => vec![(Method::Residuals, 96), (forward, 1)],
             (Contest::Strong, false) => vec![(forward, 12)],
             // Against a defender with no sets, zones make a depth-first search as good a bet as proof numbers.
-            (Contest::Weak | Contest::Lopsided { .. } | Contest::Meeting, false) => {
+            (Contest::Weak | Contest::Crowded { .. } | Contest::Meeting, false) => {
                 vec![(forward, 1), (Method::DepthFirst, 1)]
             }
         };
@@ -96,8 +110,8 @@ impl Portfolio {
     pub fn deepening(&self, attacker: Player, state: &State<4>, slice: u64, needs_distance: bool) -> u64 {
         match self.contests[attacker as usize] {
             _ if needs_distance => slice.saturating_mul(48),
-            Contest::Lopsided { has_long_sets: true } if state.alternates() => slice.saturating_mul(24),
-            Contest::Strong | Contest::Weak | Contest::Lopsided { .. } | Contest::Meeting => {
+            Contest::Crowded { is_won_at_once: true } if state.alternates() => slice.saturating_mul(24),
+            Contest::Strong | Contest::Weak | Contest::Crowded { .. } | Contest::Meeting => {
                 slice.min(SHORT_WIN_WORK + slice / 64)
             }
         }

@@ -25,13 +25,15 @@ use super::transposition::Key;
 use super::tuning::Tuning;
 use crate::base::threads::with_stack;
 use crate::check::Rule;
-use crate::game::{Cells, Game, Player};
+use crate::game::{CellSet, Cells, Game, Player};
 
 /// Threads part at a node once its moves have taken this many nodes.
 const SHARED_FROM: u64 = 8;
 
-/// Sets for each cell.
-const DENSE_FROM: usize = 12;
+/// Whether there are so many sets for each cell that Breaker wins by cutting them, and seldom by pairs.
+pub(super) fn is_dense(sets: &[CellSet], cells: usize) -> bool {
+    sets.len() > 12 * cells
+}
 
 /// The search must stop, or another thread has settled a node above.
 struct Abandoned;
@@ -59,7 +61,6 @@ struct Refutations<const N: usize> {
 pub(super) struct Residual<'a, const N: usize> {
     shared: &'a SharedSearch<'a>,
     maker: Player,
-    /// Whether there are so many sets for each cell that Breaker wins by cutting them, and seldom by pairs.
     is_dense: bool,
     techniques: Techniques,
     tuning: &'a Tuning,
@@ -84,7 +85,7 @@ pub(super) struct Residual<'a, const N: usize> {
 impl<'a, const N: usize> Residual<'a, N> {
     pub fn new(shared: &'a SharedSearch<'a>, game: &Game, maker: Player, derivation: Option<&'a Derivation>) -> Self {
         let (techniques, tuning) = (shared.techniques, shared.tuning);
-        let is_dense = game.set_masks(maker).len() > DENSE_FROM * game.rules().cells;
+        let is_dense = is_dense(game.set_masks(maker), game.rules().cells);
         Residual {
             shared,
             maker,
