@@ -38,7 +38,16 @@ const PARTS: [Part; 4] = [
     },
     Part {
         name: "avoidance",
-        games: &[("sim8", 0, 1), ("sim9", 8, 4), ("sim9", 10, 12), ("sim10", 16, 24)],
+        games: &[
+            ("sim8", 0, 1),
+            ("sim9", 8, 4),
+            ("sim9", 10, 12),
+            ("sim10", 16, 24),
+            ("sim8", 3, 8),
+            ("avoid:K8:C4", 6, 8),
+            ("avoid:4x5:4", 4, 8),
+            ("avoid:5x5:3", 8, 6),
+        ],
         numbers: |tuning| tuning.avoidance.as_flattened_mut().iter_mut().collect(),
     },
 ];
@@ -49,8 +58,8 @@ fn main() {
         return println!("name a part to fit: {}", PARTS.map(|part| part.name).join(", "));
     };
     let rounds = words.get(1).map_or(3, |rounds| rounds.parse().unwrap());
-    let (positions, mut best) = (positions(part), Tuning::default());
-    let start = work(&positions, &best);
+    let (fitted, mut best) = (positions(part.games, 1), Tuning::default());
+    let start = work(&fitted, &best);
     let mut least = start;
     for round in 0..rounds {
         for at in 0..(part.numbers)(&mut best).len() {
@@ -58,7 +67,7 @@ fn main() {
                 let mut trial = best.clone();
                 let number = (part.numbers)(&mut trial).swap_remove(at);
                 *number += direction * (number.abs() / (4 + 2 * round)).max(1);
-                let found = work(&positions, &trial);
+                let found = work(&fitted, &trial);
                 if found < least {
                     (best, least) = (trial, found);
                     println!("{:.3} of the work: {best:?}", least / start);
@@ -68,11 +77,16 @@ fn main() {
         }
     }
     println!("the best takes {:.3} of the work: {best:?}", least / start);
+    // A fit can suit its own positions alone, so it is judged on others.
+    for game in part.games {
+        let fresh = positions(&[*game], 2);
+        println!("{game:?}: {:.3}", work(&fresh, &best) / work(&fresh, &Tuning::default()));
+    }
 }
 
-fn positions(part: &Part) -> Vec<(Game, Position)> {
-    let (mut random, mut positions) = (fastrand::Rng::with_seed(1), Vec::new());
-    for &(name, plies, count) in part.games {
+fn positions(games: &[(&str, usize, usize)], seed: u64) -> Vec<(Game, Position)> {
+    let (mut random, mut positions) = (fastrand::Rng::with_seed(seed), Vec::new());
+    for &(name, plies, count) in games {
         let game: Game = name.parse().unwrap();
         let mut step = |position, _| {
             let children = game.moves(position).map(|cell| game.play(position, cell).unwrap());
