@@ -478,6 +478,8 @@ def check_lines(claims: dict[int, Claim], turns: list[int]) -> None:
                 is_open = result(position, len(later), DRAW) is None and legal(position) == BOARD & ~taken
                 if position[0] & position[1] or taken & ~BOARD or not is_open:
                     refuse("this is no position in which the game goes on")
+                if natural(zone, 16) & ~BOARD:
+                    refuse("its zone has a cell that is not on the board")
                 if claim.check(position, later) & ~natural(zone, 16):
                     refuse("its proof does not stay within its zone", position)
                 claim.proved[number, claim.survey(position, later)[2]] = natural(zone, 16)

@@ -138,10 +138,11 @@ impl Checker<'_> {
                 let (phase, words) = with_phase(words)?;
                 let (claim, position) =
                     (claim(side)?, Position { first: Hex::parse(first)?.0, second: Hex::parse(second)?.0, phase });
+                let zone = Hex::parse(zone)?.0;
                 let is_on_board =
-                    !position.first.meets(position.second) && position.taken().is_within(self.inference.board);
+                    !position.first.meets(position.second) && (position.taken() | zone).is_within(self.inference.board);
                 let is_open = is_on_board && claim.has_turn(position) && claim.verdict(position, None).is_none();
-                is_open.then_some(Line::Position { claim, position, zone: Hex::parse(zone)?.0, words })
+                is_open.then_some(Line::Position { claim, position, zone, words })
             }
             _ => Lemma::parse(text).map(Line::Lemma),
         }

@@ -346,6 +346,9 @@ fn each_kind_of_damage_is_refused_with_its_place() {
     assert_has(hex.saying(lines[..lines.len() - 1].join("\n")).fault(), "no claim for the first player");
     assert_has(hex.saying("claim first 5 @2").fault(), "no lemma above");
 
+    let sim = Proof::named("sim");
+    assert_has(sim.saying(sim.body.replacen(" 7fff ", " ffff ", 1)).fault(), "line 2: ");
+
     let ttt = Proof::of(&game("tictactoe"), Question::at(game("tictactoe").position("1 2 5 9").unwrap()));
     assert_has(ttt.saying("claim first 2 ( )").fault(), "at `1 3 5 / 2 9`: there is no case for 7");
     assert_has(
