@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::board::check_name;
+use super::cell_set::{Cells, with_width};
 use super::kind::Kind;
 use super::meeting::{finishing_cells, witnesses};
 use super::scoring::Scorer;
@@ -399,12 +400,12 @@ impl Game {
     pub(crate) fn completes(&self, player: Player, owned: CellSet, cell: usize) -> bool {
         match self.sets_to_meet(player) {
             Some(sets) => sets.iter().all(|set| set.meets(owned.with(cell))),
-            None => {
-                self.has_sets(player)
-                    && !self.is_scored()
-                    && self.rests(player, cell).iter().any(|&rest| rest.is_within(owned))
-            }
+            None => self.has_sets(player) && !self.is_scored() && self.is_any_within(self.rests(player, cell), owned),
         }
+    }
+
+    fn is_any_within(&self, sets: &[CellSet], owned: CellSet) -> bool {
+        with_width!(self.play.cells, N => sets.iter().any(|set| set.resized::<N>().is_within(owned.resized())))
     }
 
     /// The cells outside `owned` that complete one of `player`'s sets.
@@ -413,7 +414,7 @@ impl Game {
             return finishing_cells(sets, owned);
         }
         let missing = self.ending_sets(player).iter().map(|&set| set - owned);
-        missing.map(CellSet::if_single).collect()
+        with_width!(self.play.cells, N => missing.map(|cells| cells.resized::<N>().if_single()).collect::<Cells<N>>().resized())
     }
 
     pub(crate) fn complete_sets(&self, player: Player, owned: CellSet) -> impl Iterator<Item = CellSet> {
@@ -429,7 +430,7 @@ impl Game {
         let holder =
             Player::BOTH.into_iter().find(|&player| match (self.sets_to_meet(player), position.mask(player)) {
                 (Some(sets), owned) => sets.iter().all(|set| set.meets(owned)),
-                (None, owned) => self.ending_sets(player).iter().any(|set| set.is_within(owned)),
+                (None, owned) => self.is_any_within(self.ending_sets(player), owned),
             })?;
         Some(if self.kind().has_one_colour() { Play::last_to_move(position.ply()) } else { holder })
     }

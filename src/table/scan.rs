@@ -29,11 +29,12 @@ pub(crate) struct WholeSlice {
 }
 
 impl WholeSlice {
-    fn positions(&self) -> Vec<Position> {
-        (0..self.keys.len()).map(|at| self.position(at)).collect()
+    /// The second player's cells in each class.
+    fn seconds(&self) -> Vec<u64> {
+        self.keys.iter().map(|&key| self.open.shape.cells_of(key)).collect()
     }
 
-    pub(super) fn position(&self, at: usize) -> Position {
+    fn position(&self, at: usize) -> Position {
         Position::of_words(self.open.shape.cells, self.open.shape.cells_of(self.keys[at]))
     }
 }
@@ -75,10 +76,10 @@ impl Table {
         }
         // The first player is to move, and a move that is not there has the least score.
         let mut slice = WholeSlice { open, scores: vec![0; keys.len()], keys };
-        let positions = slice.positions();
-        for (cell, after) in self.scores_by_cell(&slice.open, &positions, Player::First)? {
-            for ((score, after), position) in slice.scores.iter_mut().zip(after).zip(&positions) {
-                *score = if position.second.has(cell.index()) { *score } else { after.0.max(*score) };
+        let seconds = slice.seconds();
+        for (cell, after) in self.scores_by_cell(&slice.open, &seconds, Player::First)? {
+            for ((score, after), second) in slice.scores.iter_mut().zip(after).zip(&seconds) {
+                *score = if second >> cell.index() & 1 == 1 { *score } else { after.0.max(*score) };
             }
         }
         Ok(slice)
@@ -104,59 +105,59 @@ impl Table {
         slice: &WholeSlice,
         mut visit: impl FnMut(Position, Score, &[(Cell, Score)]) -> Result<()>,
     ) -> Result<()> {
-        let positions = slice.positions();
+        let seconds = slice.seconds();
         let columns = match self.game().mover(slice.open.ply) {
-            Some(mover) if !positions.is_empty() => self.named(self.scores_by_cell(&slice.open, &positions, mover))?,
+            Some(mover) if !seconds.is_empty() => self.named(self.scores_by_cell(&slice.open, &seconds, mover))?,
             _ => Vec::new(),
         };
         let mut moves = Vec::new();
-        for (at, &position) in positions.iter().enumerate() {
+        for (at, &second) in seconds.iter().enumerate() {
             moves.clear();
             moves.extend(
                 columns
                     .iter()
-                    .filter(|(cell, _)| !position.second.has(cell.index()))
+                    .filter(|(cell, _)| second >> cell.index() & 1 == 0)
                     .map(|(cell, scores)| (*cell, scores[at])),
             );
-            visit(position, Score(slice.scores[at]), &moves)?;
+            visit(Position::of_words(slice.open.shape.cells, second), Score(slice.scores[at]), &moves)?;
         }
         Ok(())
     }
 
-    /// For each cell outside the shape, the score after it is taken in each position.
+    /// For each cell outside the shape, the score after it is taken beside each of the second player's sets.
     ///
     /// It plays each move by the game's rules and finds the child by binary search. It shares two steps
     /// with the solver: the canonical form of a shape, and the listing of a slice's classes.
-    fn scores_by_cell(
-        &self,
-        slice: &OpenSlice,
-        positions: &[Position],
-        mover: Player,
-    ) -> Decoded<Vec<(Cell, Vec<Score>)>> {
-        let ending = self.info().metric.kept(self.game().score_by_set(mover, slice.ply + 1));
+    fn scores_by_cell(&self, slice: &OpenSlice, seconds: &[u64], mover: Player) -> Decoded<Vec<(Cell, Vec<Score>)>> {
+        let (game, first) = (self.game(), slice.shape.cells);
+        let ending = self.info().metric.kept(game.score_by_set(mover, slice.ply + 1));
+        let grows_shape = game.colour_of(mover) == Player::First;
+        let completing = |held: u64| game.completing(mover, held.into()).narrow();
+        let of_shape = grows_shape.then(|| completing(first));
+        // The cells that lead to no live position.
+        let closed: Vec<u64> =
+            seconds.iter().map(|&second| second | of_shape.unwrap_or_else(|| completing(second))).collect();
         let mut child: Option<(WholeSlice, Perm)> = None;
         let mut columns = Vec::new();
-        for cell in Cell::all_in(self.game().legal(Position::of_words(slice.shape.cells, 0))) {
-            let mut scores = vec![ending; positions.len()];
-            if self.game().colour_of(mover) == Player::First {
+        for cell in Cell::all_in(game.legal(Position::of_words(first, 0))) {
+            let (mut scores, taken) = (vec![ending; seconds.len()], 1 << cell.index());
+            if grows_shape {
                 child = None;
             }
-            for (&position, score) in positions.iter().zip(&mut scores) {
-                if position.second.has(cell.index())
-                    || self.game().completes(mover, self.game().held(position, mover), cell.index())
-                {
-                    continue;
-                }
-                let after = self.game().after(position, mover, cell);
+            for at in (0..seconds.len()).filter(|&at| closed[at] & taken == 0) {
+                let (first, second) =
+                    if grows_shape { (first | taken, seconds[at]) } else { (first, seconds[at] | taken) };
                 let (child, perm) = match &mut child {
                     Some(known) => known,
                     unknown => {
-                        let (place, perm) = self.find_shape(after.first.narrow())?;
+                        let (place, perm) = self.find_shape(first)?;
                         unknown.insert((self.whole_slice(self.slices_of(slice.ply + 1).start + place)?, perm))
                     }
                 };
-                let key = child.open.shape.least(child.open.shape.key_of(perm.apply(after.second.narrow())));
-                *score = Score(child.scores[child.keys.binary_search(&key).map_err(|_| self.missing(after))?]);
+                let key = child.open.shape.least(child.open.shape.key_of(perm.apply(second)));
+                let found =
+                    child.keys.binary_search(&key).map_err(|_| self.missing(Position::of_words(first, second)))?;
+                scores[at] = Score(child.scores[found]);
             }
             columns.push((cell, scores));
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Feature;
 use crate::base::error::{Error, Result, excerpt};
-use crate::game::CellSet;
+use crate::game::Cells;
 use crate::game::read::text;
 
 const MAX_RULES: usize = 64;
@@ -23,11 +23,11 @@ impl Rule {
     }
 
     /// Those of `moves` whose measure this rule likes best.
-    pub fn keep<T: Ord + Copy>(self, moves: CellSet, measure: impl Fn(usize) -> T) -> CellSet {
-        let (mut best, mut kept) = (None, CellSet::EMPTY);
+    pub fn keep<T: Ord + Copy, const N: usize>(self, moves: Cells<N>, measure: impl Fn(usize) -> T) -> Cells<N> {
+        let (mut best, mut kept) = (None, Cells::EMPTY);
         for (choice, value) in moves.members().map(|choice| (choice, measure(choice))) {
             if best.is_none_or(|best| if self.wants_most { value > best } else { value < best }) {
-                (best, kept) = (Some(value), CellSet::EMPTY);
+                (best, kept) = (Some(value), Cells::EMPTY);
             }
             if best == Some(value) {
                 kept = kept.with(choice);

@@ -15,7 +15,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::base::threads::in_pool;
 use crate::game::oracle::{ClassKey, Oracle};
-use crate::game::{Cell, CellSet, Player, Position};
+use crate::game::{Cell, Cells, Player, Position};
 
 /// A move's target, where it is no node.
 const GIVES_UP: u32 = u32::MAX;
@@ -131,7 +131,8 @@ impl SearchGraph {
 impl Node {
     /// Where the moves that the rules leave lead: all of them, at the opponent's turn.
     fn targets_under(&self, rules: &[(Rule, usize)]) -> impl Iterator<Item = u32> {
-        let mut moves = CellSet::below(self.targets.len());
+        // A table has at most 64 cells.
+        let mut moves = Cells::<1>::below(self.targets.len());
         if let Some(ranks) = &self.ranks {
             for &(rule, feature) in rules {
                 if !moves.has_several() {
