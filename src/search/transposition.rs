@@ -208,8 +208,11 @@ impl TranspositionTable {
     fn write(&self, high: u64, mut note: u64, payload: CellSet) -> bool {
         let is_same = |held: u64| (held ^ note) & !NOTE_MASK == 0;
         let worth = |held: u64| if is_same(held) { 0 } else { 1 + (held & WORTH_MASK) };
-        let places = self.places(high).map(|place| (place[1].load(Relaxed), place));
-        let Some((held, place)) = places.min_by_key(|&(held, _)| worth(held)) else { return false };
+        let bucket = self.bucket(high);
+        let notes: [u64; WAYS] = std::array::from_fn(|way| bucket[way * self.words + 1].load(Relaxed));
+        // With the way in the low bits, the choice takes no branch. `min_by_key` would not be inlined here.
+        let way = (0..WAYS).fold(usize::MAX, |least, way| least.min(worth(notes[way]) as usize * WAYS + way)) % WAYS;
+        let (held, place) = (notes[way], &bucket[way * self.words..][..self.words]);
         if held != 0 && is_same(held) {
             if held & STATE_MASK != OPEN {
                 return false;
