@@ -51,18 +51,37 @@ fn speed_up(ours: f64, theirs: Option<(f64, bool)>) -> String {
     theirs.map(shown).unwrap_or_default()
 }
 
+/// The middle of several runs, since threads make a search vary, and the earlier release's time. The two take turns.
+fn typical(scratch: &Scratch, arguments: &str) -> (Cost, Value, Option<(f64, bool)>) {
+    let (mut ours, mut theirs, mut runs) = (Vec::new(), Vec::<(f64, bool)>::new(), 3);
+    while ours.len() < runs {
+        let (cost, found) = prove(scratch, arguments);
+        ours.push((cost, found));
+        if theirs.iter().all(|&(_, is_stopped)| !is_stopped) {
+            theirs.extend(earlier(scratch, arguments, cost.wall));
+        }
+        if ours[0].0.wall < 1.0 {
+            runs = 21;
+        }
+    }
+    ours.sort_by(|one, other| one.0.wall.total_cmp(&other.0.wall));
+    theirs.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let (cost, found) = ours.swap_remove(ours.len() / 2);
+    (cost, found, theirs.get(theirs.len() / 2).copied())
+}
+
 pub fn searches(scratch: &Scratch, is_quick: bool) {
     heading(&["`simtb prove`", "winner", "plies", "nodes", "wall s", "peak MiB", "times SIMTB_EARLIER's speed"]);
     let outcomes = OUTCOMES.into_iter().chain(LONG.into_iter().filter(|_| !is_quick)).map(String::from);
     for arguments in EXACT.map(|game| format!("{game} --exact")).into_iter().chain(outcomes) {
-        let (Cost { wall, peak_mib, .. }, found) = prove(scratch, &arguments);
+        let (Cost { wall, peak_mib, .. }, found, theirs) = typical(scratch, &arguments);
         let (winner, plies) =
             (found["winner"].as_str().unwrap(), found["plies"].as_u64().map(|plies| plies.to_string()));
         println!(
             "| `{arguments}` | {winner} | {} | {} | {wall:.2} | {peak_mib:.0} | {} |",
             plies.unwrap_or_default(),
             found["nodes"],
-            speed_up(wall, earlier(scratch, &arguments, wall))
+            speed_up(wall, theirs)
         );
     }
     let (mut wall, mut nodes, mut theirs) = (0.0, 0, Some(0.0));
