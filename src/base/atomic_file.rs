@@ -1,7 +1,11 @@
 //! The one way to write a file: whole, or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    BufWriter, Seek, SeekFrom, Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
@@ -40,9 +44,10 @@ impl AtomicFile {
         Ok(AtomicFile { target, file: BufWriter::with_capacity(1 << 18, file), temporary, _listed })
     }
 
-    /// Where what has been written so far can be read.
-    pub fn flushed(&mut self) -> io::Result<&Path> {
-        self.file.flush().map(|()| &*self.temporary)
+    /// What has been written so far. It is read through the same handle, since on Windows the lock keeps out any other.
+    pub fn reread(&mut self) -> io::Result<&File> {
+        self.file.rewind()?;
+        Ok(self.file.get_ref())
     }
 
     /// Once this returns, the file survives a power cut.

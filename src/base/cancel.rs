@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::clock::now;
+use crate::base::clock::now;
 use crate::base::error::{Error, Result};
 
 /// Stops long work from another thread, or at a time limit. The work ends with

@@ -109,6 +109,22 @@ pub enum Error {
         /// Why not.
         reason: String,
     },
+    /// The prover has its answer, but could not write the proof.
+    #[error("{answer}, but no proof was written: {cause}")]
+    #[non_exhaustive]
+    NoProof {
+        /// What was found, in words.
+        answer: String,
+        /// Why the proof could not be written.
+        cause: Box<Error>,
+    },
+    /// simtb has caught a fault of its own. No answer is given in its place.
+    #[error("{reason}; please report this as a bug")]
+    #[non_exhaustive]
+    Internal {
+        /// What went wrong.
+        reason: String,
+    },
     /// A strategy is unknown, does not suit the game or failed to answer.
     #[error("{reason}")]
     #[non_exhaustive]
@@ -169,8 +185,8 @@ pub enum TableFault {
         /// Its length.
         found: u64,
     },
-    /// Another program has rewritten the file since it was opened.
-    #[error("the file has been overwritten since it was opened; open it again")]
+    /// Another program has changed the file, or its date, since it was opened.
+    #[error("the file has been written to or touched since it was opened; open it again")]
     Changed,
     /// A checksum fails, or the contents contradict each other. The text says where.
     #[error("the table is damaged: {0}")]
@@ -178,7 +194,7 @@ pub enum TableFault {
 }
 
 impl Error {
-    /// An error for a user's own [`Strategy`](crate::study::strategy::Strategy) to return.
+    /// An error for a user's own [`Strategy`](crate::strategy::Strategy) to return.
     pub fn strategy(reason: impl Into<String>) -> Error {
         Error::Strategy { reason: reason.into() }
     }
@@ -210,6 +226,17 @@ impl Error {
 
     pub(crate) fn too_large(reason: impl Into<String>) -> Error {
         Error::TooLarge { reason: reason.into(), remedies: Vec::new() }
+    }
+
+    pub(crate) fn internal(reason: impl Into<String>) -> Error {
+        Error::Internal { reason: reason.into() }
+    }
+
+    pub(crate) fn without_remedies(mut self) -> Error {
+        if let Error::TooLarge { remedies, .. } = &mut self {
+            remedies.clear();
+        }
+        self
     }
 
     /// Adds a remedy to a refusal.

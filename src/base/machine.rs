@@ -8,7 +8,8 @@ use sysinfo::System;
 pub(crate) fn available_memory() -> u64 {
     let on_machine = System::new().ok().map(|mut system| {
         system.refresh_memory();
-        system.available_memory()
+        // On macOS, what is said to be available includes the pages that programs are using.
+        system.available_memory().min(system.total_memory().saturating_sub(system.used_memory()))
     });
     let in_groups = room_in_groups(&text_of("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
     // A system that does not tell gets no limit.
@@ -30,18 +31,21 @@ fn figure(text: &str, name: &str) -> Option<u64> {
 }
 
 /// A limit on any group above this process's is shared with all that runs below it. Cached files give way.
+/// Past `memory.high` a process is not killed, but it is slowed almost to a halt.
 fn room_in_groups(memberships: &str, mount: &Path) -> Option<u64> {
     let room = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, limit, usage, prefix) = match controllers {
-            "" => (mount.to_owned(), "memory.max", "memory.current", ""),
-            "memory" => (mount.join("memory"), "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+        let (mount, limits, usage, prefix) = match controllers {
+            "" => (mount.to_owned(), &["memory.max", "memory.high"][..], "memory.current", ""),
+            "memory" => (mount.join("memory"), &["memory.limit_in_bytes"][..], "memory.usage_in_bytes", "total_"),
             _ => return None,
         };
         let room_in = |group: &Path| {
             let file = |name: &str| text_of(mount.join(group).join(name));
-            let [limit, usage] = [limit, usage].map(|name| file(name).trim().parse::<u64>().ok());
-            let (limit, statistics) = (limit?, file("memory.stat"));
+            let number_in = |name: &str| file(name).trim().parse::<u64>().ok();
+            let limit = limits.iter().filter_map(|name| number_in(name)).min()?;
+            let usage = number_in(usage);
+            let statistics = file("memory.stat");
             let cached = ["active_file", "inactive_file"].map(|kind| figure(&statistics, &format!("{prefix}{kind}")));
             Some(limit.saturating_sub(usage?.saturating_sub(cached.into_iter().flatten().sum())))
         };
@@ -90,5 +94,7 @@ mod tests {
         let rooms =
             ["0::/user/job", "0::/user/small", "0::/", "3:cpu:/user"].map(|line| room_in_groups(line, mount.path()));
         assert_eq!(rooms, [Some(300), Some(80), None, None]);
+        std::fs::write(mount.path().join("user/job/memory.high"), "120").unwrap();
+        assert_eq!(room_in_groups("0::/user/job", mount.path()), Some(70));
     }
 }

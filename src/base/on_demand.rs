@@ -12,10 +12,6 @@ impl<T> OnDemand<T> {
         OnDemand(Arc::default())
     }
 
-    pub fn known(value: T) -> Self {
-        OnDemand(Arc::new(value.into()))
-    }
-
     pub fn get(&self, work_out: impl FnOnce() -> T) -> &T {
         self.0.get_or_init(work_out)
     }

@@ -32,7 +32,7 @@ pub(crate) trait Communicator {
     fn exchange(&self, words: &[u64]) -> Vec<Vec<u64>>;
 }
 
-pub(super) struct Alone;
+pub(crate) struct Alone;
 
 impl Communicator for Alone {
     fn rank(&self) -> usize {

@@ -10,7 +10,7 @@ use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator as _, CommunicatorCollectives, Destination, Equivalence, Root, Source};
 
-use super::communicator::{Communicator, NextTask, launched_tasks};
+use crate::base::communicator::{Communicator, NextTask, launched_tasks};
 use crate::base::error::{Error, Result};
 use crate::base::threads::Locked;
 

@@ -1,7 +1,11 @@
 //! A lock for file systems that have none: a file that names the process which holds it.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    ErrorKind, Write, {self},
+};
 use std::path::Path;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
