@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 
-use super::family::MAX_SETS;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
+
+/// The most sets that a player can have.
+pub(crate) const MAX_SETS: usize = 1_000_000;
 
 /// What a listing may take whatever the budget, since the program itself is allowed more than it uses.
 const UNCOUNTED_BYTES: u64 = 24 << 20;
@@ -46,6 +48,10 @@ impl Allowance {
     fn has_room(&self, bytes: u64) -> bool {
         self.is_short_of_memory.set(self.is_short_of_memory.get() || bytes > self.bytes);
         !self.is_short_of_memory.get()
+    }
+
+    pub fn is_short_of_memory(&self) -> bool {
+        self.is_short_of_memory.get()
     }
 
     /// The error, if it is this that has stopped the listing of the game `name`.

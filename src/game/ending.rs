@@ -1,6 +1,7 @@
 //! What a player aims at, and what reaching it does.
 
 use super::scoring::Scoring;
+use super::value::Player;
 
 /// No score is higher, since no game has more sets.
 pub(crate) const MAX_NEED: u32 = 1_000_000;
@@ -10,8 +11,8 @@ pub(crate) const MAX_NEED: u32 = 1_000_000;
 pub(crate) enum Goal {
     /// To have every cell of some set.
     HoldOne,
-    /// To have a cell of every set. Only one player has sets, reaching the goal wins, and a full board loses.
-    MeetAll,
+    /// For this player, to have a cell of every one of their sets. The other, if they have sets, must hold one.
+    MeetAll(Player),
     /// In a scoring game, for the first player to end at least so far ahead, and for the second to prevent that.
     Lead(i32),
 }
@@ -20,14 +21,23 @@ impl Goal {
     /// The same goal, with the players exchanged.
     pub fn exchanged(self) -> Goal {
         match self {
-            Goal::HoldOne | Goal::MeetAll => self,
+            Goal::HoldOne => self,
+            Goal::MeetAll(meeter) => Goal::MeetAll(meeter.opponent()),
             Goal::Lead(lead) => Goal::Lead(1 - lead),
+        }
+    }
+
+    /// The player who must meet every set.
+    pub fn meeter(self) -> Option<Player> {
+        match self {
+            Goal::HoldOne | Goal::Lead(_) => None,
+            Goal::MeetAll(meeter) => Some(meeter),
         }
     }
 
     pub fn lead(self) -> Option<i32> {
         match self {
-            Goal::HoldOne | Goal::MeetAll => None,
+            Goal::HoldOne | Goal::MeetAll(_) => None,
             Goal::Lead(lead) => Some(lead),
         }
     }

@@ -1,6 +1,6 @@
 //! What a true picture of a board shows.
 
-use super::Board;
+use crate::game::Board;
 
 /// Keeps the differences of coordinates, and their squares, finite.
 const MAX_COORDINATE: f64 = 1e12;

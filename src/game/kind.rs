@@ -2,9 +2,9 @@
 //!
 //! Each question is a whole match, so the compiler puts it to any new variant.
 
-use super::ending::Ending;
-use super::scoring::Scoring;
-use super::turns::{Offers, Turns};
+use crate::game::ending::Ending;
+use crate::game::scoring::Scoring;
+use crate::game::turns::{Offers, Turns};
 
 /// The ending and the turns together, which decide how a game is searched and what a proof may rest on.
 #[derive(Debug, Clone, Copy)]
@@ -50,6 +50,14 @@ impl Kind {
         match self {
             Kind::Monotone(_) => true,
             Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => false,
+        }
+    }
+
+    /// Whether the sets have a potential, which the criterion of Erdős and Selfridge is about.
+    pub fn has_potential(self) -> bool {
+        match self {
+            Kind::Race | Kind::Avoidance | Kind::Offers(_) => true,
+            Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) => false,
         }
     }
 

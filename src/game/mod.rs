@@ -1,46 +1,45 @@
 //! What a game is: cells, sets, rules, positions and values.
+//!
+//! A [`Game`] is a name, a [`Board`] that says what its cells stand for, and a `Model`: the rules as data. `definition.rs`
+//! holds those, `moves.rs` plays, `completion.rs` says when a set ends the game, and `goals.rs` treats the games in
+//! which Breaker has a goal too. This module reads no text; [`catalogue`](crate::catalogue) does.
 
 mod allowance;
 pub(crate) mod bits;
 pub(crate) mod board;
-pub(crate) mod boards;
-pub(crate) mod bound;
 mod cell_set;
+mod completion;
+mod definition;
 mod ending;
-pub(crate) mod family;
 mod figure;
+mod goals;
 mod kind;
-pub(crate) mod meeting;
 mod model;
 mod moves;
 mod one_colour;
-pub(crate) mod oracle;
-mod play;
 mod position;
-pub(crate) mod read;
 mod roles;
 mod rules;
 mod scoring;
 pub(crate) mod symmetry;
 mod transfer;
+pub(crate) mod transversals;
 mod turns;
 mod value;
-mod wording;
 
-pub(crate) use allowance::Allowance;
+pub(crate) use allowance::{Allowance, MAX_SETS};
 pub use board::Board;
 pub(crate) use cell_set::{CellSet, Cells, MAX_CELLS, PerCell, with_width};
+pub use definition::Game;
 pub(crate) use ending::{Ending, Goal, MAX_NEED};
-pub use family::Family;
 pub(crate) use figure::Figure;
 pub(crate) use kind::Kind;
-pub use model::Game;
-pub(crate) use play::Play;
+pub(crate) use model::Model;
 pub use position::{Cell, Position, Status};
 pub use roles::{OutcomeClass, Role};
 pub use rules::Rules;
 pub(crate) use scoring::Scoring;
 pub use turns::Way;
-pub(crate) use turns::{END, Offers, Phase, Turns};
+pub(crate) use turns::{END, Offers, Phase, Turns, alternating};
 pub(crate) use value::Score;
 pub use value::{Answer, Metric, Player, Winner};

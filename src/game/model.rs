@@ -1,475 +1,159 @@
-//! The one model that the solver, the file and the checker know.
+//! The rules as data: the one model that the solver, the file and the checker know.
 
-use std::sync::Arc;
-
-use super::board::check_name;
-use super::cell_set::{Cells, with_width};
 use super::kind::Kind;
-use super::meeting::{finishing_cells, witnesses};
-use super::scoring::Scorer;
-use super::turns::{END, Turns, Way, alternating};
-use super::{Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Play, Player, Position, Score, Winner};
-use crate::base::error::{Error, Result};
-use crate::base::on_demand::OnDemand;
-use crate::game::read::spec::Spec;
+use super::scoring::Scoring;
+use crate::game::ending::{Ending, Goal, MAX_NEED};
+use crate::game::turns::{Offers, Turns};
+use crate::game::{CellSet, Player, Winner};
 
-const MAX_VERTICES: usize = 2 * MAX_CELLS;
-
-/// A positional game: players take cells in turn, and completing a set wins, loses or scores.
-///
-/// Parse one from its name, such as `sim` or `maker-breaker:K7:K3:bias=1-2`, or make one with
-/// [`Game::from_sets`]. A name with `@FILE` in it reads that file.
-///
-/// With serde it can be passed to another process. That form may change between releases.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Game {
-    name: String,
-    /// The name, parsed. A file keeps only its text, and a caller's own name may be none.
-    spec: OnDemand<Option<Spec>>,
-    board: Board,
-    figure: Figure,
-    play: Arc<Play>,
-    /// The cells that each player takes in a turn. A small board can cut `play`'s turns too short to show it.
-    bias: Option<[usize; 2]>,
-    fingerprint: [u8; 32],
-    black: Option<Player>,
-    /// For each player and cell, the sets through the cell, without it. They are many times the size of the sets.
-    rests: OnDemand<[Vec<Vec<CellSet>>; 2]>,
-    /// Of each cell, counting from 0 and from 1.
-    cell_names: [OnDemand<Vec<String>>; 2],
-    /// See [`Game::listed`].
-    listing: OnDemand<Option<Arc<Game>>>,
-    scorers: Option<Arc<[Scorer; 2]>>,
-    counted: Option<Arc<Game>>,
-    /// Who moves at each ply, where the ply decides that.
-    movers: Vec<Player>,
-    /// For each such ply, how many cells the first player has.
-    first_counts: Vec<usize>,
+/// Everything about a game that a value depends on.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Model {
+    pub cells: usize,
+    /// The sets that end the game, or that give the score, for each player, in ascending order. Where each
+    /// complete set is a point, one may be empty or be there several times.
+    pub sets: [Vec<CellSet>; 2],
+    pub goal: Goal,
+    pub ending: Ending,
+    pub turns: Turns,
+    pub out_of_turns: Winner,
+    /// The cells that the first move may take: as a rule, all of them.
+    pub first_moves: CellSet,
 }
 
-impl Game {
-    /// Checks every part, so that parts read from a file are safe to use.
-    pub(crate) fn new(name: String, board: Board, play: Play, black: Option<Player>) -> Result<Game, String> {
-        if !(1..=MAX_CELLS).contains(&play.cells) || board.cells() != play.cells {
-            return Err(format!("a game needs 1 to {MAX_CELLS} cells"));
+impl Model {
+    pub fn restricts_first_move(&self) -> bool {
+        self.first_moves != CellSet::below(self.cells)
+    }
+
+    /// How many cells are taken unless a set ends the game.
+    pub fn plies(&self) -> usize {
+        match &self.turns {
+            Turns::Listed(movers) => movers.len(),
+            Turns::OneColour | Turns::Monotone(_) | Turns::Offers(_) => self.cells,
         }
-        play.turns.check(play.cells)?;
-        let all_cells = CellSet::below(play.cells);
-        if play.first_moves.is_empty() || !play.first_moves.is_within(all_cells) {
-            return Err("the first move needs a cell on the board".into());
-        }
-        let fit = |sets: &Vec<CellSet>| {
-            sets.is_sorted_by(|a, b| a < b) && sets.iter().all(|&set| !set.is_empty() && set.is_within(all_cells))
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind::of(&self.turns, self.ending)
+    }
+
+    /// With one colour, whoever has no cell to take loses.
+    pub fn last_to_move(cells: usize) -> Player {
+        Player::BOTH[(cells + 1) % 2]
+    }
+
+    fn check_turns(&self) -> Result<(), &'static str> {
+        let is_plain = self.goal == Goal::HoldOne && self.ending.scoring().is_none() && !self.restricts_first_move();
+        let (suits, needs) = match self.turns {
+            Turns::Listed(_) => return Ok(()),
+            Turns::OneColour => (
+                self.sets[0] == self.sets[1] && self.out_of_turns == Model::last_to_move(self.cells).into(),
+                "one colour needs the same sets for both players, and the last move wins a full board",
+            ),
+            Turns::Monotone(_) => {
+                (self.ending == Ending::Avoidance, "monotone turns are for games in which completing a set loses")
+            }
+            Turns::Offers(offers) => (
+                self.sets[offers.waiter as usize].is_empty()
+                    && (self.ending == Ending::Avoidance) == offers.are_exact()
+                    && self.out_of_turns == Winner::Second,
+                "with offers only Client has sets, and the first player wins just if Client completes one",
+            ),
         };
-        if !play.sets.iter().all(fit) {
-            return Err("the sets are out of order or off the board".into());
-        }
-        play.check_goal_and_ending()?;
-        match &board {
-            Board::Graph { vertices, edges }
-                if *vertices > MAX_VERTICES || edges.iter().any(|&(u, v)| u >= v || v >= *vertices) =>
-            {
-                return Err(format!("a board has at most {MAX_VERTICES} vertices, and its edges join two of them"));
-            }
-            Board::Named { names }
-                if play.turns.have_phases() && names.iter().any(|name| name.eq_ignore_ascii_case(END)) =>
-            {
-                return Err(format!("`{END}` is the move that ends a turn, so no cell can have that name"));
-            }
-            Board::Named { names } => names.iter().try_for_each(|name| check_name(name))?,
-            _ => {}
-        }
-        let scorers =
-            play.ending.scoring().map(|scoring| play.sets.each_ref().map(|sets| Scorer::new(scoring, sets)).into());
-        let movers = play.turns.movers(play.cells);
-        let mut first_counts = vec![0; movers.len() + 1];
-        for (ply, &mover) in movers.iter().enumerate() {
-            first_counts[ply + 1] =
-                first_counts[ply] + usize::from(mover == Player::First || play.kind().has_one_colour());
-        }
-        Ok(Game {
-            name,
-            spec: OnDemand::new(),
-            board,
-            figure: Figure::Plain,
-            fingerprint: play.fingerprint(),
-            play: play.into(),
-            bias: None,
-            black,
-            rests: OnDemand::new(),
-            cell_names: [OnDemand::new(), OnDemand::new()],
-            listing: OnDemand::new(),
-            scorers,
-            counted: None,
-            movers,
-            first_counts,
-        })
+        if suits && is_plain { Ok(()) } else { Err(needs) }
     }
 
-    /// Where vertices and grid cells count from `first_number`, which is 0 or 1.
-    pub(crate) fn cell_names(&self, first_number: usize) -> &[String] {
-        let name = |cell| self.board.cell_name(cell, first_number);
-        self.cell_names[first_number].get(|| (0..self.play.cells).map(name).collect())
+    /// Whether some set is empty or repeated, as when each vertex of a graph counts for the set of its edges.
+    pub fn has_extra_points(&self) -> bool {
+        let has_extra = |sets: &Vec<CellSet>| {
+            sets.first().is_some_and(|set| set.is_empty()) || sets.windows(2).any(|pair| pair[0] == pair[1])
+        };
+        self.sets.iter().any(has_extra)
     }
 
-    /// Refuses a figure that is not of this board.
-    pub(crate) fn drawn_as(self, figure: Figure) -> Result<Game, String> {
-        if figure.fits(&self.board) {
-            Ok(Game { figure, ..self })
+    /// Refuses sets that are out of order or off the board, and empty or repeated ones unless each is a point.
+    pub fn check_sets(&self) -> Result<(), &'static str> {
+        let board = CellSet::below(self.cells);
+        let fit = |sets: &Vec<CellSet>| sets.is_sorted() && sets.iter().all(|set| set.is_within(board));
+        if !self.sets.iter().all(fit) {
+            Err("the sets are out of order or off the board")
+        } else if self.has_extra_points() && self.ending != Ending::Scoring(Scoring::Sets) {
+            Err("a set is empty, or is there twice")
         } else {
-            Err("the figure does not fit the board".into())
+            Ok(())
         }
     }
 
-    /// Keeps the bias that the turns were made from, where they do not show it.
-    pub(crate) fn with_bias(self, bias: Option<[usize; 2]>) -> Game {
-        let is_hidden = !self.play.turns.have_phases() && self.movers.chunk_by(Player::eq).count() < 3;
-        Game { bias: bias.filter(|bias| is_hidden && !bias.contains(&0)), ..self }
-    }
-
-    /// For a game from a table, which holds its bias only in its name.
-    pub(crate) fn with_named_bias(self) -> Game {
-        let bias = if let Some(Spec::Sets { suffixes, .. }) = self.spec() { Some(suffixes.bias) } else { None };
-        let bias = bias.filter(|&bias| self.movers == alternating(Player::First, bias, self.play.cells));
-        self.with_bias(bias)
-    }
-
-    /// This game's name and board, with other rules.
-    pub(super) fn played_as(&self, play: Play) -> Option<Game> {
-        let game = Game::new(self.name.clone(), self.board.clone(), play, self.black).ok()?;
-        Some(Game { spec: self.spec.clone(), figure: self.figure.clone(), bias: self.bias, ..game })
-    }
-
-    /// This game, played another way. It keeps its name.
-    ///
-    /// ```
-    /// use simtb::{Game, Way};
-    ///
-    /// let sim: Game = "sim".parse()?;
-    /// assert!(sim.with_way(Way::Monotone)?.is_same_as(&"sim+".parse()?));
-    /// # Ok::<(), simtb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Game`] if that makes no sense with its rules or its bias.
-    pub fn with_way(&self, way: Way) -> Result<Game> {
-        let (refuse, play) = (|reason: &str| Error::game(&self.name, reason), Play::clone(&self.play));
-        let is_fair = self.has_usual_turns() && !self.is_scored() && self.can_be_drawn() && self.black.is_none();
-        let play = match way {
-            Way::OneColour if !is_fair => {
-                return Err(refuse("one colour is for avoid and achieve, in which both players have the same aim"));
+    /// Refuses a goal or an ending that the other rules do not allow.
+    pub fn check_goal_and_ending(&self) -> Result<(), &'static str> {
+        self.check_turns()?;
+        let fills_board = self.plies() == self.cells;
+        // The other player has no sets and wins on a full board, or else wins by holding one of the very same sets.
+        let is_opposed = |meeter: Player| {
+            let [own, theirs] = [meeter, meeter.opponent()].map(|player| &self.sets[player as usize]);
+            match theirs.is_empty() {
+                true => !own.is_empty() && self.out_of_turns == meeter.opponent().into(),
+                false => own == theirs && self.out_of_turns != Winner::Draw,
             }
-            Way::OneColour if self.bias() != [1, 1] => {
-                return Err(refuse("with one colour the players have the same moves, so there can be no bias"));
-            }
-            Way::OneColour => {
-                Play { turns: Turns::OneColour, out_of_turns: Play::last_to_move(play.cells).into(), ..play }
-            }
-            Way::Monotone if !self.has_usual_turns() || self.completing_wins() => {
-                return Err(refuse(
-                    "monotone is for avoid, avoider-enforcer and enforcer-avoider, in which another cell can do harm",
-                ));
-            }
-            Way::Monotone => Play { turns: Turns::Monotone(self.bias()), ..play },
         };
-        let game = Game::new(self.name.clone(), self.board.clone(), play, None).map_err(|reason| refuse(&reason))?;
-        Ok(Game { figure: self.figure.clone(), ..game })
-    }
-
-    /// Whether each player takes cells for themselves, in fixed turns.
-    pub fn has_usual_turns(&self) -> bool {
-        self.play.turns.name().is_none()
-    }
-
-    /// Refuses work that is only for games in which each player takes cells for themselves, in fixed turns.
-    pub(crate) fn require_usual_turns(&self, work: &str) -> Result<()> {
-        self.play.turns.name().map_or(Ok(()), |way| {
-            Err(Error::setting(format!(
-                "{work} needs fixed turns and a colour for each player, and {} is a {way} game",
-                self.name
-            )))
-        })
-    }
-
-    pub(super) fn renamed(self, name: String, spec: Option<Spec>) -> Game {
-        Game { name, spec: OnDemand::known(spec), ..self }
-    }
-
-    pub(super) fn listing(&self) -> &OnDemand<Option<Arc<Game>>> {
-        &self.listing
-    }
-
-    /// What its name says, unless that is a caller's own.
-    pub(crate) fn spec(&self) -> Option<&Spec> {
-        self.spec.get(|| Spec::parse_trimmed(&self.name).ok()).as_ref()
-    }
-
-    /// The file that its sets were read from.
-    pub(crate) fn file(&self) -> Option<&str> {
-        self.spec()?.file()
-    }
-
-    /// The cells that each player takes in a turn.
-    pub(crate) fn bias(&self) -> [usize; 2] {
-        let mut runs = self.movers.chunk_by(Player::eq).map(<[Player]>::len);
-        match self.play.turns {
-            Turns::Listed(_) | Turns::OneColour => {
-                self.bias.unwrap_or_else(|| Player::BOTH.map(|_| runs.next().unwrap_or(1)))
+        match (self.goal, self.ending) {
+            (Goal::HoldOne, Ending::Race | Ending::Avoidance) => Ok(()),
+            (Goal::HoldOne, Ending::Scoring(_)) if fills_board && self.out_of_turns == Winner::Draw => Ok(()),
+            (Goal::HoldOne, Ending::Scoring(_)) => Err("a scoring game ends on a full board, and equal scores draw"),
+            (Goal::Lead(lead), Ending::Scoring(_))
+                if fills_board && self.out_of_turns != Winner::Draw && lead.unsigned_abs() <= MAX_NEED + 1 =>
+            {
+                Ok(())
             }
-            Turns::Monotone(bias) => bias,
-            Turns::Offers(offers) => [1, offers.most - 1],
-        }
-    }
-
-    pub(super) fn hidden_bias(&self) -> Option<[usize; 2]> {
-        self.bias
-    }
-
-    /// What a true picture of the board shows. It always fits [`Game::board`].
-    pub(crate) fn figure(&self) -> &Figure {
-        &self.figure
-    }
-
-    /// The game's name, as it was given but for letter case and defaults.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// What the cells are.
-    pub fn board(&self) -> &Board {
-        &self.board
-    }
-
-    /// Every cell, in board order.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
-        Cell::all_in(self.all_cells())
-    }
-
-    /// How many cells are taken in a game that nobody ends by completing a set.
-    pub fn turns(&self) -> usize {
-        self.play.plies()
-    }
-
-    /// Who moves when `ply` cells are taken, unless the turns have run out. It is `None` too where the
-    /// count does not say, as with monotone turns or offers: ask [`Game::status`].
-    pub fn mover(&self, ply: usize) -> Option<Player> {
-        self.movers.get(ply).copied()
-    }
-
-    pub(crate) fn movers(&self) -> &[Player] {
-        &self.movers
-    }
-
-    pub(crate) fn kind(&self) -> Kind {
-        self.play.kind()
-    }
-
-    /// The result when the turns run out. In a scoring game the scores overrule it.
-    pub fn out_of_turns(&self) -> Winner {
-        self.play.out_of_turns
-    }
-
-    pub(crate) fn ending_rule(&self) -> Ending {
-        self.play.ending
-    }
-
-    /// Both players' sets, counted apart.
-    pub(crate) fn set_count(&self) -> usize {
-        self.play.sets.iter().map(Vec::len).sum()
-    }
-
-    /// Whether the rules have draws.
-    pub(crate) fn can_be_drawn(&self) -> bool {
-        self.out_of_turns() == Winner::Draw
-    }
-
-    /// The sets that end the game when `player` completes one. None contains another.
-    ///
-    /// In a scoring game they end nothing, and one can contain another. They are the sets that
-    /// count, or the cliques, or the edges at each vertex. Where the goal is to meet every one of some sets, as in
-    /// the domination game, they are the minimal ways to do so, or none if those are more than a million.
-    pub fn sets(&self, player: Player) -> impl Iterator<Item = Vec<Cell>> {
-        self.set_masks(player).iter().map(|&set| Cell::all_in(set).collect())
-    }
-
-    /// Whether [`Game::sets`] can list them all.
-    pub fn can_list_sets(&self) -> bool {
-        self.listed().is_ok()
-    }
-
-    /// Whether completing a set wins. If not, it loses.
-    pub fn completing_wins(&self) -> bool {
-        self.play.ending.completing_wins()
-    }
-
-    /// Whether the board is always filled, and the scores decide.
-    pub fn is_scored(&self) -> bool {
-        self.scorers.is_some()
-    }
-
-    /// The first player's score so far and the second's, in a scoring game.
-    ///
-    /// ```
-    /// let game: simtb::Game = "score:K5:clique".parse()?;
-    /// assert_eq!(game.scores(game.position("12 13 23 / 14 45")?), Some([3, 2]));
-    /// # Ok::<(), simtb::Error>(())
-    /// ```
-    pub fn scores(&self, position: Position) -> Option<[usize; 2]> {
-        self.is_scored().then(|| Player::BOTH.map(|player| self.score_of(player, position.mask(player))))
-    }
-
-    /// Which player is Black, in a game from a `.pg` file.
-    pub fn black(&self) -> Option<Player> {
-        self.black
-    }
-
-    /// Whether the two differ in nothing but their names and pictures, so that one table serves both.
-    pub fn is_same_as(&self, other: &Game) -> bool {
-        let has_same_rules = || match self.play.goal == other.play.goal {
-            true => self.play == other.play,
-            false => self.listed().is_ok_and(|own| other.listed().is_ok_and(|other| own.play == other.play)),
-        };
-        (&self.board, self.black) == (&other.board, other.black) && has_same_rules()
-    }
-
-    /// The free cells with which `player` would end the game by completing a set. In Sim these are the player's
-    /// losers, which Mead, Rosa and Huang draw as dotted lines.
-    pub fn completing_cells(&self, position: Position, player: Player) -> impl Iterator<Item = Cell> + Clone + use<> {
-        Cell::all_in(self.completing(player, self.held(position, player)) & self.free(position))
-    }
-
-    /// The cells of every complete set: none, unless a set has ended the game.
-    pub fn completed_cells(&self, position: Position) -> impl Iterator<Item = Cell> + Clone + use<> {
-        let sets = Player::BOTH.into_iter().flat_map(|player| self.complete_sets(player, position.mask(player)));
-        Cell::all_in(sets.collect())
-    }
-
-    pub(crate) fn rules(&self) -> &Play {
-        &self.play
-    }
-
-    pub(crate) fn fingerprint(&self) -> &[u8; 32] {
-        &self.fingerprint
-    }
-
-    pub(crate) fn all_cells(&self) -> CellSet {
-        CellSet::below(self.play.cells)
-    }
-
-    pub(crate) fn free(&self, position: Position) -> CellSet {
-        self.all_cells() - position.taken()
-    }
-
-    /// As [`Game::sets`]. Where the goal is to meet every set, this lists them, so ask [`Game::listed`] first.
-    pub(crate) fn set_masks(&self, player: Player) -> &[CellSet] {
-        self.listed().map_or(&[], |listed| &listed.play.sets[player as usize])
-    }
-
-    pub(crate) fn has_sets(&self, player: Player) -> bool {
-        !self.play.sets[player as usize].is_empty()
-    }
-
-    /// The sets that end the game: none, in a scoring game. Only these are "completed" below.
-    pub(crate) fn ending_sets(&self, player: Player) -> &[CellSet] {
-        if self.is_scored() || !self.has_sets(player) { &[] } else { self.set_masks(player) }
-    }
-
-    /// What `player` would score with `cells`, which more cells never lower. It is 0 unless the game is scored.
-    pub(crate) fn score_of(&self, player: Player, cells: CellSet) -> usize {
-        self.scorers.as_ref().map_or(0, |scorers| scorers[player as usize].score(cells))
-    }
-
-    /// `player`'s sets through `cell`, each without that cell.
-    pub(crate) fn rests(&self, player: Player, cell: usize) -> &[CellSet] {
-        let through_each_cell = |player: Player| {
-            let mut rests = vec![Vec::new(); self.play.cells];
-            for &set in self.set_masks(player) {
-                set.members().for_each(|cell| rests[cell].push(set.without(cell)));
+            (Goal::Lead(_), Ending::Race | Ending::Avoidance | Ending::Scoring(_)) => {
+                Err("a lead needs a scoring game that ends on a full board, and has no draws")
             }
-            rests
-        };
-        &self.rests.get(|| Player::BOTH.map(through_each_cell))[player as usize][cell]
-    }
-
-    /// How many cells each player has at `ply`, which is at most `turns()`.
-    pub(crate) fn counts(&self, ply: usize) -> [usize; 2] {
-        [self.first_counts[ply], ply - self.first_counts[ply]]
-    }
-
-    pub(crate) fn completes(&self, player: Player, owned: CellSet, cell: usize) -> bool {
-        match self.sets_to_meet(player) {
-            Some(sets) => sets.iter().all(|set| set.meets(owned.with(cell))),
-            None => self.has_sets(player) && !self.is_scored() && self.is_any_within(self.rests(player, cell), owned),
+            (Goal::MeetAll(meeter), Ending::Race) if fills_board && is_opposed(meeter) => Ok(()),
+            (Goal::MeetAll(_), Ending::Race | Ending::Avoidance | Ending::Scoring(_)) => {
+                Err("only Maker or Breaker can have the goal of meeting every set")
+            }
         }
     }
 
-    fn is_any_within(&self, sets: &[CellSet], owned: CellSet) -> bool {
-        with_width!(self.play.cells, N => sets.iter().any(|set| set.resized::<N>().is_within(owned.resized())))
-    }
-
-    /// The cells outside `owned` that complete one of `player`'s sets.
-    pub(crate) fn completing(&self, player: Player, owned: CellSet) -> CellSet {
-        if let Some(sets) = self.sets_to_meet(player) {
-            return finishing_cells(sets, owned);
+    /// The same bytes for the same game, whatever it and its cells are called.
+    ///
+    /// Digests and file names depend on them. So a rule that format version 1 lacks is hashed last,
+    /// after a byte that names it, and only where it is in force.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        let width = self.cells.div_ceil(64).next_power_of_two();
+        let bytes = |set: &CellSet| set.0.map(u64::to_le_bytes);
+        let (completing_wins, scoring) = (self.ending.completing_wins(), self.ending.scoring());
+        let (mut hasher, movers) = (blake3::Hasher::new(), self.turns.movers(self.cells));
+        hasher.update(&[self.cells as u8, u8::from(completing_wins), self.out_of_turns as u8, movers.len() as u8]);
+        hasher.update(&movers.iter().map(|&player| player as u8).collect::<Vec<u8>>());
+        for sets in &self.sets {
+            hasher.update(&(sets.len() as u64).to_le_bytes());
+            for set in sets {
+                hasher.update(bytes(set)[..width].as_flattened());
+            }
         }
-        let missing = self.ending_sets(player).iter().map(|&set| set - owned);
-        with_width!(self.play.cells, N => missing.map(|cells| cells.resized::<N>().if_single()).collect::<Cells<N>>().resized())
-    }
-
-    pub(crate) fn complete_sets(&self, player: Player, owned: CellSet) -> impl Iterator<Item = CellSet> {
-        let (listed, found) = match self.sets_to_meet(player) {
-            Some(sets) => (&[][..], witnesses(sets, owned)),
-            None => (self.ending_sets(player), Vec::new()),
-        };
-        listed.iter().copied().filter(move |&set| set.is_within(owned)).chain(found)
-    }
-
-    /// The player who has a complete set.
-    pub(crate) fn completer(&self, position: Position) -> Option<Player> {
-        let holder =
-            Player::BOTH.into_iter().find(|&player| match (self.sets_to_meet(player), position.mask(player)) {
-                (Some(sets), owned) => sets.iter().all(|set| set.meets(owned)),
-                (None, owned) => self.is_any_within(self.ending_sets(player), owned),
-            })?;
-        Some(if self.kind().has_one_colour() { Play::last_to_move(position.ply()) } else { holder })
-    }
-
-    pub(crate) fn winner_by_set(&self, completer: Player) -> Winner {
-        if self.completing_wins() { completer } else { completer.opponent() }.into()
-    }
-
-    /// The score when `completer` completes a set with the move that leads to `ply`.
-    pub(crate) fn score_by_set(&self, completer: Player, ply: usize) -> Score {
-        Score::ending(self.winner_by_set(completer), ply)
-    }
-
-    /// The result of a position in which the turns have run out, and no set has ended the game.
-    pub(crate) fn final_winner(&self, position: Position) -> Winner {
-        let Some([first, second]) = self.scores(position) else { return self.play.out_of_turns };
-        match first as i32 - second as i32 {
-            lead if lead >= self.margin(Player::First) => Winner::First,
-            lead if -lead >= self.margin(Player::Second) => Winner::Second,
-            _ => Winner::Draw,
+        if self.restricts_first_move() {
+            hasher.update(b"F").update(bytes(&self.first_moves)[..width].as_flattened());
         }
-    }
-
-    /// In a scoring game, how far ahead `player` must end to win.
-    pub(crate) fn margin(&self, player: Player) -> i32 {
-        let goal = if player == Player::First { self.play.goal } else { self.play.goal.exchanged() };
-        goal.lead().unwrap_or(1)
-    }
-
-    /// For a game whose name asks for `need=max`, the scoring game that tells how far one can go.
-    pub(crate) fn counted(&self) -> Option<&Game> {
-        self.counted.as_deref()
-    }
-
-    pub(crate) fn with_counted(self, counted: Option<Game>) -> Game {
-        Game { counted: counted.map(Arc::new), ..self }
-    }
-
-    pub(crate) fn score_out_of_turns(&self, position: Position) -> Score {
-        Score::ending(self.final_winner(position), self.turns())
+        if let Some(scoring) = scoring {
+            hasher.update(&[b'S', scoring as u8]);
+        }
+        match self.goal {
+            Goal::HoldOne => {}
+            Goal::MeetAll(meeter) => _ = hasher.update(&[b'M', meeter as u8]),
+            Goal::Lead(lead) => _ = hasher.update(b"L").update(&lead.to_le_bytes()),
+        }
+        match self.turns {
+            Turns::Listed(_) => {}
+            Turns::OneColour => _ = hasher.update(b"1"),
+            Turns::Monotone(bias) => {
+                _ = hasher.update(b"+").update(bias.map(|least| (least as u64).to_le_bytes()).as_flattened())
+            }
+            Turns::Offers(Offers { waiter, most }) => {
+                _ = hasher.update(&[b'W', waiter as u8]).update(&(most as u64).to_le_bytes())
+            }
+        }
+        hasher.finalize().into()
     }
 }

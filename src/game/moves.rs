@@ -1,11 +1,11 @@
 //! Play: whose move it is, which moves are legal, and where they lead.
 
-use super::cell_set::CellSet;
-use super::model::Game;
-use super::position::{Cell, Position, Status};
-use super::turns::{Phase, Turns, alternating};
-use super::value::Player;
 use crate::base::error::{Error, Result};
+use crate::game::Game;
+use crate::game::cell_set::CellSet;
+use crate::game::position::{Cell, Position, Status};
+use crate::game::turns::{Phase, Turns, alternating};
+use crate::game::value::Player;
 
 impl Game {
     /// Whose turn it is, or who has won.
@@ -26,17 +26,17 @@ impl Game {
 
     /// The move `end`, with which a player closes a monotone turn, or Waiter a short offer. It is no cell of the board.
     pub fn end_of_turn(&self) -> Option<Cell> {
-        let can_end = match self.rules().turns {
+        let can_end = match self.model().turns {
             Turns::Listed(_) | Turns::OneColour => false,
             Turns::Monotone(_) => true,
             Turns::Offers(offers) => !offers.are_exact(),
         };
-        can_end.then(|| Cell::at(self.rules().cells))
+        can_end.then(|| Cell::at(self.model().cells))
     }
 
     /// Who moves, unless the turns have run out.
     pub(crate) fn mover_at(&self, position: Position) -> Option<Player> {
-        let (opener, least) = match self.rules().turns {
+        let (opener, least) = match self.model().turns {
             Turns::Listed(_) | Turns::OneColour => return self.mover(position.ply()),
             Turns::Monotone(_) => (Player::First, 1),
             Turns::Offers(offers) => (offers.waiter, if offers.are_exact() { offers.most } else { 1 }),
@@ -48,9 +48,9 @@ impl Game {
     /// The moves in a position that is not finished.
     pub(crate) fn legal(&self, position: Position) -> CellSet {
         let (free, Phase { offered, taken, is_handed_over }) = (self.free(position), position.phase);
-        let end = |may_end: bool| CellSet::one(self.rules().cells).only_if(may_end);
-        match self.rules().turns {
-            Turns::Listed(_) if position.taken().is_empty() => self.rules().first_moves,
+        let end = |may_end: bool| CellSet::one(self.model().cells).only_if(may_end);
+        match self.model().turns {
+            Turns::Listed(_) if position.taken().is_empty() => self.model().first_moves,
             Turns::Listed(_) | Turns::OneColour => free,
             Turns::Monotone(bias) => free | end(usize::from(taken) >= bias[usize::from(is_handed_over)]),
             Turns::Offers(_) if is_handed_over => offered,
@@ -60,8 +60,8 @@ impl Game {
 
     /// The position after a legal move.
     pub(crate) fn after(&self, position: Position, mover: Player, cell: Cell) -> Position {
-        let (phase, is_end) = (position.phase, cell.index() == self.rules().cells);
-        match self.rules().turns {
+        let (phase, is_end) = (position.phase, cell.index() == self.model().cells);
+        match self.model().turns {
             Turns::Listed(_) => position.with(mover, cell),
             Turns::OneColour => position.with(Player::First, cell),
             Turns::Monotone(_) if is_end => Position { phase: Phase::turn_of(mover.opponent()), ..position },
@@ -86,7 +86,7 @@ impl Game {
 
     /// The player whose colour `mover`'s cells take.
     pub(crate) fn colour_of(&self, mover: Player) -> Player {
-        match self.rules().turns {
+        match self.model().turns {
             Turns::OneColour => Player::First,
             Turns::Listed(_) | Turns::Monotone(_) | Turns::Offers(_) => mover,
         }
@@ -99,7 +99,7 @@ impl Game {
 
     /// Two lists of cells as this game keeps them. `starter` begins a turn there, if that is known.
     pub(crate) fn arranged(&self, position: Position, starter: Option<Player>) -> Position {
-        match (&self.rules().turns, starter) {
+        match (&self.model().turns, starter) {
             (Turns::OneColour, _) if !position.first.meets(position.second) => {
                 Position::of(position.taken(), CellSet::EMPTY)
             }
@@ -110,11 +110,11 @@ impl Game {
 
     /// Whether `position` is on this board, with counts that the turns give and a legal first move.
     pub(crate) fn fits(&self, position: Position) -> bool {
-        let has_counts = match self.rules().turns {
+        let has_counts = match self.model().turns {
             Turns::Listed(_) | Turns::OneColour => {
                 position.ply() <= self.turns()
                     && self.counts(position.ply())[0] == position.first.len()
-                    && (position.taken().is_empty() || position.first.meets(self.rules().first_moves))
+                    && (position.taken().is_empty() || position.first.meets(self.model().first_moves))
             }
             Turns::Monotone(_) => true,
             Turns::Offers(offers) => {
@@ -130,7 +130,7 @@ impl Game {
     /// Whether a turn could have got as far as the position says.
     pub(crate) fn has_phase(&self, position: Position) -> bool {
         let (free, Phase { offered, taken, is_handed_over }) = (self.free(position), position.phase);
-        match self.rules().turns {
+        match self.model().turns {
             Turns::Listed(_) | Turns::OneColour => position.phase == Phase::START,
             Turns::Monotone(bias) => {
                 let mover = Player::BOTH[usize::from(is_handed_over)];
@@ -156,7 +156,7 @@ impl Game {
         let by_phase = || self.mover_at(position).map_or(Vec::new(), |mover| vec![mover; free]);
         let Some(starter) = starter else {
             self.admit(position)?;
-            let has_phases = self.rules().turns.have_phases();
+            let has_phases = self.model().turns.have_phases();
             return Ok(if has_phases { by_phase() } else { self.movers()[position.ply()..].to_vec() });
         };
         if position.first.meets(position.second) || !position.taken().is_within(self.all_cells()) {
@@ -164,12 +164,12 @@ impl Game {
         } else if let Some(player) = self.completer(position) {
             return refuse(&format!("the {player} player has already completed a set"));
         }
-        match &self.rules().turns {
+        match &self.model().turns {
             Turns::Listed(movers) => {
                 let bias = self.bias();
                 let is_known = self.hidden_bias().is_some() || movers.chunk_by(Player::eq).count() > 2;
-                let is_regular = *movers == alternating(Player::First, bias, self.rules().cells);
-                if self.black().is_some() || self.rules().restricts_first_move() || !is_regular {
+                let is_regular = *movers == alternating(Player::First, bias, self.model().cells);
+                if self.black().is_some() || self.model().restricts_first_move() || !is_regular {
                     refuse("a .pg file fixes every turn, so it takes no handicap")
                 } else if starter == Player::Second && !is_known && free > bias[1].max(1) {
                     refuse("the board ends within the second player's first turn, so the game does not fix its length")

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::cell_set::CellSet;
-use super::model::Game;
-use super::position::Position;
-use super::value::Player;
+use crate::game::Game;
+use crate::game::cell_set::CellSet;
+use crate::game::position::Position;
+use crate::game::value::Player;
 
 impl Game {
     /// The sets that no safe move completes. Where completing a set wins, they are the sets less any one cell, since

@@ -1,7 +1,7 @@
 //! Cells and positions.
 
-use super::turns::Phase;
-use super::{CellSet, Player, Winner};
+use crate::game::turns::Phase;
+use crate::game::{CellSet, Player, Winner};
 
 /// One cell of a board: an edge, a grid point or a named element.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

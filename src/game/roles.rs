@@ -1,10 +1,7 @@
 //! A result in the field's terms: the winner's role and own moves, and the class of a board.
 
-use super::kind::Kind;
-use super::read::spec::Spec;
-use super::turns::Turns;
-use super::{Answer, Game, Play, Player, Rules, Winner};
-use crate::base::error::{Error, Result};
+use crate::game::kind::Kind;
+use crate::game::{Answer, Game, Player, Winner};
 
 /// A side of a game in which only one player has sets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -83,13 +80,14 @@ impl Game {
         self.role(winner.player()?)
     }
 
-    /// The player who has sets, if only one does. On a board too small for any, the rules still tell.
-    pub(super) fn only_holder(&self) -> Option<Player> {
+    /// The player who has sets, if only one does, or Maker if Breaker has a goal. On a board too small for any set, the
+    /// rules still tell.
+    pub(crate) fn only_holder(&self) -> Option<Player> {
         match Player::BOTH.map(|player| self.has_sets(player)) {
             _ if self.is_scored() && self.can_be_drawn() || self.kind().has_one_colour() => None,
             [true, false] => Some(Player::First),
             [false, true] => Some(Player::Second),
-            [true, true] => None,
+            [true, true] => self.breaker_with_goal().map(Player::opponent),
             [false, false] => self
                 .out_of_turns()
                 .player()
@@ -97,59 +95,20 @@ impl Game {
         }
     }
 
-    /// How many more cells the winner takes, where `turns` are those to come. `None` if the distance is not
-    /// known, or if the game is won only because the turns run out.
+    /// How many more cells the winner takes, where `turns` are those to come, or in Waiter-Client how many more rounds
+    /// there are. `None` if the distance is not known, or if the game is won only because the turns run out.
     pub(crate) fn winner_moves(&self, answer: Answer, turns: &[Player]) -> Option<usize> {
         let winner = answer.winner.player()?;
-        let (plies, is_by_set) = (answer.plies?, answer.winner != self.out_of_turns());
+        let plies = answer.plies?;
+        let is_by_set = answer.winner != self.out_of_turns() || self.breaker_with_goal().is_some();
         let own_turns = turns.iter().take(plies).filter(|&&mover| mover == winner).count();
         match self.kind() {
             Kind::Race | Kind::Avoidance => is_by_set.then_some(own_turns),
             Kind::OneColour => self.has_sets(winner).then_some(own_turns),
-            Kind::Offers(offers) if offers.are_exact() => is_by_set.then_some(plies - plies / offers.most),
+            Kind::Offers(offers) if offers.are_exact() => is_by_set.then_some(plies / offers.most),
             // Where the turns vary in length, the plies do not say.
             Kind::Scoring(_) | Kind::Monotone(_) | Kind::Offers(_) => None,
         }
-    }
-
-    /// The game in which the other role starts. Each role keeps its bias.
-    ///
-    /// ```
-    /// let game: simtb::Game = "maker-breaker:K5:K3:bias=1-2".parse()?;
-    /// assert_eq!(game.other_start()?.name(), "breaker-maker:K5:K3:bias=2-1");
-    /// # Ok::<(), simtb::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the game has no roles.
-    pub fn other_start(&self) -> Result<Game> {
-        let no_roles = || Error::setting(format!("{} has no roles, so it has no other way to start", self.name()));
-        if self.counted().is_some() {
-            return Err(Error::setting("need=max is for one start at a time: name both games"));
-        }
-        let rules = match self.role(Player::First).ok_or_else(no_roles)? {
-            Role::Maker => Rules::BreakerMaker,
-            Role::Breaker => Rules::MakerBreaker,
-            Role::Avoider => Rules::EnforcerAvoider,
-            Role::Enforcer => Rules::AvoiderEnforcer,
-            Role::Waiter | Role::Client => {
-                return Err(Error::setting(format!(
-                    "Waiter opens every round of {}, so it has no other way to start",
-                    self.name()
-                )));
-            }
-        };
-        let ([first, second], [first_sets, second_sets]) = (self.bias(), self.rules().sets.clone());
-        let play = rules.play(self.rules().cells, [second_sets, first_sets], [second, first]);
-        // Under `score` only one player may happen to have sets, and then no rule set names the other start.
-        let spec = self.spec().filter(|spec| !matches!(spec, Spec::Sets { rules: Rules::Score, .. }));
-        let spec = spec.and_then(|spec| spec.played_by(rules, [second, first]));
-        let name = spec.as_ref().map_or_else(|| format!("{}, with the other start", self.name()), Spec::name);
-        let turns = if self.kind().is_monotone() { Turns::Monotone([second, first]) } else { play.turns.clone() };
-        let other = self
-            .played_as(Play { turns, goal: self.rules().goal.exchanged(), ending: self.ending_rule(), ..play })
-            .ok_or_else(no_roles)?;
-        Ok(other.renamed(name, spec).with_bias(Some([second, first])))
     }
 
     /// The class of the board, from the winner of this game and that of its [`other_start`](Game::other_start).

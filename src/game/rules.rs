@@ -1,9 +1,9 @@
 //! The rule sets that have names.
 
-use super::ending::{Ending, Goal};
-use super::play::Play;
-use super::turns::{Offers, Turns, alternating};
-use super::{CellSet, Player, Scoring, Winner};
+use crate::game::ending::{Ending, Goal};
+use crate::game::model::Model;
+use crate::game::turns::{Offers, Turns, alternating};
+use crate::game::{CellSet, Player, Scoring, Winner};
 
 /// What completing a set does, and who wins on a full board. The role named first is the first player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -99,14 +99,14 @@ impl Rules {
 
     /// These rules on `cells` cells, with `bias[0]` cells a turn for the first player and
     /// `bias[1]` for the second.
-    pub(crate) fn play(self, cells: usize, [first, second]: [Vec<CellSet>; 2], bias: [usize; 2]) -> Play {
+    pub(crate) fn play(self, cells: usize, [first, second]: [Vec<CellSet>; 2], bias: [usize; 2]) -> Model {
         let sets = match self {
             Rules::Avoid | Rules::Achieve | Rules::Score => [first, second],
             Rules::MakerBreaker | Rules::AvoiderEnforcer | Rules::ClientWaiter => [first, Vec::new()],
             Rules::BreakerMaker | Rules::EnforcerAvoider | Rules::WaiterClient => [Vec::new(), second],
         };
         let (ending, turns, out_of_turns) = (self.ending(), self.turns(bias, cells), self.full_board());
-        Play { cells, sets, goal: Goal::HoldOne, ending, turns, out_of_turns, first_moves: CellSet::below(cells) }
+        Model { cells, sets, goal: Goal::HoldOne, ending, turns, out_of_turns, first_moves: CellSet::below(cells) }
     }
 
     pub(crate) fn turns(self, bias: [usize; 2], cells: usize) -> Turns {

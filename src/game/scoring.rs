@@ -1,6 +1,6 @@
 //! The ending of a game that is won on points.
 
-use super::CellSet;
+use crate::game::CellSet;
 
 /// How a player's sets give their score. No set ends such a game: the board is filled, the higher
 /// score wins, and equal ones draw. Taking a cell never lowers a score.
@@ -9,7 +9,7 @@ pub(crate) enum Scoring {
     /// The number of sets that are complete.
     Sets,
     /// The sets are the edges of every clique of a graph, from single edges up. The score is the
-    /// number of vertices of the largest that is complete, or 1 if none is.
+    /// number of vertices of the largest that is complete: 1, plus how many sizes of set are complete.
     Clique,
     /// The sets are the edges at each vertex of a graph. The score is the most cells held in any one.
     Degree,
@@ -26,22 +26,35 @@ pub(super) struct Scorer {
     scoring: Scoring,
     /// The sets of each size, the smallest first.
     by_size: Vec<Vec<CellSet>>,
+    /// Whether each set is known to hold one of the next smaller size, as cliques do. A proof may state any sets.
+    are_nested: bool,
 }
+
+/// With more sets, finding out whether they are nested could take longer than it saves.
+const MOST_NESTED: usize = 5000;
 
 impl Scorer {
     pub fn new(scoring: Scoring, sets: &[CellSet]) -> Scorer {
         let mut sets = sets.to_vec();
         sets.sort_by_key(|set| set.len());
-        Scorer { scoring, by_size: sets.chunk_by(|a, b| a.len() == b.len()).map(<[_]>::to_vec).collect() }
+        let by_size: Vec<Vec<CellSet>> = sets.chunk_by(|a, b| a.len() == b.len()).map(<[_]>::to_vec).collect();
+        let holds_one = |set: &CellSet, smaller: &[CellSet]| smaller.iter().any(|other| other.is_within(*set));
+        let are_nested = scoring == Scoring::Clique
+            && sets.len() <= MOST_NESTED
+            && by_size.windows(2).all(|sizes| sizes[1].iter().all(|set| holds_one(set, &sizes[0])));
+        Scorer { scoring, by_size, are_nested }
     }
 
     pub fn score(&self, cells: CellSet) -> usize {
         let (sets, is_complete) = (self.by_size.iter().flatten(), |set: &&CellSet| set.is_within(cells));
         match self.scoring {
             Scoring::Sets => sets.filter(is_complete).count(),
-            // A clique holds one of each smaller size.
             Scoring::Clique => {
-                1 + self.by_size.iter().take_while(|sets| sets.iter().any(|set| is_complete(&set))).count()
+                let has_one = |sets: &&Vec<CellSet>| sets.iter().any(|set| is_complete(&set));
+                match self.are_nested {
+                    true => 1 + self.by_size.iter().take_while(has_one).count(),
+                    false => 1 + self.by_size.iter().filter(has_one).count(),
+                }
             }
             Scoring::Degree => sets.map(|&set| (set & cells).len()).max().unwrap_or(0),
         }

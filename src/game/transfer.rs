@@ -3,11 +3,11 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Game;
+use crate::game::Game;
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.name(), self.board(), self.rules(), self.black(), self.figure(), self.hidden_bias(), self.counted())
+        (self.name(), self.board(), self.model(), self.black(), self.figure(), self.hidden_bias(), self.counted())
             .serialize(serializer)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use super::cell_set::{CellSet, MAX_CELLS};
-use super::value::Player;
 use crate::base::error::{Error, Result, excerpt};
+use crate::game::cell_set::{CellSet, MAX_CELLS};
+use crate::game::value::Player;
 
 /// The name of the move that ends a turn or an offer.
 pub(crate) const END: &str = "end";
@@ -139,7 +139,7 @@ impl Turns {
 }
 
 /// The first `plies` movers, where the players take whole turns of `bias` cells.
-pub(super) fn alternating(starter: Player, bias: [usize; 2], plies: usize) -> Vec<Player> {
+pub(crate) fn alternating(starter: Player, bias: [usize; 2], plies: usize) -> Vec<Player> {
     let turn = |player: Player| std::iter::repeat_n(player, bias[player as usize].max(1));
     turn(starter).chain(turn(starter.opponent())).cycle().take(plies).collect()
 }

@@ -1,8 +1,8 @@
 //! Finds a game's symmetries from its sets alone, by colour refinement and backtracking.
 
-use super::Group;
-use super::group::MAX_ORDER;
-use super::perm::{Permutation, WidePerm, orbit_of};
+use crate::game::symmetry::Group;
+use crate::game::symmetry::group::MAX_ORDER;
+use crate::game::symmetry::perm::{Permutation, WidePerm, orbit_of};
 use crate::game::{CellSet, Game, MAX_CELLS, Player};
 
 /// The work allowed, in cells of sets visited. It is a count, so every machine stops at the same place.
@@ -20,7 +20,7 @@ pub(crate) fn automorphisms(game: &Game) -> (Group, bool) {
 /// As [`automorphisms`], for any board: generators of a group of at most `most` elements, found in
 /// about `most_steps`.
 pub(crate) fn generators_within(game: &Game, most: u64, most_steps: usize) -> (Vec<WidePerm>, bool) {
-    let mut finder = Finder { game, cells: game.rules().cells, pinned: Vec::new(), steps: 0, most_steps };
+    let mut finder = Finder { game, cells: game.model().cells, pinned: Vec::new(), steps: 0, most_steps };
     finder.pin_from_the_top();
     let mut generators = Vec::new();
     let mut order = 1;
@@ -48,7 +48,7 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn pin_from_the_top(&mut self) {
-        let is_barred = |cell: usize| cell < self.cells && !self.game.rules().first_moves.has(cell);
+        let is_barred = |cell: usize| cell < self.cells && !self.game.model().first_moves.has(cell);
         let mut colours = self.refined(std::array::from_fn(|cell| u64::from(is_barred(cell))));
         loop {
             self.pinned.push(colours);
@@ -105,7 +105,7 @@ impl Finder<'_> {
         loop {
             let mut next = colours.map(mix);
             for player in Player::BOTH {
-                for set in &self.game.rules().sets[player as usize] {
+                for set in &self.game.model().sets[player as usize] {
                     let colour =
                         mix(set.members().fold(player as u64, |sum, cell| sum.wrapping_add(colours[cell] | 2)));
                     set.members().for_each(|cell| next[cell] = next[cell].wrapping_add(colour));
@@ -134,9 +134,13 @@ impl Finder<'_> {
 
 /// Whether `perm` maps each player's sets to that player's sets, and first moves to first moves.
 pub(crate) fn preserves<const CELLS: usize>(game: &Game, perm: &Permutation<CELLS>) -> bool {
-    let (image, first_moves) = (|set| perm.moved(set), game.rules().first_moves);
-    let keeps = |sets: &[CellSet]| sets.iter().all(|&set| sets.binary_search(&image(set)).is_ok());
-    let [first, second] = &game.rules().sets;
+    let (image, first_moves) = (|set| perm.moved(set), game.model().first_moves);
+    // A set that is there several times must go to one that is there as often.
+    let is_there = |sets: &[CellSet], set: CellSet, times: usize| {
+        sets.get(sets.partition_point(|&other| other < set) + times - 1) == Some(&set)
+    };
+    let keeps = |sets: &[CellSet]| sets.chunk_by(CellSet::eq).all(|run| is_there(sets, image(run[0]), run.len()));
+    let [first, second] = &game.model().sets;
     image(first_moves) == first_moves && keeps(first) && (first == second || keeps(second))
 }
 

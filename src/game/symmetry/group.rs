@@ -1,7 +1,7 @@
 //! A permutation group as a stabiliser chain.
 
-use super::perm::{Perm, orbit_of};
 use crate::game::bits::{below, has, mask_of, members, size};
+use crate::game::symmetry::perm::{Perm, orbit_of};
 
 /// Bounds the searches through a chain. A game with more symmetries uses a subgroup.
 pub(super) const MAX_ORDER: u64 = 1 << 32;

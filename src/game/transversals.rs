@@ -1,57 +1,14 @@
-//! The goal of meeting every set, as Dominator must meet every closed neighbourhood.
+//! The minimal sets of cells that meet every one of some sets, as a dominating set meets every closed neighbourhood.
 //!
-//! The minimal sets of cells that do so can be millions, so they are listed only for what cannot do without them.
+//! They can be millions, so they are listed only for what cannot do without them.
 
-use std::sync::Arc;
-
-use super::{Allowance, CellSet, Game, Goal, Play, Player};
-use crate::base::error::{Error, Result};
+use super::allowance::{Allowance, MAX_SETS};
+use super::cell_set::CellSet;
+use crate::base::error::Error;
 use crate::base::numbers::grouped;
-use crate::game::family::MAX_SETS;
 
 /// How many sets a listing may look at.
 const MAX_STEPS: usize = 400_000_000;
-
-impl Game {
-    /// The sets that `player` must all meet, if that is their goal.
-    pub(crate) fn sets_to_meet(&self, player: Player) -> Option<&[CellSet]> {
-        match self.rules().goal {
-            Goal::HoldOne | Goal::Lead(_) => None,
-            Goal::MeetAll => Some(&self.rules().sets[player as usize][..]).filter(|sets| !sets.is_empty()),
-        }
-    }
-
-    /// The same game, with a goal of holding one of some listed sets.
-    ///
-    /// # Errors
-    /// [`Error::TooLarge`] if those are too many to list.
-    pub(crate) fn listed(&self) -> Result<&Game> {
-        let list = || {
-            let [first, second] = self.rules().sets.each_ref().map(|sets| match sets.is_empty() {
-                true => Some(Vec::new()),
-                false => transversals(sets, &Allowance::default()),
-            });
-            self.played_as(Play { sets: [first?, second?], goal: Goal::HoldOne, ..self.rules().clone() }).map(Arc::new)
-        };
-        match self.rules().goal {
-            Goal::HoldOne | Goal::Lead(_) => Ok(self),
-            Goal::MeetAll => self.listing().get(list).as_deref().ok_or_else(|| too_many(self.name())),
-        }
-    }
-
-    /// Where one player must meet every set, the game in which the other must hold one. It has the same winner
-    /// everywhere, but ends at other plies.
-    pub(crate) fn dual(&self) -> Option<Game> {
-        let meeter = Player::BOTH.into_iter().find(|&player| self.sets_to_meet(player).is_some())?;
-        let [first, second] = self.rules().sets.clone();
-        self.played_as(Play {
-            sets: [second, first],
-            goal: Goal::HoldOne,
-            out_of_turns: meeter.into(),
-            ..self.rules().clone()
-        })
-    }
-}
 
 pub(crate) fn too_many(name: &str) -> Error {
     Error::too_large(format!(
