@@ -5,8 +5,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::mapping::MappedFile;
-use super::runs::{Caches, OpenSlice};
 use crate::base::error::{Error, Result, TableFault};
 use crate::game::bits::size;
 use crate::game::symmetry::Perm;
@@ -16,6 +14,8 @@ use crate::table::format::pages::Pages;
 use crate::table::format::waypoints::Waypoints;
 use crate::table::format::{Decoded, Definition, Info, Symmetry, damaged};
 use crate::table::index::{Shape, Slice};
+use crate::table::mapping::MappedFile;
+use crate::table::runs::{Caches, OpenSlice};
 
 /// The value of every position of a game.
 ///

@@ -1,13 +1,13 @@
 //! Looking up single positions.
 
-use super::Table;
-use super::cache::Cached;
-use super::runs::{OpenSlice, ReadRun, SHAPE_BITS, scattered};
 use crate::base::error::{Error, Result};
 use crate::game::bits::below;
-use crate::game::oracle::{ClassKey, Oracle, Probe, Source, each_move, ranked};
 use crate::game::{Answer, Cell, Game, Metric, Position, Score, Status};
+use crate::oracle::{ClassKey, Oracle, Probe, Source, each_move, ranked};
+use crate::table::Table;
+use crate::table::cache::Cached;
 use crate::table::format::{Decoded, damaged};
+use crate::table::runs::{OpenSlice, ReadRun, SHAPE_BITS, scattered};
 
 /// Where a live position's class is.
 struct Found {
@@ -60,7 +60,7 @@ impl Oracle for Table {
     }
 
     /// The position is checked once, and not again for each move.
-    fn ranking(&self, position: Position) -> Result<Probe> {
+    fn probe(&self, position: Position) -> Result<Probe> {
         let (game, value) = (self.game(), self.answer(position)?);
         let Some(mover) = game.mover(position.ply()).filter(|_| value.plies != Some(0)) else {
             return Ok(ranked(None, value, Vec::new()));
@@ -101,15 +101,15 @@ impl Table {
         }
     }
 
-    /// The value of a position and of each of its moves: [`Oracle::ranking`], with no trait to import.
+    /// The value of a position and of each of its moves: [`Oracle::probe`], with no trait to import.
     ///
     /// # Errors
     /// As [`Table::value`].
     pub fn probe(&self, position: Position) -> Result<Probe> {
-        self.ranking(position)
+        Oracle::probe(self, position)
     }
 
-    /// The number of a position's class, from 0 to one less than [`Info::classes`](crate::Info).
+    /// The number of a position's class, from 0 to one less than [`Info::classes`](crate::table::Info).
     /// It is `None` where a set is complete, since tables hold only live positions.
     ///
     /// # Errors

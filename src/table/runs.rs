@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::cache::Cache;
 use crate::game::Metric;
 use crate::game::bits::{below, size};
 use crate::game::symmetry::Perm;
+use crate::table::cache::Cache;
 use crate::table::format::waypoints::Waypoints;
 use crate::table::format::{Decoded, Definition, damaged};
 use crate::table::index::{Shape, Slice};
@@ -24,7 +24,7 @@ pub(super) struct Caches {
 
 impl Caches {
     pub fn new(definition: &Definition) -> Caches {
-        let cells = definition.game.rules().cells;
+        let cells = definition.game.model().cells;
         // A run of outcomes on a large board has sixteen rows.
         let has_long_runs = definition.metric == Metric::Outcome && cells > 21;
         Caches {

@@ -1,11 +1,11 @@
 //! Reading a table a slice at a time, which is far quicker than probing each class.
 
-use super::Table;
-use super::runs::OpenSlice;
 use crate::base::error::Result;
 use crate::game::symmetry::Perm;
 use crate::game::{Answer, Cell, Player, Position, Score};
+use crate::table::Table;
 use crate::table::format::Decoded;
+use crate::table::runs::OpenSlice;
 
 /// One class of live positions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,12 +4,12 @@
 
 use rayon::prelude::*;
 
-use super::Table;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_pool;
 use crate::game::symmetry::preserves;
 use crate::game::{Position, Score};
+use crate::table::Table;
 use crate::table::format::{Layer, slice_hash};
 
 const MAX_FAULTS: usize = 20;

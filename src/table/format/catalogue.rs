@@ -1,11 +1,15 @@
 //! The directory. The catalogue is small and is decoded on opening; its columns are searched in place.
 
-use std::io::{self, Seek, Write};
+use std::io::{
+    Seek, Write, {self},
+};
 use std::ops::Range;
 
-use super::pages::{PageWriter, Pages};
-use super::varint::{self, Cursor};
-use super::{Decoded, Definition, Layer, v2};
+use crate::table::format::pages::{PageWriter, Pages};
+use crate::table::format::varint::{
+    Cursor, {self},
+};
+use crate::table::format::{Decoded, Definition, Layer, v2};
 
 /// An array of little-endian numbers of one width.
 #[derive(Debug, Clone, Copy)]

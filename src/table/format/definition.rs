@@ -1,8 +1,8 @@
 //! What a table is of, and its digest.
 
-use super::Symmetry;
 use crate::game::symmetry::automorphisms;
 use crate::game::{Game, Metric, Player};
+use crate::table::format::Symmetry;
 
 /// What a table is of: all that its index is computed from, but for the shapes.
 #[derive(Debug, Clone)]
@@ -19,7 +19,7 @@ impl Definition {
         let (group, is_full_group) = automorphisms(game);
         Definition {
             game: game.clone(),
-            symmetry: Symmetry::new(group, game.rules().cells),
+            symmetry: Symmetry::new(group, game.model().cells),
             is_full_group,
             from_ply,
             metric,

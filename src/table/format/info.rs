@@ -1,7 +1,7 @@
 //! What a table holds, in figures.
 
-use super::{Definition, Layer};
 use crate::game::{Answer, Metric, Score};
+use crate::table::format::{Definition, Layer};
 
 /// A summary of a solved game.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,14 +1,18 @@
 //! The container: a fixed header, a body, and a checksum for each page of the body.
 
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{
+    Seek, SeekFrom, Write, {self},
+};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::varint::{self, Cursor};
-use super::version::Version;
-use super::{Decoded, damaged};
 use crate::base::error::TableFault;
+use crate::table::format::varint::{
+    Cursor, {self},
+};
+use crate::table::format::version::Version;
+use crate::table::format::{Decoded, damaged};
 
 pub(crate) const SIGNATURE: [u8; 8] = *b"\x89SIMTB\r\n";
 const HEADER: usize = 32;

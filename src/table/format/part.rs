@@ -2,12 +2,16 @@
 
 use std::io;
 
-use super::definition::slice_hash;
-use super::v2::{self, block};
-use super::varint::{self, Cursor};
-use super::waypoints::WaypointWriter;
-use super::{Decoded, Definition, Layer};
 use crate::game::{Score, Winner};
+use crate::table::format::definition::slice_hash;
+use crate::table::format::v2::{
+    block, {self},
+};
+use crate::table::format::varint::{
+    Cursor, {self},
+};
+use crate::table::format::waypoints::WaypointWriter;
+use crate::table::format::{Decoded, Definition, Layer};
 use crate::table::index::Shape;
 
 /// What the solver finds out about one slice. It is reused from one to the next.

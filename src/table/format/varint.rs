@@ -1,6 +1,6 @@
 //! Unsigned LEB128 numbers, and byte strings that start with their length.
 
-use super::{Decoded, damaged};
+use crate::table::format::{Decoded, damaged};
 
 pub(crate) fn put(bytes: &mut Vec<u8>, number: impl Into<u128>) {
     let mut number = number.into();

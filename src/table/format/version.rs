@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::varint::Cursor;
-use super::{Decoded, Definition, Layer, v1, v2};
+use crate::table::format::varint::Cursor;
+use crate::table::format::{Decoded, Definition, Layer, v1, v2};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Version {

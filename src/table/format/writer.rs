@@ -1,11 +1,13 @@
 //! Joins parts into a table.
 
-use std::io::{self, Seek, Write};
+use std::io::{
+    Seek, Write, {self},
+};
 
-use super::catalogue::{Catalogue, Column, Runs};
-use super::pages::PageWriter;
-use super::{Definition, Info, Layer, Part};
 use crate::game::Score;
+use crate::table::format::catalogue::{Catalogue, Column, Runs};
+use crate::table::format::pages::PageWriter;
+use crate::table::format::{Definition, Info, Layer, Part};
 use crate::table::index::Stage;
 
 pub(crate) struct Writer<'a, W> {

@@ -1,9 +1,9 @@
 //! One shape: its free cells, its symmetries, and keys over its free cells.
 
-use super::Slice;
 use crate::game::bits::{mask_of, members, size};
 use crate::game::symmetry::{Group, Perm};
 use crate::game::{Game, Player};
+use crate::table::index::Slice;
 use crate::table::kernel::Comparison;
 
 /// A larger stabiliser is used through its chain, one key at a time, unless there are many live keys.

@@ -1,8 +1,8 @@
 //! Lists the classes of one shape at one ply.
 
-use super::Shape;
-use super::walk::Walk;
 use crate::game::bits::size;
+use crate::table::index::Shape;
+use crate::table::index::walk::Walk;
 use crate::table::kernel::{LOW_BITS, Row, count_common};
 
 /// The keys of `size` bits over a shape's free cells.

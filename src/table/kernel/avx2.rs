@@ -2,12 +2,12 @@
 
 use std::arch::x86_64::*;
 
-use super::images::{Images, PLACES, PackedRow};
-use super::lows::Lows;
-use super::packed::{for_each_block, put_block};
-use super::portable::{raise_from_slots, warm, write_slots};
-use super::{BATCH, Key, LOW_BITS, Ranks};
 use crate::game::symmetry::Perm;
+use crate::table::kernel::images::{Images, PLACES, PackedRow};
+use crate::table::kernel::lows::Lows;
+use crate::table::kernel::packed::{for_each_block, put_block};
+use crate::table::kernel::portable::{raise_from_slots, warm, write_slots};
+use crate::table::kernel::{BATCH, Key, LOW_BITS, Ranks};
 
 const LANES: usize = 8;
 /// Keys are permuted in blocks that fill a vector with one byte of each.
@@ -195,11 +195,6 @@ fn for_each_narrow_batch(keys: &[u32], perm: &Perm, barred: u64, ranks: &Ranks, 
         }
         visit(number * BATCH, &slots.as_flattened().as_flattened()[..keys.len()]);
     }
-}
-
-#[target_feature(enable = "avx2,popcnt,lzcnt,bmi1,bmi2")]
-pub(super) fn run<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }
 
 /// Each half of an image gets a word of its own.

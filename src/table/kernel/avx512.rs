@@ -2,9 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use super::block::one_at_a_time;
-use super::{BATCH, Key, Ranks};
 use crate::game::symmetry::Perm;
+use crate::table::kernel::block::one_at_a_time;
+use crate::table::kernel::{BATCH, Key, Ranks};
 
 const LANES: usize = 16;
 
@@ -247,9 +247,4 @@ fn rank_open_keys<K: Copy + Default>(
         }
         visit(number * BATCH, &masks[..keys.len().div_ceil(LANES)], &open[0].as_chunks().0[..count.div_ceil(LANES)]);
     }
-}
-
-#[target_feature(enable = "avx512f,avx512cd,avx512bw,avx512vl,popcnt,lzcnt,bmi1,bmi2")]
-pub(super) fn run<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }

@@ -3,12 +3,12 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::images::{Images, PackedRow};
-use super::packed::{for_each_block, put_block};
-use super::steps::Step;
-use super::{Block, LOW_BITS, avx2};
 use crate::game::bits::{choose, members, size};
 use crate::game::symmetry::Perm;
+use crate::table::kernel::images::{Images, PackedRow};
+use crate::table::kernel::packed::{for_each_block, put_block};
+use crate::table::kernel::steps::Step;
+use crate::table::kernel::{Block, LOW_BITS, avx2};
 
 const LANES: usize = 32;
 /// A block with no more bytes than this is quicker to unpack one byte at a time.

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::block::{combine, one_at_a_time};
-use super::lows::Lows;
-use super::{Block, LOW_BITS, MAX_BLOCKS};
 use crate::game::bits::{below, choose, has, members, size};
+use crate::table::kernel::block::{combine, one_at_a_time};
+use crate::table::kernel::lows::Lows;
+use crate::table::kernel::{Block, LOW_BITS, MAX_BLOCKS};
 
 /// Up to this many high bits have one table of row starts. More have two.
 const ONE_TABLE_BITS: usize = 20;

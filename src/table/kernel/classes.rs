@@ -1,9 +1,9 @@
 //! The classes of one row, kept as a mask so that a probe never lists their keys.
 
-use super::Row;
-use super::block::words;
-use super::lows::Lows;
 use crate::game::bits::{below, has, members, size};
+use crate::table::kernel::Row;
+use crate::table::kernel::block::words;
+use crate::table::kernel::lows::Lows;
 
 pub(crate) struct RowClasses {
     pub prefix: u64,

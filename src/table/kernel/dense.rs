@@ -1,9 +1,9 @@
 //! A lookup with a byte for every key, at the key's rank, and a spare byte that is always 0.
 
-use super::block::words;
-use super::steps::steps;
-use super::{Key, LOW_BITS, Ranks, Row, dispatch};
 use crate::game::bits::{below, choose, members, size};
+use crate::table::kernel::block::words;
+use crate::table::kernel::steps::steps;
+use crate::table::kernel::{Key, LOW_BITS, Ranks, Row, dispatch};
 
 impl Ranks {
     /// Gives every key the score `dead`.

@@ -1,100 +1,16 @@
-//! Chooses a kernel at run time.
+//! Calls the inner loops of the kernel in use.
 
-use std::fmt;
-use std::sync::OnceLock;
-
-use super::images::{Images, PackedRow};
-use super::steps::Step;
-use super::{Block, Key, Ranks, portable};
-#[cfg(target_arch = "x86_64")]
-use super::{avx2, avx512, avx512_bytes};
-use crate::base::error::{Error, Result, excerpt};
+use crate::base::vector::{Kernel, vectorised};
 use crate::game::symmetry::Perm;
-
-/// An implementation of the inner loops. All of them give the same tables.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// Plain Rust, for any processor.
-    Portable,
-    /// 256-bit x86 vectors.
-    Avx2,
-    /// 512-bit x86 vectors.
-    Avx512,
-}
-
-impl Kernel {
-    const FASTEST_FIRST: [Kernel; 3] = [Kernel::Avx512, Kernel::Avx2, Kernel::Portable];
-
-    /// The kernels that this processor can run, the fastest first.
-    pub fn available() -> impl Iterator<Item = Kernel> {
-        Kernel::FASTEST_FIRST.into_iter().filter(|kernel| kernel.is_supported())
-    }
-
-    /// The kernel in use: the one named by the environment variable `SIMTB_KERNEL`, or else the
-    /// fastest.
-    ///
-    /// # Errors
-    /// If the variable names none that this processor can run. The portable kernel is then used.
-    pub fn selected() -> Result<Kernel> {
-        let wanted = std::env::var("SIMTB_KERNEL").unwrap_or_default();
-        Kernel::available()
-            .find(|kernel| wanted.is_empty() || wanted.eq_ignore_ascii_case(&kernel.to_string()))
-            .ok_or_else(|| {
-                let names: Vec<String> = Kernel::available().map(|kernel| kernel.to_string()).collect();
-                Error::setting(format!(
-                    "SIMTB_KERNEL is `{}`, and this processor can run: {}",
-                    excerpt(&wanted),
-                    names.join(", ")
-                ))
-            })
-    }
-
-    /// Always one that `is_supported`.
-    #[inline]
-    fn active() -> Kernel {
-        static ACTIVE: OnceLock<Kernel> = OnceLock::new();
-        #[cfg(test)]
-        if let Some(forced) = super::tests::FORCED.get().filter(|kernel| kernel.is_supported()) {
-            return forced;
-        }
-        *ACTIVE.get_or_init(|| Kernel::selected().unwrap_or(Kernel::Portable))
-    }
-
-    fn is_supported(self) -> bool {
-        match self {
-            Kernel::Portable => true,
-            #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2 => {
-                is_x86_feature_detected!("avx2")
-                    && is_x86_feature_detected!("popcnt")
-                    && is_x86_feature_detected!("lzcnt")
-                    && is_x86_feature_detected!("bmi1")
-                    && is_x86_feature_detected!("bmi2")
-            }
-            #[cfg(target_arch = "x86_64")]
-            Kernel::Avx512 => {
-                Kernel::Avx2.is_supported()
-                    && is_x86_feature_detected!("avx512f")
-                    && is_x86_feature_detected!("avx512cd")
-                    && is_x86_feature_detected!("avx512bw")
-                    && is_x86_feature_detected!("avx512vl")
-            }
-            #[cfg(not(target_arch = "x86_64"))]
-            _ => false,
-        }
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Kernel::Portable => "portable",
-            Kernel::Avx2 => "avx2",
-            Kernel::Avx512 => "avx512",
-        })
-    }
-}
+#[cfg(target_arch = "x86_64")]
+use crate::table::kernel::avx2;
+#[cfg(target_arch = "x86_64")]
+use crate::table::kernel::avx512;
+#[cfg(target_arch = "x86_64")]
+use crate::table::kernel::avx512_bytes;
+use crate::table::kernel::images::{Images, PackedRow};
+use crate::table::kernel::steps::Step;
+use crate::table::kernel::{Block, Key, Ranks, portable};
 
 macro_rules! dispatch {
     ($name:ident($($argument:expr),*)) => {
@@ -108,23 +24,6 @@ macro_rules! dispatch {
             _ => portable::$name($($argument),*),
         }
     };
-}
-
-/// Runs `work`, compiled for the kernel in use. It must be marked `#[inline(always)]`.
-#[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    dispatch!(run(work))
-}
-
-/// As [`vectorised`], for long work that gains nothing from 512 bits, and so is spared a third copy.
-#[inline(always)]
-pub(crate) fn vectorised_to_256<T>(work: impl FnOnce() -> T) -> T {
-    match Kernel::active() {
-        // SAFETY: `active` returns either of these only if the features of the AVX2 kernel were detected.
-        #[cfg(target_arch = "x86_64")]
-        Kernel::Avx512 | Kernel::Avx2 => unsafe { avx2::run(work) },
-        _ => portable::run(work),
-    }
 }
 
 /// Shows that the processor can gather and place the bits under a mask in one quick step.
@@ -268,14 +167,4 @@ pub(super) fn row_minimiser() -> Option<RowMinimiser> {
         });
     }
     None
-}
-
-/// Asks for a line of memory that will soon be needed, on a processor where Rust can.
-#[inline(always)]
-pub(crate) fn prefetch<T>(_address: *const T) {
-    // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
 }

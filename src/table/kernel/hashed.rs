@@ -1,10 +1,10 @@
 //! A lookup that holds only the live keys, for slices in which nearly all keys are dead.
 
-use super::Key;
-use super::block::one_at_a_time;
-use super::portable::for_each_image_batch;
 use crate::game::bits::{below, size};
 use crate::game::symmetry::Perm;
+use crate::table::kernel::Key;
+use crate::table::kernel::block::one_at_a_time;
+use crate::table::kernel::portable::for_each_image_batch;
 
 /// More sets take longer to try than the look-ups that they save.
 const SETS_WORTH_TRYING: usize = 512;

@@ -1,7 +1,7 @@
 //! The keys that are on their way from a packed set to a bitmap.
 
-use super::lows::Lows;
-use super::{Block, MAX_BLOCKS};
+use crate::table::kernel::lows::Lows;
+use crate::table::kernel::{Block, MAX_BLOCKS};
 
 pub(super) const BATCH: usize = 1024;
 /// Less than a batch, then a whole row, and the overshoot of a vector.

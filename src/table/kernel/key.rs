@@ -2,8 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::Ranks;
 use crate::game::symmetry::Perm;
+use crate::table::kernel::Ranks;
 
 /// `u32`, or `u64` for a shape with more than 32 free cells.
 pub(crate) trait Key:

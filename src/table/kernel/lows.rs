@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::Block;
 use crate::game::bits::{below, choose, members};
+use crate::table::kernel::Block;
 
 /// The bits in which the keys of a row differ.
 pub(crate) const LOW_BITS: usize = 16;

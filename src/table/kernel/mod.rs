@@ -33,8 +33,6 @@ mod steps;
 pub(crate) use bitmap::BitmapLayout;
 pub(crate) use block::{Block, combine, count_common, has_slot};
 pub(crate) use classes::RowClasses;
-pub use dispatch::Kernel;
-pub(crate) use dispatch::{prefetch, vectorised, vectorised_to_256};
 pub(crate) use hashed::Hashed;
 pub(crate) use key::Key;
 pub(crate) use lows::{LOW_BITS, MAX_BLOCKS};

@@ -1,11 +1,12 @@
 //! Moves that need no relabelling, for all the keys of a row at once.
 
-use super::block::{combine, one_at_a_time, words, words_mut};
-use super::dispatch::BitMover;
-use super::lows::Lows;
-use super::steps::{Step, steps};
-use super::{BitmapLayout, Block, LOW_BITS, MAX_BLOCKS, Row, vectorised};
+use crate::base::vector::vectorised;
 use crate::game::bits::{below, choose, members, size};
+use crate::table::kernel::block::{combine, one_at_a_time, words, words_mut};
+use crate::table::kernel::dispatch::BitMover;
+use crate::table::kernel::lows::Lows;
+use crate::table::kernel::steps::{Step, steps};
+use crate::table::kernel::{BitmapLayout, Block, LOW_BITS, MAX_BLOCKS, Row};
 
 impl Row {
     /// Marks the keys that lack one of `bits`.

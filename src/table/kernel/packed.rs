@@ -6,7 +6,7 @@
 //! for each block: its number in the row, a mask of its bytes that are not 0, and those bytes
 //! ```
 
-use super::LOW_BITS;
+use crate::table::kernel::LOW_BITS;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Packed<'a> {

@@ -1,6 +1,6 @@
 //! Makes a [`Packed`] set, a row at a time.
 
-use super::{Block, LOW_BITS, Packed, dispatch};
+use crate::table::kernel::{Block, LOW_BITS, Packed, dispatch};
 
 #[derive(Default)]
 pub(crate) struct Packer {

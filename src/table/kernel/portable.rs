@@ -1,11 +1,11 @@
 //! The inner loops in plain Rust. [`Key`] says what each one does.
 
-use super::images::{Images, PLACES, PackedRow};
-use super::lows::Lows;
-use super::packed::{for_each_block, put_block};
-use super::{BATCH, Block, Key, LOW_BITS, Ranks};
 use crate::game::bits::members;
 use crate::game::symmetry::Perm;
+use crate::table::kernel::images::{Images, PLACES, PackedRow};
+use crate::table::kernel::lows::Lows;
+use crate::table::kernel::packed::{for_each_block, put_block};
+use crate::table::kernel::{BATCH, Block, Key, LOW_BITS, Ranks};
 
 /// Below this many keys, filling tables costs more than it saves.
 const WORTH_TABLES: usize = 48;
@@ -101,10 +101,6 @@ fn for_each_batch<K: Key>(keys: &[K], perm: &Perm, barred: u64, ranks: &Ranks, m
         }
         visit(number * BATCH, &slots[..keys.len()]);
     }
-}
-
-pub(super) fn run<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }
 
 pub(super) fn pack(blocks: &[Block], packed: &mut Vec<u8>) {

@@ -1,10 +1,11 @@
 //! Sets the bits of the images of a packed set of keys. This is most of an outcome table's work.
 
-use super::images::{BATCH, Images};
-use super::lows::Lows;
-use super::{BitmapLayout, Block, Packed, dispatch};
+use crate::base::vector::prefetch;
 use crate::game::bits::size;
 use crate::game::symmetry::Perm;
+use crate::table::kernel::images::{BATCH, Images};
+use crate::table::kernel::lows::Lows;
+use crate::table::kernel::{BitmapLayout, Block, Packed, dispatch};
 
 /// Past this size a bitmap no longer stays in a core's own cache.
 const CACHED_BYTES: usize = 1 << 19;
@@ -37,7 +38,7 @@ impl Pusher {
         let rows = self.rows.iter().enumerate().map(|(at, &(prefix, blocks))| {
             // Sorted rows are scattered over the lookup.
             if let Some(&(_, later)) = self.rows.get(at + ROWS_AHEAD) {
-                keys.blocks(later).iter().step_by(64).take(4).for_each(|byte| dispatch::prefetch(byte));
+                keys.blocks(later).iter().step_by(64).take(4).for_each(|byte| prefetch(byte));
             }
             (prefix, Lows::of_size(layout.size - size(prefix)), keys.blocks(blocks))
         });
@@ -91,7 +92,7 @@ fn set_each(images: &mut Images, bitmap: &mut [u32], is_large: bool, row_start: 
     for (number, slots) in slot_groups.iter().enumerate() {
         for (high, &slot) in groups[number].iter_mut().zip(slots) {
             *high = row_start(*high as usize) + u32::from(slot);
-            dispatch::prefetch(bitmap.as_ptr().wrapping_add(*high as usize / 32));
+            prefetch(bitmap.as_ptr().wrapping_add(*high as usize / 32));
         }
         if let Some(earlier) = number.checked_sub(GROUPS_AHEAD) {
             for place in groups[earlier] {

@@ -2,11 +2,12 @@
 //!
 //! Nothing here looks at a key. Bit `i` of 512 keys is one column, and whole columns are combined.
 
-use super::block::{has_slot, words, words_mut};
-use super::lows::{COLUMNS, Lows};
-use super::{Block, Key, LOW_BITS, MAX_BLOCKS, vectorised};
+use crate::base::vector::vectorised;
 use crate::game::bits::{below, choose, mask_of, members, size};
 use crate::game::symmetry::Perm;
+use crate::table::kernel::block::{has_slot, words, words_mut};
+use crate::table::kernel::lows::{COLUMNS, Lows};
+use crate::table::kernel::{Block, Key, LOW_BITS, MAX_BLOCKS};
 
 /// Compares a key with one of its images, whose bit `i` is the key's bit `perm[i]`.
 #[derive(Debug)]

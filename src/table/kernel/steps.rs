@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::LOW_BITS;
-use super::lows::Lows;
 use crate::game::bits::choose;
+use crate::table::kernel::LOW_BITS;
+use crate::table::kernel::lows::Lows;
 
 /// Adding one low bit keeps the order of the keys. So the children that one word of a row has in
 /// one word of the next row up are gathered by one mask, and put in place by another.

@@ -1,21 +1,17 @@
 //! Every kernel that this processor has, against the definitions.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::block::words_mut;
-use super::{
-    BitmapLayout, Block, Comparison, Hashed, Kernel, Key, LOW_BITS, Limits, MAX_BLOCKS, Packer, Pusher, Ranks, Row,
-    RowClasses, has_slot,
-};
+use crate::base::vector::{FORCED, Kernel};
 use crate::game::bits::{below, choose, mask_of, members, size};
 use crate::game::symmetry::Perm;
-
-thread_local! {
-    pub(super) static FORCED: Cell<Option<Kernel>> = const { Cell::new(None) };
-}
+use crate::table::kernel::block::words_mut;
+use crate::table::kernel::{
+    BitmapLayout, Block, Comparison, Hashed, Key, LOW_BITS, Limits, MAX_BLOCKS, Packer, Pusher, Ranks, Row, RowClasses,
+    has_slot,
+};
 
 /// Calls `test` with each kernel, and each width and size of keys.
 fn for_each_case(cases: &[(usize, usize)], test: impl Fn(usize, usize, &mut Rng)) {

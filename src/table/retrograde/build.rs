@@ -1,21 +1,23 @@
 //! The settings of a build, and the ways to run it.
 
-use std::io::{self, Cursor};
+use std::io::{
+    Cursor, {self},
+};
 use std::path::{Path, PathBuf};
 
-use super::communicator::{Alone, Communicator};
-use super::pass::Pass;
-use super::plan::Plan;
-use super::resources::{DiskNeeds, memory_shortfall};
-use super::work_dir::WorkDir;
-use super::{Estimate, rehearsal};
 use crate::base::cancel::Cancel;
+use crate::base::communicator::{Alone, Communicator};
 use crate::base::error::{Error, Remedy, Result};
 use crate::base::machine::available_memory;
 use crate::base::threads::Pool;
 use crate::game::bits::WORD_CELLS;
 use crate::game::{Game, Metric, Winner};
 use crate::table::format::{Definition, Info};
+use crate::table::retrograde::pass::Pass;
+use crate::table::retrograde::plan::Plan;
+use crate::table::retrograde::resources::{DiskNeeds, memory_shortfall};
+use crate::table::retrograde::work_dir::WorkDir;
+use crate::table::retrograde::{Estimate, rehearsal};
 use crate::table::{Destination, Table};
 
 /// A build that takes more processor time than this keeps checkpoints without being asked.
@@ -159,14 +161,14 @@ impl<'a> Build<'a> {
     ///
     /// # Errors
     /// As [`Build::estimate`], or if it would not fit in memory or is cancelled.
-    pub fn solve(&self) -> Result<Info> {
+    pub fn summary(&self) -> Result<Info> {
         Ok(Info { bytes: 0, ..self.in_memory(false, io::empty())? })
     }
 
     /// Solves the game into a table in memory.
     ///
     /// # Errors
-    /// As [`Build::solve`].
+    /// As [`Build::summary`].
     pub fn table(&self) -> Result<Table> {
         let mut file = Cursor::new(Vec::new());
         self.in_memory(true, &mut file)?;
@@ -178,7 +180,7 @@ impl<'a> Build<'a> {
     /// The file appears whole or not at all, and a file that is not a table is never replaced.
     ///
     /// # Errors
-    /// As [`Build::solve`], or if the disk is too small or the table or work folder cannot be written.
+    /// As [`Build::summary`], or if the disk is too small or the table or work folder cannot be written.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<Info> {
         self.write_with(&Alone, path.as_ref())?.ok_or_else(super::store::lost)
     }
@@ -196,8 +198,8 @@ impl<'a> Build<'a> {
     }
 
     fn prepare(&self) -> Result<Prepared> {
-        let (name, cells) = (self.game.name(), self.game.rules().cells);
-        if self.game.rules().turns.have_phases() {
+        let (name, cells) = (self.game.name(), self.game.model().cells);
+        if self.game.model().turns.have_phases() {
             let reason = format!("{name} has no table, since a ply does not say who moves in it; the prover answers");
             return Err(Error::too_large(reason).or_try(Remedy::Prove(name.to_owned())));
         } else if cells > WORD_CELLS {
@@ -279,7 +281,7 @@ impl<'a> Build<'a> {
         Ok(info)
     }
 
-    /// The wall time of [`Build::solve`] and its processor time, by the quick estimate, unless it would be refused.
+    /// The wall time of [`Build::summary`] and its processor time, by the quick estimate, unless it would be refused.
     pub(crate) fn seconds_in_memory(&self) -> Result<[f64; 2]> {
         let prepared = self.prepare()?;
         if let Some(lack) = self.memory_shortfall(prepared.estimate.memory_bytes, &prepared) {
@@ -390,7 +392,7 @@ impl Table {
     /// Solves a game in memory. [`Build`] has the settings, and writes files.
     ///
     /// # Errors
-    /// As [`Build::solve`].
+    /// As [`Build::summary`].
     pub fn solve(game: &Game) -> Result<Table> {
         Build::new(game).table()
     }

@@ -1,14 +1,15 @@
 //! Values as a byte a class. Each class fetches the scores of its children, and keeps the best.
 
-use super::job::{Method, StageJob};
-use super::lookup::Layout;
-use super::store::{Buffer, lost};
 use crate::base::error::Result;
+use crate::base::vector::vectorised;
 use crate::game::bits::members;
 use crate::game::{Player, Score, Winner};
 use crate::table::format::SolvedSlice;
 use crate::table::index::{Shape, relabelling};
-use crate::table::kernel::{Key, Row, vectorised};
+use crate::table::kernel::{Key, Row};
+use crate::table::retrograde::job::{Method, StageJob};
+use crate::table::retrograde::lookup::Layout;
+use crate::table::retrograde::store::{Buffer, lost};
 
 pub(super) struct Distances<'a, K> {
     job: &'a StageJob<'a>,

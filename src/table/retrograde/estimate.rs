@@ -10,13 +10,13 @@ use std::time::Duration;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::lookup::Layout;
-use super::plan::covered_plies;
 use crate::base::cancel::Cancel;
 use crate::game::bits::{choose, members, size};
 use crate::game::{Metric, Player, Position};
 use crate::table::format::{Definition, Symmetry};
 use crate::table::kernel::{BitmapLayout, Ranks};
+use crate::table::retrograde::lookup::Layout;
+use crate::table::retrograde::plan::covered_plies;
 
 /// Nanoseconds on the machine of `docs/performance.md`, fitted to its builds.
 const PER_SLOT: f64 = 0.05;
@@ -67,7 +67,7 @@ struct Census {
 impl Estimate {
     pub(super) fn sample(definition: &Definition, threads: usize, population: usize) -> Estimate {
         let game = &definition.game;
-        let cells = game.rules().cells;
+        let cells = game.model().cells;
         // Each step looks at every set.
         let sets = Player::BOTH.map(|player| game.ending_sets(player).len());
         let population = population.min(population * 400 / (sets[0] + sets[1] + 1)).max(32);
@@ -213,7 +213,7 @@ fn weigh(definition: &Definition, positions: f64, sample: &[Owned], late: &Cance
         let own = match symmetries {
             _ if symmetries == 1 || second == 0 => symmetries,
             ..=16 => symmetries / stabiliser.orbit(second).len() as u64,
-            _ => Symmetry::new(stabiliser, game.rules().cells).stabiliser(second).order(),
+            _ => Symmetry::new(stabiliser, game.model().cells).stabiliser(second).order(),
         };
         census.keys += symmetries as f64;
         census.classes += own as f64;

@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::plan::{Chunk, covered_plies};
-use super::store::{Buffer, Room, Store, lost};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::game::symmetry::Perm;
 use crate::game::{Player, Position, Winner};
 use crate::table::format::{Definition, SolvedSlice};
 use crate::table::index::{Shape, Slice, Stage};
+use crate::table::retrograde::plan::{Chunk, covered_plies};
+use crate::table::retrograde::store::{Buffer, Room, Store, lost};
 
 /// All that the workers of one stage read.
 pub(super) struct StageJob<'a> {
@@ -57,7 +57,7 @@ impl StageJob<'_> {
 
     /// The number of bits in a key.
     pub fn width(&self) -> usize {
-        self.definition.game.rules().cells - self.room.size
+        self.definition.game.model().cells - self.room.size
     }
 
     pub fn shape(&self, number: usize) -> Shape {

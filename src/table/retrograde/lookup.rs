@@ -2,11 +2,12 @@
 //!
 //! Each class's score is written to its whole orbit, so a parent never canonicalises a child.
 
-use super::job::StageJob;
+use crate::base::vector::vectorised;
 use crate::game::Player;
 use crate::game::symmetry::Perm;
 use crate::table::index::Shape;
-use crate::table::kernel::{Hashed, Key, Ranks, Row, vectorised};
+use crate::table::kernel::{Hashed, Key, Ranks, Row};
+use crate::table::retrograde::job::StageJob;
 
 /// A slice gets a slot for every key while at least one key in this many is live.
 const DENSE_UP_TO: u64 = 48;
@@ -27,7 +28,7 @@ impl Layout {
             let [first, second] = game.counts(ply);
             // A key that is not live is one with which the second player has just completed a set.
             let dead = job.definition.metric.kept(game.score_by_set(Player::Second, ply)).0;
-            Layout { ranks: Ranks::new(game.rules().cells - first, second), hashed: Hashed { dead } }
+            Layout { ranks: Ranks::new(game.model().cells - first, second), hashed: Hashed { dead } }
         };
         (*job.plies().start()..=game.turns().min(job.plies().end() + 1)).map(layout).collect()
     }

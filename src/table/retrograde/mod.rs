@@ -1,9 +1,6 @@
 //! The retrograde pass, and all that lets it outgrow memory and one machine.
 
 mod build;
-#[cfg(feature = "mpi")]
-mod cluster;
-mod communicator;
 mod distances;
 mod estimate;
 mod job;
@@ -14,15 +11,11 @@ mod plan;
 mod rehearsal;
 mod resources;
 mod segment;
-mod signature;
 mod store;
 mod work_dir;
 mod worker;
 
 pub use build::Build;
 pub use estimate::Estimate;
-pub(crate) use work_dir::WorkDir;
-#[cfg(feature = "mpi")]
-pub(crate) use {cluster::Cluster, communicator::Communicator};
 #[cfg(feature = "cli")]
-pub(crate) use {communicator::launched_tasks, resources::bytes};
+pub(crate) use resources::bytes;

@@ -7,17 +7,18 @@
 //! Where most classes are drawn, as in a scoring game, a lookup holds the lost ones in their place.
 //! Pushing those shows where a move fails, and it reaches the second level everywhere else.
 
-use super::job::{Method, StageJob};
-use super::plan::covered_plies;
-use super::store::{Buffer, lost};
 use crate::base::error::Result;
+use crate::base::vector::vectorised;
 use crate::game::symmetry::{Group, Perm};
 use crate::game::{Metric, Player, Winner};
 use crate::table::format::{Definition, SolvedSlice};
 use crate::table::index::{Shape, Slice, Stage, relabelling};
 use crate::table::kernel::{
-    BitmapLayout, Block, MAX_BLOCKS, Packed, Packer, Pusher, Row, combine, count_common, has_slot, vectorised,
+    BitmapLayout, Block, MAX_BLOCKS, Packed, Packer, Pusher, Row, combine, count_common, has_slot,
 };
+use crate::table::retrograde::job::{Method, StageJob};
+use crate::table::retrograde::plan::covered_plies;
+use crate::table::retrograde::store::{Buffer, lost};
 
 const WINS: usize = 0;
 const HOLDS: usize = 1;
@@ -52,7 +53,7 @@ impl<'a> Outcomes<'a> {
     /// Whether the table is of outcomes, and no slice is too wide for a bitmap. If one is, or there is one colour, the
     /// outcomes are held as scores, and the table is the same.
     pub fn suit(definition: &Definition, stages: &[Stage]) -> bool {
-        let cells = definition.game.rules().cells;
+        let cells = definition.game.model().cells;
         let fits = |size: usize| {
             covered_plies(definition, size).all(|ply| BitmapLayout::bytes_for(cells - size, ply - size).is_some())
         };

@@ -6,17 +6,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::communicator::{Communicator, NextTask};
-use super::job::StageJob;
-use super::outcomes::Outcomes;
-use super::plan::Plan;
-use super::store::{Room, Shelf, Store};
-use super::work_dir::WorkDir;
-use super::worker::{Layouts, Worker};
 use crate::base::cancel::Cancel;
+use crate::base::communicator::{Communicator, NextTask};
 use crate::base::error::{Error, Result};
 use crate::base::threads::Pool;
 use crate::table::format::{Definition, Info, Part, Writer};
+use crate::table::retrograde::job::StageJob;
+use crate::table::retrograde::outcomes::Outcomes;
+use crate::table::retrograde::plan::Plan;
+use crate::table::retrograde::store::{Room, Shelf, Store};
+use crate::table::retrograde::work_dir::WorkDir;
+use crate::table::retrograde::worker::{Layouts, Worker};
 
 pub(super) struct Pass<'a> {
     pub definition: &'a Definition,

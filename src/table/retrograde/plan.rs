@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use crate::game::bits::{choose, mask_of, members};
 use crate::game::{Game, Player, Position};
 use crate::table::format::{Definition, Symmetry};
-use crate::table::index::{self, Stage};
+use crate::table::index::{
+    Stage, {self},
+};
 
 /// Enough to keep a machine's cores level, and few enough that short last blocks cost nothing.
 const CHUNKS_IN_STAGE: u64 = 128;
@@ -43,7 +45,7 @@ pub(super) fn covered_plies(definition: &Definition, size: usize) -> RangeInclus
 /// A measure of the work of each of a stage's shapes. It is empty where the table starts later.
 pub(super) fn weights(definition: &Definition, size: usize, stage: &Stage) -> Vec<u64> {
     let slots: u64 = covered_plies(definition, size)
-        .map(|ply| choose(definition.game.rules().cells - size, ply - size).min(1 << 32))
+        .map(|ply| choose(definition.game.model().cells - size, ply - size).min(1 << 32))
         .sum();
     // Listing and storing take time for every key, and solving for every class.
     let weight = |&symmetries: &u64| 4096 + 256 * symmetries.min(slots) + slots + 8 * slots / symmetries;

@@ -7,15 +7,15 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::job::StageJob;
-use super::outcomes::Outcomes;
-use super::plan::{Chunk, Plan, weights};
-use super::store::{Room, Store};
-use super::worker::{Layouts, Worker};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::game::{Score, Winner};
 use crate::table::format::Definition;
+use crate::table::retrograde::job::StageJob;
+use crate::table::retrograde::outcomes::Outcomes;
+use crate::table::retrograde::plan::{Chunk, Plan, weights};
+use crate::table::retrograde::store::{Room, Store};
+use crate::table::retrograde::worker::{Layouts, Worker};
 
 const SHAPES_A_STAGE: u64 = 4;
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 
-use super::Estimate;
 use crate::base::numbers::{counted, roughly};
+use crate::table::retrograde::Estimate;
 
 /// Says what is lacking, unless `needed` is within `slack` times the budget.
 pub(super) fn memory_shortfall(needed: f64, budget: u64, slack: f64) -> Option<String> {

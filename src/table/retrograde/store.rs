@@ -1,16 +1,18 @@
 //! Holds the lookups of one finished stage: in memory while there is room, and then in the work folder.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{
+    Read, Seek, SeekFrom, Write, {self},
+};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use super::plan::Chunk;
-use super::segment::{HUGE_PAGE, Segment};
-use super::work_dir::WorkDir;
 use crate::base::error::{Error, Result};
 use crate::base::threads::Locked;
+use crate::table::retrograde::plan::Chunk;
+use crate::table::retrograde::segment::{HUGE_PAGE, Segment};
+use crate::table::retrograde::work_dir::WorkDir;
 
 /// Room for one lookup at a time.
 #[derive(Default)]
@@ -194,5 +196,5 @@ fn read_ends(file: &mut File, shapes: usize) -> io::Result<Vec<u64>> {
 }
 
 pub(super) fn lost() -> Error {
-    Error::setting("a finished slice cannot be found; please report this as a bug in simtb")
+    Error::internal("a finished slice cannot be found")
 }

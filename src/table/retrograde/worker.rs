@@ -1,14 +1,14 @@
 //! Solves the shapes of one chunk after another.
 
-use super::distances::Distances;
-use super::job::{Method, StageJob};
-use super::lookup::Layout;
-use super::outcomes::Outcomes;
-use super::store::{Shelf, lost};
 use crate::base::error::{Error, Result};
 use crate::table::format::{Part, PartEncoder, SolvedSlice};
 use crate::table::index::Shape;
 use crate::table::kernel::BitmapLayout;
+use crate::table::retrograde::distances::Distances;
+use crate::table::retrograde::job::{Method, StageJob};
+use crate::table::retrograde::lookup::Layout;
+use crate::table::retrograde::outcomes::Outcomes;
+use crate::table::retrograde::store::{Shelf, lost};
 
 /// The tables that a stage's workers share, for each of its plies. They decide the [`Method`].
 pub(super) enum Layouts {

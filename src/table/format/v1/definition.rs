@@ -2,9 +2,9 @@
 
 use bincode::{Decode, Encode, config};
 
-use super::Symmetry;
 use crate::game::symmetry::{Group, Perm};
-use crate::game::{Board, CellSet, Ending, Game, Goal, Metric, Play, Player, Scoring, Turns, Winner};
+use crate::game::{Board, CellSet, Ending, Game, Goal, Metric, Model, Player, Scoring, Turns, Winner};
+use crate::table::format::v1::Symmetry;
 use crate::table::format::{Decoded, Definition, damaged};
 
 /// Without a limit, a forged length would make bincode allocate it.
@@ -38,7 +38,7 @@ enum StoredBoard {
 }
 
 pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
-    let play = definition.game.rules();
+    let play = definition.game.model();
     let narrow = |sets: &[CellSet]| sets.iter().map(|set| set.narrow()).collect();
     let stored = Stored {
         name: definition.game.name().to_owned(),
@@ -92,7 +92,7 @@ fn check(
     if cells > 64 {
         return Err("there are more than 64 cells".into());
     }
-    let play = Play {
+    let play = Model {
         goal: lead.map_or(Goal::HoldOne, Goal::Lead),
         cells,
         sets: [stored.first_sets.clone(), stored.second_sets.unwrap_or(stored.first_sets)]

@@ -8,8 +8,8 @@ pub(super) mod definition;
 
 pub(crate) use canonical::Symmetry;
 
-use super::varint::Cursor;
-use super::{Decoded, Layer};
+use crate::table::format::varint::Cursor;
+use crate::table::format::{Decoded, Layer};
 
 pub(super) fn layer(ply: usize, cursor: &mut Cursor) -> Decoded<Layer> {
     let [first_wins, second_wins, draws]: [u64; 3] = [cursor.number()?, cursor.number()?, cursor.number()?];

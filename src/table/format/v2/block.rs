@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use zstd::bulk::Compressor;
 
+use crate::base::vector::vectorised;
 use crate::game::Metric;
 use crate::table::format::v1::block::MAX_PALETTE;
 use crate::table::format::{Decoded, v1};
-use crate::table::kernel::vectorised;
 
 const LEVEL: i32 = 1;
 

@@ -2,10 +2,12 @@
 //!
 //! An even tag changes what the values mean, so a reader must know it. An odd one can be skipped.
 
-use super::figure;
 use crate::base::error::TableFault;
 use crate::game::{CellSet, Figure, Goal, Metric, Scoring, Turns};
-use crate::table::format::varint::{self, Cursor};
+use crate::table::format::v2::figure;
+use crate::table::format::varint::{
+    Cursor, {self},
+};
 use crate::table::format::{Decoded, Definition, damaged, v1};
 
 const METRICS: [Metric; 2] = [Metric::Distance, Metric::Outcome];
@@ -14,9 +16,10 @@ const FIRST_MOVES: u64 = 2;
 const SCORING: u64 = 4;
 const LEAD: u64 = 6;
 const ONE_COLOUR: u64 = 8;
+const EXTRA_POINTS: u64 = 10;
 
 pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
-    let (mut bytes, play) = (Vec::new(), definition.game.rules());
+    let (mut bytes, play) = (Vec::new(), definition.game.model());
     varint::put_record(&mut bytes, &v1::definition::encode(definition)?);
     bytes.push(definition.metric as u8);
     let mut extend = |tag: u64, record: &[u8]| {
@@ -32,11 +35,14 @@ pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
     if let Some(scoring) = play.ending.scoring() {
         extend(SCORING, &[scoring as u8]);
     }
+    if play.has_extra_points() {
+        extend(EXTRA_POINTS, &[]);
+    }
     let has_no_table = || Err(std::io::Error::other("no table holds a game with these rules"));
     match play.goal {
         Goal::HoldOne => {}
         Goal::Lead(lead) => extend(LEAD, &lead.to_le_bytes()),
-        Goal::MeetAll => return has_no_table(),
+        Goal::MeetAll(_) => return has_no_table(),
     }
     match play.turns {
         Turns::Listed(_) => {}
@@ -61,6 +67,8 @@ pub fn decode(bytes: &[u8]) -> Decoded<Definition> {
             }
             LEAD => later.lead = Some(i32::from_le_bytes(content.array()?)),
             ONE_COLOUR => later.is_one_colour = true,
+            // It only turns away readers that expect the sets to differ.
+            EXTRA_POINTS => {}
             _ if tag % 2 == 0 => return Err(TableFault::Unsupported),
             _ => {}
         }

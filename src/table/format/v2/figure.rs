@@ -2,7 +2,9 @@
 
 use crate::game::Figure;
 use crate::table::format::Decoded;
-use crate::table::format::varint::{self, Cursor};
+use crate::table::format::varint::{
+    Cursor, {self},
+};
 
 /// `None` where there is nothing to say.
 pub fn encode(figure: &Figure) -> Option<Vec<u8>> {

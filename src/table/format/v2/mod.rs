@@ -4,8 +4,10 @@ pub(super) mod block;
 pub(super) mod definition;
 mod figure;
 
-use super::varint::{self, Cursor};
-use super::{Decoded, Layer, v1};
+use crate::table::format::varint::{
+    Cursor, {self},
+};
+use crate::table::format::{Decoded, Layer, v1};
 
 pub(super) fn put_layer(bytes: &mut Vec<u8>, layer: &Layer) {
     let classes = [layer.first_wins, layer.second_wins, layer.draws].map(u128::from);
