@@ -14,16 +14,17 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, reduce
-from io import BytesIO, TextIOWrapper
+from io import BufferedReader, RawIOBase, TextIOWrapper
 from itertools import combinations, cycle, groupby, islice, pairwise
 from operator import or_
 from pathlib import Path
-from typing import NamedTuple, NoReturn, TextIO
+from typing import Any, BinaryIO, NamedTuple, NoReturn, TextIO
 
 Position = tuple[int, ...]
 PLAYERS = ["first", "second"]
 RESULTS = [*PLAYERS, "draw"]
 DRAW = 2
+MOST_CELLS, LONGEST_HEADER, LONGEST_LINE = 256, 1 << 28, 1 << 24
 place = "header"
 #: By the numbers of their lines.
 lemmas: "dict[int, Lemma]" = {}
@@ -73,24 +74,28 @@ def legal(position: Position) -> int:
 def score(player: int, owned: int) -> int:
     if scoring == "degree":
         return max(((cells & owned).bit_count() for cells in sets[player]), default=0)
-    sizes = [cells.bit_count() for cells in sets[player] if not cells & ~owned]
+    sizes = [cells.bit_count() for cells in listed[player] if not cells & ~owned]
     return len(sizes) if scoring == "sets" else 1 + len(set(sizes))
 
 
-def by_score(position: Position) -> int:
-    ahead = score(0, position[0]) - score(1, position[1])
+def by_score(position: Position, lead: int | None) -> int:
+    return by_lead(score(0, position[0]) - score(1, position[1]), lead)
+
+
+def by_lead(ahead: int, lead: int | None) -> int:
+    """Who wins if the first player ends so far ahead, and needs `lead`."""
     if lead is not None:
         return 0 if ahead >= lead else 1
     return 0 if ahead > 0 else 1 if ahead < 0 else DRAW
 
 
-def result(position: Position, turns_left: int, out_of_turns: int) -> int | None:
+def result(position: Position, turns_left: int, out_of_turns: int, lead: int | None = None) -> int | None:
     """Who has won, or None."""
     for player in (0, 1):
         if not scoring and any(not cells & ~position[player] for cells in sets[player]):
             return player if is_race else 1 - player
     if scoring and not turns_left:
-        return by_score(position)
+        return by_score(position, lead)
     return None if turns_left else out_of_turns
 
 
@@ -178,13 +183,13 @@ class Lemma(NamedTuple):
 
 
 class Claim:
-    """That `side` gets one of the `good` results, where running out of turns gives `default`."""
+    """That `side` gets one of the `good` results, where running out of turns gives `default` or the score decides."""
 
-    def __init__(self, side: int, good: set[int], default: int) -> None:
+    def __init__(self, side: int, good: set[int], default: int, lead: int | None) -> None:
         self.side, self.other, self.good, self.default = side, 1 - side, good, default
-        self.attacks = default not in good
+        self.lead, self.attacks = lead, default not in good
         self.has_zones = is_race and self.attacks
-        #: The zone of each essence. In version 2 the number of its line goes with it.
+        #: The zone of each essence. From version 2 the number of its line goes with it.
         self.proved: dict[object, int] = {}
 
     def survey(self, position: Position, turns: list[int]) -> tuple[list[frozenset[int]], list[int], object]:
@@ -203,7 +208,7 @@ class Claim:
 
     def check(self, position: Position, turns: list[int]) -> int:
         """Reads the proof of a position, and returns its zone."""
-        winner = result(position, len(turns), self.default)
+        winner = result(position, len(turns), self.default, self.lead)
         if winner is not None:
             if winner not in self.good:
                 refuse("the game is over, and not as claimed", position)
@@ -216,7 +221,7 @@ class Claim:
             return self.cases(position, turns)
         numbers = [natural(number) for number in re.sub("^(=|@|block:|[a-z]*$)", "", word).split(",") if number]
         if word.startswith("="):
-            line = numbers.pop(0) if version == 2 else None
+            line = numbers.pop(0) if has_lines else None
             images = composed(numbers)
             essence = self.survey((moved(images, position[0]), moved(images, position[1])), turns)[2]
             zone = self.proved.get((line, essence))
@@ -232,7 +237,7 @@ class Claim:
             return BOARD
         own = position[self.side]
         at_worst = (own, BOARD & ~own) if self.side == 0 else (BOARD & ~own, own)
-        if word == "score" and scoring and by_score(at_worst) in (self.side, self.side if self.attacks else DRAW):
+        if word == "score" and scoring and by_score(at_worst, self.lead) in self.good:
             return BOARD
         refuse(f"`{word}` is no reason that holds", position)
 
@@ -435,17 +440,19 @@ class Part(NamedTuple):
 def wins_one_colour(side: int) -> bool:
     board = Part.of(first, BOARD & ~first)
     if any(complete) or not turns_left:
-        return side == (out_of_turns if not any(complete) else (ply - is_race) % 2)
+        return side == (out_of_turns if not any(complete) else (ply - is_race) % 2) and "nimber" not in head
+    if "nimber" in head:
+        return board.read_sum() == head["nimber"] and (side == turns_left[0]) == (head["nimber"] != 0)
     if is_race and any((cells & ~first).bit_count() == 1 for cells in sets[0]):
         return side == turns_left[0]
     return (board.after(next(words, "")) if side == turns_left[0] else board).read_sum() == 0
 
 
 def check_lines(claims: dict[int, Claim], turns: list[int]) -> None:
-    """The lines of version 2, each of which rests only on those above it."""
+    """The lines of version 2 or 3, each of which rests only on those above it."""
     global place, words
     unproved = set(claims)
-    for number, line in enumerate(text, 2):
+    for number, line in enumerate(iter(lambda: read_line(LONGEST_LINE), ""), 2):
         place = f"line {number}"
         match line.split():
             case ["nimber", taken_text, free_text, nimber, *rest] if way == "one-colour":
@@ -457,8 +464,8 @@ def check_lines(claims: dict[int, Claim], turns: list[int]) -> None:
             case ["claim", side, *rest] if way == "one-colour":
                 words = iter(rest)
                 if not wins_one_colour(claims[PLAYERS.index(side)].side):
-                    refuse("the words do not lead to parts above whose nimbers add up to 0")
-                unproved.discard(PLAYERS.index(side))
+                    refuse("the words do not lead to parts above whose nimbers add up as claimed")
+                unproved.remove(PLAYERS.index(side))
             case _ if way == "one-colour":
                 refuse("this is no line of a proof of one colour")
             case [("maker" | "breaker") as winner, maker, owned, zone, *rule]:
@@ -486,7 +493,7 @@ def check_lines(claims: dict[int, Claim], turns: list[int]) -> None:
             case ["claim", side, *rest]:
                 words = iter(rest)
                 claims[PLAYERS.index(side)].check(start, turns)
-                unproved.discard(PLAYERS.index(side))
+                unproved.remove(PLAYERS.index(side))
             case _:
                 refuse("this is no line of a proof")
         if next(words, None):
@@ -500,16 +507,28 @@ def check_proof() -> str:
     has_bad_limit = plies is not None and (type(plies) is not int or plies < 0 or winner == DRAW or scoring)
     if has_bad_limit or winner == DRAW and out_of_turns != DRAW:
         refuse("`winner` or `plies` does not suit this game")
+    value, nimber = head.get("value"), head.get("nimber")
+    if value is not None and (version < 3 or type(value) is not int or not scoring or by_lead(value, lead) != winner):
+        refuse("`value` needs version 3, a scoring game, and the `winner` that it gives")
+    if nimber is not None and (version < 3 or type(nimber) is not int or way != "one-colour" or is_race):
+        refuse("`nimber` needs version 3, and a game of one colour in which completing a set loses")
     turns, sides = turns_left[:plies], (0, 1) if winner == DRAW else (winner,)
-    kind = PhasedClaim if bias else Claim
-    claims = {side: kind(side, {side, winner}, out_of_turns if turns == turns_left else DRAW) for side in sides}
-    if version == 2:
+    kind, default = PhasedClaim if bias else Claim, out_of_turns if turns == turns_left else DRAW
+    if value is None:
+        claims = {side: kind(side, {side, winner}, default, lead) for side in sides}
+    else:
+        # The first player can lead by the value, and not by one more.
+        claims = {side: Claim(side, {side}, 1, value + side) for side in (0, 1)}
+    if has_lines:
         check_lines(claims, turns)
     else:
         for claim in claims.values():
             claim.check(start, turns)
     limit = "" if plies is None else f" within {plies} plies"
-    return "each player can force a draw" if winner == DRAW else f"the {RESULTS[winner]} player wins{limit}"
+    if value is not None:
+        return f"with best play the first player's score less the second's is exactly {value}"
+    shown = "each player can force a draw" if winner == DRAW else f"the {RESULTS[winner]} player wins{limit}"
+    return shown if nimber is None else f"the nimber is {nimber}, so {shown}"
 
 
 def check_certificate() -> str:
@@ -546,7 +565,7 @@ def check_certificate() -> str:
 
     def worst(position: Position) -> int:
         turns = turns_left[(position[0] | position[1]).bit_count() - ply :]
-        if (winner := result(position, len(turns), out_of_turns)) is not None:
+        if (winner := result(position, len(turns), out_of_turns, lead)) is not None:
             outcome = 1 if winner == DRAW else 2 * (winner == side)
             return outcome if outcome >= claimed else refuse("the game is over, and not as claimed", position)
         if (key := least(position)) not in known:
@@ -561,19 +580,52 @@ def check_certificate() -> str:
     return f"the replies guarantee the {head['side']} player a {head['guarantees']}"
 
 
-def opened(path: Path) -> TextIO:
-    data = path.read_bytes()
-    if data.startswith(b"\x28"):
+class Frames(RawIOBase):
+    """Decompresses a little at a time, since a small file can hold gigabytes."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.pieces, self.piece = self.decompressed(file), memoryview(b"")
+
+    @staticmethod
+    def decompressed(file: BinaryIO) -> Iterator[bytes]:
         import zstandard
 
-        try:
+        data = file.read(256)
+        while data:
             frame = zstandard.ZstdDecompressor().decompressobj()
-            data = frame.decompress(data)
-        except zstandard.ZstdError as error:
-            refuse(f"the file is damaged: {error}")
-        if not frame.eof or frame.unused_data:
-            refuse("the file is damaged: it is not one whole frame")
-    return TextIOWrapper(BytesIO(data), encoding="utf-8")
+            while not frame.eof:
+                try:
+                    yield frame.decompress(data or refuse("the file is damaged: it ends within a frame"))
+                except zstandard.ZstdError as error:
+                    refuse(f"the file is damaged: {error}")
+                data = frame.unused_data or file.read(256)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self.piece = self.piece or memoryview(next(filter(None, self.pieces), b""))
+        count = min(len(buffer), len(self.piece))
+        buffer[:count], self.piece = self.piece[:count], self.piece[count:]
+        return count
+
+
+def opened(path: Path) -> TextIO:
+    file = path.open("rb")
+    is_compressed = re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", file.peek(4))
+    return TextIOWrapper(BufferedReader(Frames(file)) if is_compressed else file, encoding="utf-8")
+
+
+def read_line(longest: int) -> str:
+    line = text.readline(longest)
+    return line if len(line) < longest else refuse(f"a line is longer than the limit of {longest} characters")
+
+
+def fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An object of JSON, without its nulls."""
+    if len(dict(pairs)) < len(pairs):
+        refuse("a field is given twice")
+    return {field: value for field, value in pairs if value is not None}
 
 
 def read_words(text: Iterable[str]) -> Iterator[str]:
@@ -588,9 +640,9 @@ def whole_turns(starter: int, bias: Sequence[int], plies: int) -> list[int]:
 
 
 def turns_from_start(turns: list[int]) -> list[int]:
-    """Version 2 states them. In the other files `turns` run from the empty board."""
+    """A proof with lines states them. In the other files `turns` run from the empty board."""
     free = len(names) - ply
-    if version == 2:
+    if has_lines:
         if len(turns) > free or scoring and len(turns) < free or starter is not None and turns[:1] == [1 - starter]:
             refuse("`turns` do not suit `start` or `to_move`")
         return turns
@@ -613,10 +665,11 @@ def start_of_way() -> Position:
     """`start` with any phase. Refuses rules and turns that do not suit `way`."""
     free, is_limited, waiter = len(names) - ply, "plies" in head, int(way == "client-waiter")
     mover = turns_left[0] if turns_left else starter or 0
-    is_plain = version == 2 and not scoring and first_moves == BOARD and (starter is None or not any(complete))
+    is_plain = has_lines and not scoring and first_moves == BOARD and (starter is None or not any(complete))
     if way == "one-colour":
         position: Position = start
-        suits = sets[0] == sets[1] and out_of_turns == (len(names) + 1) % 2 and not second and "bias" not in head
+        last_mover = turns_left[-1] if turns_left and not sets[0] else (len(names) + 1) % 2
+        suits = sets[0] == sets[1] and out_of_turns == last_mover and not second and "bias" not in head
         suits &= not (is_limited or head.get("offered") or head.get("taken")) and (starter is None or free > 0)
         turns = whole_turns(ply % 2 if starter is None else starter, [1, 1], free)
     else:
@@ -661,13 +714,14 @@ def sim_base(vertices: int) -> int:
 sys.setrecursionlimit(10_000)
 try:
     text = opened(Path(sys.argv[1]))
-    opening = text.readline()
-    head = json.loads(opening if opening.rstrip().endswith("}") else opening + text.read())
-    head = {field: value for field, value in head.items() if value is not None}
+    opening = read_line(LONGEST_HEADER)
+    opening += "" if opening.rstrip().endswith("}") else text.read(LONGEST_HEADER)
+    head = json.loads(opening, object_pairs_hook=fields)
     version = head.get("proof")
-    if json.dumps([version, head.get("certificate")]) not in ("[1, null]", "[2, null]", "[null, 1]"):
-        refuse('it must say `"proof": 2`, `"proof": 1` or `"certificate": 1`')
-    words = read_words(text if version != 2 else [])
+    if json.dumps([version, head.get("certificate")]) not in ("[1, null]", "[2, null]", "[3, null]", "[null, 1]"):
+        refuse('it must say `"proof": 3`, 2 or 1, or `"certificate": 1`')
+    has_lines = version in (2, 3)
+    words = read_words([] if has_lines else text)
 
     names: list[str] = head["cells"]
     CELLS, BOARD = range(len(names)), 2 ** len(names) - 1
@@ -684,12 +738,10 @@ try:
         (first | second).bit_count(),
         [not scoring and any(not s & ~start[p] for s in sets[p]) for p in (0, 1)],
     )
-    if (
-        len(set(names)) < len(names)
-        or 0 in sets[0] | sets[1] | {first_moves}
-        or [*map(len, listed)] != [*map(len, sets)]
-    ):
-        refuse("the cells must be different, and so must the sets, with none empty")
+    if not len(set(names)) == len(names) <= MOST_CELLS or not first_moves:
+        refuse(f"the cells must be different and at most {MOST_CELLS}, and some must be first moves")
+    if scoring != "sets" and (0 in sets[0] | sets[1] or [*map(len, listed)] != [*map(len, sets)]):
+        refuse("the sets must be different, with none empty, unless each is a point")
     if (
         scoring not in (None, "sets", "clique", "degree")
         or scoring
@@ -708,7 +760,7 @@ try:
     avoided = lacking_one if is_race else sets[0]
     for at, images in enumerate(symmetries):
         if sorted(images) != list(CELLS) or any(
-            {moved(images, s) for s in own} != own for own in [*sets, {first_moves}]
+            sorted(moved(images, s) for s in own) != sorted(own) for own in [*listed, [first_moves]]
         ):
             refuse(f"symmetry {at} is not a permutation of the cells that keeps the rules")
     sim = re.fullmatch("sim([0-9]*)", head["game"])
@@ -720,6 +772,8 @@ try:
         refuse("there is more after the end of the proof")
 except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
     refuse(f"the file is malformed: {error!r}")
+except (RecursionError, MemoryError):
+    refuse("the file is nested too deeply, or is too large")
 
 lists = " / ".join(" ".join(names[cell] for cell in members(owned)) for owned in start[:2])
 print(f"verified: {shown} in {head['game'] if sim else 'the game that the file states'}", end="")

@@ -4,20 +4,25 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::Fault;
+use super::assertion::Assertion;
+use super::bounded::Bounded;
 use crate::base::error::excerpt;
-use crate::game::read::Notation;
+use crate::catalogue::Notation;
 use crate::game::symmetry::{WidePerm, preserves};
 use crate::game::{
-    Board, Cell, CellSet, Ending, Game, Goal, Kind, MAX_CELLS, Offers, Phase, Play, Player, Position, Scoring, Turns,
-    Winner,
+    Board, Cell, CellSet, Ending, Game, Goal, Kind, MAX_CELLS, MAX_SETS, Model, Offers, Phase, Player, Position,
+    Scoring, Turns, Winner,
 };
+use crate::verify::Fault;
 
-pub(crate) const PROOF_VERSION: u32 = 2;
+pub(crate) const PROOF_VERSION: u32 = 3;
 pub(super) const CERTIFICATE_VERSION: u32 = 1;
 const SCORINGS: [&str; 3] = ["sets", "clique", "degree"];
 
-pub(super) type Names = Vec<String>;
+/// Far more than the prover lists.
+const MAX_SYMMETRIES: usize = 10_000;
+
+pub(super) type Names = Bounded<String, MAX_CELLS>;
 
 /// A certificate's replies at one position.
 #[derive(Deserialize)]
@@ -33,17 +38,21 @@ pub(crate) struct Header {
     #[serde(skip_serializing)]
     pub(super) certificate: Option<u32>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub winner: String,
+    winner: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub to_move: Option<String>,
+    to_move: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub plies: Option<usize>,
+    plies: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) value: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nimber: Option<u32>,
     pub game: String,
     cells: Names,
     /// Each stays as text until it is read, since a list of names takes many times the room.
-    sets: [Vec<Box<RawValue>>; 2],
+    sets: [Bounded<Box<RawValue>, MAX_SETS>; 2],
     completing: String,
-    /// In a proof of version 2 they run from `start`, and otherwise from the empty board.
+    /// In a proof that has lines they run from `start`, and otherwise from the empty board.
     turns: Names,
     out_of_turns: String,
     first_moves: Option<Names>,
@@ -60,7 +69,7 @@ pub(crate) struct Header {
     offered: Option<Names>,
     #[serde(skip_serializing_if = "Option::is_none")]
     taken: Option<u8>,
-    symmetries: Vec<Names>,
+    symmetries: Bounded<Names, MAX_SYMMETRIES>,
     start: [Names; 2],
     #[serde(default, skip_serializing)]
     pub(super) side: String,
@@ -84,7 +93,8 @@ pub(super) struct Setting {
 
 impl Header {
     /// Each of `symmetries` gives the image of every cell.
-    pub fn new(game: &Game, notation: Notation, symmetries: &[Vec<Cell>], start: Position) -> Header {
+    pub fn new(notation: Notation, symmetries: &[Vec<Cell>], start: Position) -> Header {
+        let game = notation.game();
         let all: Names = game.cells().map(|cell| notation.cell_name(cell)).collect();
         let names = |cells: CellSet| cells.members().map(|cell| all[cell].clone()).collect::<Names>();
         let text = |set: &CellSet| to_raw_value(&names(*set)).ok();
@@ -98,9 +108,9 @@ impl Header {
             out_of_turns: game.out_of_turns().to_string(),
             first_moves: Some(names(game.legal(Position::START))),
             scoring: game.ending_rule().scoring().map(|scoring| SCORINGS[scoring as usize].to_owned()),
-            lead: game.rules().goal.lead(),
-            way: game.rules().turns.name().map(str::to_owned),
-            bias: game.rules().turns.have_phases().then(|| game.bias().map(|cells| cells.min(u16::MAX.into()) as u16)),
+            lead: game.model().goal.lead(),
+            way: game.model().turns.name().map(str::to_owned),
+            bias: game.model().turns.have_phases().then(|| game.bias().map(|cells| cells.min(u16::MAX.into()) as u16)),
             offered: Some(names(start.phase.offered)).filter(|offered| !offered.is_empty()),
             taken: Some(start.phase.taken).filter(|&taken| taken > 0 && !game.free(start).is_empty()),
             symmetries: symmetries.iter().map(images).collect(),
@@ -109,19 +119,65 @@ impl Header {
         }
     }
 
-    /// The header of a proof, which states the `turns` from its start on.
-    pub fn of_proof(self, winner: Winner, turns: &[Player]) -> Header {
-        let turns = turns.iter().map(Player::to_string).collect();
-        Header { proof: Some(PROOF_VERSION), winner: winner.to_string(), turns, ..self }
+    /// The header of a proof about `game`, which states the `turns` from its start on.
+    pub fn of_proof(self, game: &Game, assertion: Assertion, turns: &[Player], starter: Option<Player>) -> Header {
+        Header {
+            proof: Some(PROOF_VERSION),
+            winner: assertion.winner.to_string(),
+            plies: assertion.plies,
+            value: assertion.value,
+            nimber: assertion.nimber,
+            to_move: starter.as_ref().map(Player::to_string),
+            turns: turns.iter().map(Player::to_string).collect(),
+            out_of_turns: full_board_result(game, turns).to_string(),
+            ..self
+        }
+    }
+
+    /// Whether it is of a proof of version 2 or later, whose lines are numbered and whose turns run from `start`.
+    pub(super) fn has_lines(&self) -> bool {
+        self.proof >= Some(2)
+    }
+
+    pub(super) fn assertion(&self) -> Result<Assertion, Fault> {
+        if self.proof < Some(3) && (self.value.is_some() || self.nimber.is_some()) {
+            return Err("`value` and `nimber` need version 3".into());
+        }
+        Ok(Assertion { winner: winner(&self.winner)?, plies: self.plies, value: self.value, nimber: self.nimber })
     }
 
     pub(super) fn read(&self) -> Result<Setting, Fault> {
         let numbers: FxHashMap<String, usize> = self.cells.iter().cloned().zip(0..).collect();
-        if numbers.len() != self.cells.len() || numbers.len() > MAX_CELLS {
-            return Err(format!("`cells` must be different, and at most {MAX_CELLS}"));
+        if numbers.len() != self.cells.len() {
+            return Err("`cells` must be different".into());
         }
+        let turns: Vec<Player> = self.turns.iter().map(|name| player(name)).collect::<Result<_, _>>()?;
+        let game = self.read_game(&numbers, &turns)?;
+        let symmetries = self.read_symmetries(&game, &numbers)?;
+        let starter = self.to_move.as_deref().map(player).transpose()?;
+        let mut setting = Setting { game, symmetries, start: Position::START, turns, starter, numbers };
+        setting.start = setting.position(&self.start)?;
+        setting.start.phase = self.phase(&setting)?;
+        let is_complete = |player| setting.game.complete_sets(player, setting.start.mask(player)).next().is_some();
+        if Player::BOTH.into_iter().all(is_complete) {
+            return Err("both players have a complete set in `start`".into());
+        }
+        if self.way.is_some() {
+            setting.check_turns_of_way()?;
+        } else if self.has_lines() {
+            setting.check_usual_turns()?;
+        } else {
+            setting.turns = setting.game.turns_from(setting.start, starter).map_err(|error| error.to_string())?;
+        }
+        if winner(&self.out_of_turns)? != full_board_result(&setting.game, &setting.turns) {
+            return Err("with one colour, `out_of_turns` must be the player who fills the board".into());
+        }
+        Ok(setting)
+    }
+
+    fn read_game(&self, numbers: &FxHashMap<String, usize>, turns: &[Player]) -> Result<Game, Fault> {
         let set = |text: &RawValue| match serde_json::from_str::<Names>(text.get()) {
-            Ok(names) => cells(&numbers, &names),
+            Ok(names) => cells(numbers, &names),
             Err(_) => Err(format!("`{}` is not a list of names", excerpt(text.get()))),
         };
         let family = |sets: &[Box<RawValue>]| {
@@ -129,56 +185,44 @@ impl Header {
             sets.sort_unstable();
             Ok::<_, Fault>(sets)
         };
-        let scoring =
-            self.scoring.as_ref().map(|name| one_of(name, SCORINGS).map(|at| Scoring::ALL[at])).transpose()?;
-        let listed: Vec<Player> = self.turns.iter().map(|name| player(name)).collect::<Result<_, _>>()?;
-        let is_from_start = self.proof == Some(PROOF_VERSION);
-        let play = Play {
-            goal: self.lead.map_or(Goal::HoldOne, Goal::Lead),
+        let scoring = self.scoring.as_ref().map(|name| one_of(name, SCORINGS)).transpose()?;
+        let completing_wins = one_of(&self.completing, ["loses", "wins"])? == 1;
+        let turns = self.way(if self.has_lines() { vec![Player::First; numbers.len()] } else { turns.to_vec() })?;
+        let ending = Ending::from_stored(completing_wins, scoring.map(|at| Scoring::ALL[at]))?;
+        let play = Model {
             cells: numbers.len(),
             sets: [family(&self.sets[0])?, family(&self.sets[1])?],
-            ending: Ending::from_stored(one_of(&self.completing, ["loses", "wins"])? == 1, scoring)?,
-            turns: self.way(if is_from_start { vec![Player::First; numbers.len()] } else { listed.clone() })?,
-            out_of_turns: winner(&self.out_of_turns)?,
-            first_moves: cells(&numbers, self.first_moves.as_ref().unwrap_or(&self.cells))?,
+            goal: self.lead.map_or(Goal::HoldOne, Goal::Lead),
+            out_of_turns: match Kind::of(&turns, ending).has_one_colour() {
+                true => Model::last_to_move(numbers.len()).into(),
+                false => winner(&self.out_of_turns)?,
+            },
+            ending,
+            turns,
+            first_moves: cells(numbers, self.first_moves.as_ref().unwrap_or(&self.cells))?,
         };
-        let game = Game::new(self.game.clone(), Board::Named { names: self.cells.clone() }, play, None)?;
-        let symmetry = |(at, images): (usize, &Names)| {
-            let images: Option<Vec<u8>> = images.iter().map(|name| Some(*numbers.get(name)? as u8)).collect();
-            let perm =
-                images.filter(|images| images.len() == numbers.len()).and_then(|all| WidePerm::from_images(&all));
-            perm.filter(|perm| preserves(&game, perm))
-                .ok_or_else(|| format!("symmetry {at} is not a permutation of the cells that keeps the rules"))
-        };
-        let symmetries = self.symmetries.iter().enumerate().map(symmetry).collect::<Result<_, _>>()?;
-        let starter = self.to_move.as_deref().map(player).transpose()?;
-        let mut setting = Setting { game, symmetries, start: Position::START, turns: listed, starter, numbers };
-        setting.start = setting.position(&self.start)?;
-        setting.start.phase = self.phase(&setting)?;
-        let is_complete = |player| setting.game.complete_sets(player, setting.start.mask(player)).next().is_some();
-        if Player::BOTH.into_iter().all(is_complete) {
-            return Err("both players have a complete set in `start`".into());
-        }
-        let free = setting.game.free(setting.start).len();
-        if self.way.is_some() {
-            setting.check_turns()?;
-        } else if !is_from_start {
-            setting.turns = setting.game.turns_from(setting.start, starter).map_err(|error| error.to_string())?;
-        } else if setting.turns.len() > free || setting.game.is_scored() && setting.turns.len() < free {
-            return Err("`turns` must not outlast the free cells, and in a scoring game must fill the board".into());
-        } else if starter.is_some() && setting.turns.first().is_some_and(|&mover| Some(mover) != starter) {
-            return Err("`to_move` is not the first of `turns`".into());
-        }
-        Ok(setting)
+        Game::new(self.game.clone(), Board::Named { names: self.cells.to_vec() }, play, None)
     }
 
-    /// `listed` serves where there is no `way`. A claim of version 2 has its own turns, and never reads those.
+    fn read_symmetries(&self, game: &Game, numbers: &FxHashMap<String, usize>) -> Result<Vec<WidePerm>, Fault> {
+        let permutation = |names: &Names| {
+            let images: Vec<u8> = names.iter().map(|name| Some(*numbers.get(name)? as u8)).collect::<Option<_>>()?;
+            WidePerm::from_images(&images).filter(|_| images.len() == numbers.len())
+        };
+        let symmetry = |(at, names)| {
+            let refusal = || format!("symmetry {at} is not a permutation of the cells that keeps the rules");
+            permutation(names).filter(|perm| preserves(game, perm)).ok_or_else(refusal)
+        };
+        self.symmetries.iter().enumerate().map(symmetry).collect()
+    }
+
+    /// `listed` serves where there is no `way`. A proof with lines has its own turns, and never reads those.
     fn way(&self, listed: Vec<Player>) -> Result<Turns, Fault> {
         let offers = |waiter, others: u16| Turns::Offers(Offers { waiter, most: usize::from(others) + 1 });
         Ok(match (self.way.as_deref(), self.bias) {
             (None, None) => Turns::Listed(listed),
-            _ if self.proof != Some(PROOF_VERSION) => {
-                return Err("only a proof of version 2 has `way` or `bias`".into());
+            _ if !self.has_lines() => {
+                return Err("only a proof of version 2 or later has `way` or `bias`".into());
             }
             (Some("one-colour"), None) if self.plies.is_none() => Turns::OneColour,
             (Some("monotone"), Some(bias)) if self.plies.is_none() => Turns::Monotone(bias.map(usize::from)),
@@ -214,14 +258,15 @@ impl Header {
                 .map(|cell| game.notation().zero_based(is_zero_based).cell_name(cell))
                 .eq(self.cells.iter().cloned())
         };
-        let (own, other, is_from_start) = (setting.game.rules(), game.rules(), self.proof == Some(PROOF_VERSION));
+        let own = setting.game.model();
+        let other = game.model();
         let has_turns = game.turns_from(setting.start, setting.starter).is_ok_and(|turns| turns == setting.turns);
         let fields = [
             ("cells", has_names(false) || has_names(true)),
             ("sets", own.sets == other.sets),
             ("completing", setting.game.completing_wins() == game.completing_wins()),
             ("way", own.turns == other.turns || self.way.is_none() && other.turns.name().is_none()),
-            ("turns", has_turns && (is_from_start || own.turns == other.turns)),
+            ("turns", has_turns && (self.has_lines() || own.turns == other.turns)),
             ("out_of_turns", own.out_of_turns == other.out_of_turns),
             ("first_moves", own.first_moves == other.first_moves),
             ("scoring", own.ending == other.ending),
@@ -235,8 +280,20 @@ impl Header {
 }
 
 impl Setting {
+    /// A proof with lines may state any turns that the board has room for.
+    fn check_usual_turns(&self) -> Result<(), Fault> {
+        let free = self.game.free(self.start).len();
+        if self.turns.len() > free || self.game.is_scored() && self.turns.len() < free {
+            Err("`turns` must not outlast the free cells, and in a scoring game must fill the board".into())
+        } else if self.starter.is_some() && self.turns.first().is_some_and(|&mover| Some(mover) != self.starter) {
+            Err("`to_move` is not the first of `turns`".into())
+        } else {
+            Ok(())
+        }
+    }
+
     /// Where the turns are not the usual ones, they must be just those that the rules give.
-    fn check_turns(&self) -> Result<(), Fault> {
+    fn check_turns_of_way(&self) -> Result<(), Fault> {
         let (game, start) = (&self.game, self.start);
         let is_one_list = !game.kind().has_one_colour() || start.second.is_empty();
         let turns = game.turns_from(start, self.starter).map_err(|error| error.to_string())?;
@@ -254,6 +311,13 @@ impl Setting {
         }
         Ok(position)
     }
+}
+
+/// The result if the `turns` run out. With one colour they can do so only where there is no set, and then the last
+/// mover wins, whom a handicap may have changed.
+fn full_board_result(game: &Game, turns: &[Player]) -> Winner {
+    let can_fill = game.kind().has_one_colour() && !game.has_sets(Player::First);
+    turns.last().filter(|_| can_fill).map_or(game.out_of_turns(), |&last| last.into())
 }
 
 fn cells(numbers: &FxHashMap<String, usize>, names: &[String]) -> Result<CellSet, Fault> {

@@ -1,17 +1,20 @@
 //! Follows the words of a proof, and refuses the first that does not hold.
 
-use std::io::{self, BufRead};
+use std::io::{
+    BufRead, {self},
+};
 
 use rustc_hash::FxHashMap;
 
-use super::Fault;
-use super::inference::{Inference, Statement};
-use super::situation::{Claim, Essence, Situation};
+use super::shown::Shown;
 use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::game::symmetry::WidePerm;
-use crate::game::{Cell, CellSet, MAX_CELLS, Player, Position};
+use crate::game::{Cell, CellSet, MAX_CELLS, Position};
+use crate::verify::Fault;
+use crate::verify::inference::{Inference, Statement};
+use crate::verify::situation::{Claim, Essence, Situation};
 
 /// Longer than any word that a proof needs.
 const LONGEST_WORD: usize = 4096;
@@ -73,30 +76,6 @@ pub(super) enum Earlier<'a> {
     Lines(&'a [Shown], &'a Inference<'a>),
 }
 
-/// What a line shows, once it has been checked.
-#[derive(Clone, Copy)]
-pub(super) enum Shown {
-    Lemma(Statement),
-    Position {
-        side: Player,
-        essence: Essence,
-        zone: CellSet,
-    },
-    /// Of one colour.
-    Part {
-        essence: Essence,
-        nimber: u32,
-    },
-    Claim,
-}
-
-impl Shown {
-    /// The header is line 1.
-    pub fn on_line(lines: &[Shown], line: usize) -> Option<Shown> {
-        lines.get(line.checked_sub(2)?).copied()
-    }
-}
-
 impl<R: BufRead> Replay<'_, R> {
     /// Reads the proof of a position, and gives its zone.
     pub fn position(&mut self, position: Position) -> Result<CellSet, Fault> {
@@ -106,7 +85,7 @@ impl<R: BufRead> Replay<'_, R> {
     /// The same, where play has passed through `above`, and `last` is the move that led here.
     fn below(&mut self, above: Option<&Situation>, position: Position, last: Option<Cell>) -> Result<CellSet, Fault> {
         let (claim, game) = (self.claim, self.claim.game);
-        match claim.verdict(position, last) {
+        match claim.has_ended_well(position, last) {
             Some(true) => return Ok(claim.final_zone()),
             Some(false) => return Err(self.fault(position, "the game is over, and not as claimed")),
             None => {}
@@ -132,7 +111,7 @@ impl<R: BufRead> Replay<'_, R> {
             return self.cases(situation);
         } else if let Some(cells) = word.strip_prefix("block:").and_then(numbers) {
             let pairs = || cells.chunks(2).map(|pair| pair.iter().copied().collect()).collect::<Vec<CellSet>>();
-            cells.iter().all(|&cell| cell < game.rules().cells) && situation.is_blocked_by(&pairs())
+            cells.iter().all(|&cell| cell < game.model().cells) && situation.is_blocked_by(&pairs())
         } else if let Some(line) = word.strip_prefix('@').and_then(number) {
             let Earlier::Lines(lines, inference) = self.earlier else {
                 return Err(self.fault(position, "there are no lemmas"));

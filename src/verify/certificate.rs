@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Fault;
-use super::chain::Chain;
-use super::header::{Decision, Setting, one_of};
 use crate::base::cancel::Cancel;
 use crate::game::{Cell, Game, Player, Position, Status, Winner};
+use crate::verify::Fault;
+use crate::verify::chain::Chain;
+use crate::verify::header::{Decision, Setting, one_of};
 
 const GUARANTEES: [&str; 3] = ["loss", "draw", "win"];
 
@@ -19,7 +19,7 @@ pub(super) fn check(
     cancel: &Cancel,
 ) -> Result<(), Fault> {
     let (game, claimed) = (&setting.game, one_of(guarantees, GUARANTEES)?);
-    let chain = Chain::new(game.rules().cells, &setting.symmetries);
+    let chain = Chain::new(game.model().cells, &setting.symmetries);
     let mut children: FxHashMap<Position, Vec<Position>> = FxHashMap::default();
     for (at, decision) in decisions.iter().enumerate() {
         let placed = |problem| format!("decision {}: {problem}", at + 1);

@@ -1,7 +1,7 @@
 //! The reasons for which a proof may stop before the game does. The opponent is to move.
 
-use super::situation::Situation;
 use crate::game::{CellSet, Kind, MAX_CELLS, Player};
+use crate::verify::situation::Situation;
 
 /// A weight of 1. Weights are exact down to its reciprocal, and rounded up below that.
 const ONE: u128 = 1 << 100;
@@ -19,6 +19,9 @@ pub(crate) struct Count {
 }
 
 /// Whether the rule of Erdős and Selfridge stops a player who moves first from completing any of `rests`.
+///
+/// That player's first move adds at most the largest share to the potential. From then on the guard takes the cell
+/// with the largest share, so that no round raises the potential. A complete set alone would weigh 1.
 pub(super) fn is_guarded(mut rests: Vec<CellSet>) -> bool {
     rests.sort_unstable_by_key(|rest| rest.len());
     let (mut potential, mut shares, mut minimal) = (0, [0; MAX_CELLS], Vec::<CellSet>::new());
@@ -47,6 +50,9 @@ impl Situation<'_> {
 
     /// Whether the opponent is stopped by answering each cell of a pair with the other, and any other move by
     /// the rule of Erdős and Selfridge.
+    ///
+    /// The opponent never gets both cells of a pair. They may get one of each with no answer from the guard, so the
+    /// other rests are weighed as if they had them all already.
     pub fn is_blocked_by(&self, pairs: &[CellSet]) -> bool {
         let (claim, paired) = (self.claim, pairs.iter().copied().collect::<CellSet>());
         let applies = claim.kind.is_race() && !claim.attacks && self.steps_singly(claim.side.opponent());
@@ -58,6 +64,10 @@ impl Situation<'_> {
     }
 
     /// The count, if it shows that the opponent runs out of safe moves first, or that the turns do.
+    ///
+    /// The `kept` cells hold none of our rests, so we can take any or all of them. The opponent cannot take those that
+    /// are not safe for them, and with alternate turns we get half of the others. The opponent must leave one cell of
+    /// each of some disjoint rests, and also loses those of our half that lie in none of them.
     pub fn count(&self) -> Option<Count> {
         let (side, opponent) = (self.claim.side, self.claim.side.opponent());
         match self.claim.kind {
@@ -98,6 +108,9 @@ impl Situation<'_> {
     }
 
     /// Whether Client's rests settle a game of offers, whatever is offered.
+    ///
+    /// In Waiter-Client, Client keeps the lightest cell of each offer, which never raises the sum of the weights. In
+    /// Client-Waiter, Waiter offers the two cells of nearest weight, which at most doubles it over the whole game.
     pub fn is_settled_by_weights(&self) -> bool {
         let Some(offers) = self.claim.kind.offers() else { return false };
         let (mut rests, offered) = (self.rests[offers.client() as usize].to_vec(), self.position.phase.offered);

@@ -12,20 +12,30 @@ pub(crate) struct Claim<'a> {
     pub start: Position,
     /// Whether `side` must make the game end in its favour. If not, it need only stop its opponent from doing so.
     pub attacks: bool,
+    /// With one colour, that of `start`, if it is claimed too.
+    pub nimber: Option<u32>,
     /// From `start` on. Where turns have phases, only their number counts.
     turns: Vec<Player>,
 }
 
 impl<'a> Claim<'a> {
-    /// The claims that show `winner`, in at most `plies` of the `turns` if that is given.
-    pub fn all(game: &'a Game, start: Position, turns: &[Player], winner: Winner, plies: Option<usize>) -> Vec<Self> {
+    /// That `side` gets `result` or wins, in at most `plies` of the `turns` if that is given.
+    pub fn new(
+        game: &'a Game,
+        side: Player,
+        result: Winner,
+        start: Position,
+        turns: &[Player],
+        plies: Option<usize>,
+    ) -> Self {
         let allowed = &turns[..plies.unwrap_or(usize::MAX).min(turns.len())];
-        let is_enough = |side: Player| [winner, side.into()].contains(&game.out_of_turns());
-        let claim = |side| {
-            let attacks = allowed.len() < turns.len() || !is_enough(side);
-            Claim { game, kind: game.kind(), side, start, attacks, turns: allowed.to_vec() }
-        };
-        Player::BOTH.into_iter().filter(|side| winner != side.opponent().into()).map(claim).collect()
+        let is_waiting_enough = allowed.len() == turns.len() && [result, side.into()].contains(&game.out_of_turns());
+        let kind = game.kind();
+        Claim { game, kind, side, start, attacks: !is_waiting_enough, nimber: None, turns: allowed.to_vec() }
+    }
+
+    pub fn with_nimber(self, nimber: Option<u32>) -> Self {
+        Claim { nimber, ..self }
     }
 
     /// The player who needs the game to end by a set, or on the score.
@@ -45,7 +55,7 @@ impl<'a> Claim<'a> {
 
     /// Whether the position is at one of the claim's turns, with every free cell a legal move.
     pub fn has_turn(&self, position: Position) -> bool {
-        let is_restricted = position == Position::START && self.game.rules().restricts_first_move();
+        let is_restricted = position == Position::START && self.game.model().restricts_first_move();
         !is_restricted
             && self.game.has_phase(position)
             && position.ply().checked_sub(self.start.ply()).is_some_and(|ply| ply < self.turns.len())
@@ -57,12 +67,12 @@ impl<'a> Claim<'a> {
 
     /// The game must not be over.
     pub fn mover(&self, position: Position) -> Player {
-        let by_phase = self.game.rules().turns.have_phases().then(|| self.game.mover_at(position)).flatten();
+        let by_phase = self.game.model().turns.have_phases().then(|| self.game.mover_at(position)).flatten();
         by_phase.unwrap_or_else(|| self.turns_at(position)[0])
     }
 
     /// If the game is over, whether it has ended as claimed. `last` is the move that led here, if one did.
-    pub fn verdict(&self, position: Position, last: Option<Cell>) -> Option<bool> {
+    pub fn has_ended_well(&self, position: Position, last: Option<Cell>) -> Option<bool> {
         let game = self.game;
         // A round of offers can take several cells, and so pass the limit.
         if position.ply() - self.start.ply() > self.turns.len() {
@@ -73,7 +83,7 @@ impl<'a> Claim<'a> {
         if let Some(completer) = completer {
             return Some(game.winner_by_set(completer) == self.side.into());
         }
-        let has_no_offer = game.rules().turns.have_phases() && game.mover_at(position).is_none();
+        let has_no_offer = game.model().turns.have_phases() && game.mover_at(position).is_none();
         (self.turns_at(position).is_empty() || has_no_offer)
             .then(|| if game.is_scored() { self.is_ahead(position) } else { !self.attacks })
     }
@@ -182,7 +192,8 @@ impl Situation<'_> {
         self.rests[player as usize].iter().copied().filter(|rest| !rest.has_several()).collect()
     }
 
-    /// The threats that the opponent, who is to move, must block.
+    /// The threats that the opponent, who is to move, must block. Any other move loses at once, provided that we move
+    /// next and the opponent cannot win first.
     pub fn forcing_threats(&self) -> CellSet {
         let side = self.claim.side;
         let is_forcing =
@@ -190,7 +201,11 @@ impl Situation<'_> {
         if is_forcing { self.threats(side) } else { CellSet::EMPTY }
     }
 
-    /// The opponent is to move.
+    /// The opponent's moves that need a case at first.
+    ///
+    /// Against one threat that is the block, and against two there is none. The zone then has those threats, and every
+    /// cell that would give the opponent a threat, since with one of those the opponent would not be forced. Where the
+    /// opponent is not forced and has a rest, any extra cell might matter, so the zone is the whole board.
     pub fn replies(&self) -> Replies {
         let (threats, everywhere) = (self.forcing_threats(), self.claim.game.all_cells());
         let has_zones = self.claim.has_zones();
@@ -209,8 +224,10 @@ impl Situation<'_> {
     pub fn answered(&self, replies: Replies, cell: Cell, zone: CellSet) -> Replies {
         let mut open = replies.open.without(cell.index());
         if self.claim.kind.is_race() {
+            // The proof stands if the opponent also has a cell outside its zone, and so if they have only that one.
+            // Such a reply needs no case, unless it wins at once.
             open &= zone | self.threats(self.claim.side.opponent());
-            // A cell all of whose sets hold `cell` too is no better a reply.
+            // If every rest through some cell holds `cell` too, that cell blocks and builds no more than `cell` does.
             open &= self.rests.iter().flatten().copied().filter(|rest| !rest.has(cell.index())).collect();
         }
         Replies { open, zone: replies.zone | zone }
@@ -222,7 +239,8 @@ impl Situation<'_> {
         [first & second, first - second, second - first].map(CellSet::len)
     }
 
-    /// A hash of all that the rest of the game depends on.
+    /// A hash of all that the rest of the game depends on. A cell in no rest can neither complete a set nor block one,
+    /// so it matters only whose move it can be, and such cells are counted and not placed.
     pub(super) fn essence(&self) -> Essence {
         let tangled = self.reach[0] | self.reach[1];
         let [first, second] = match self.claim.game.is_scored() {
@@ -233,7 +251,7 @@ impl Situation<'_> {
         let [both, first_spare, second_spare] = self.loose_cells();
         let (mut sets, width) = (
             Vec::with_capacity(4 + self.rests[0].len() + self.rests[1].len()),
-            self.claim.game.rules().cells.div_ceil(64),
+            self.claim.game.model().cells.div_ceil(64),
         );
         for rests in &self.rests {
             let from = sets.len();

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::lemma::Hex;
-use super::replay::Shown;
-use super::situation::{Claim, Essence};
 use crate::base::numbers::number;
 use crate::game::symmetry::WidePerm;
 use crate::game::{CellSet, Game, MAX_CELLS, Status};
+use crate::verify::lemma::Hex;
+use crate::verify::shown::Shown;
+use crate::verify::situation::{Claim, Essence};
 
 /// Safe cells, with what they lack of each avoided set that only safe cells could complete.
 pub(crate) struct Part {
@@ -115,13 +115,16 @@ impl<'a> Sums<'a> {
         Some(open.is_empty() && !reached.contains(nimber) && (0..*nimber).all(|smaller| reached.contains(&smaller)))
     }
 
-    /// Whether the words show that the claim's side wins: its move if it has one, and then a sum of 0.
+    /// Whether the words show that the claim's side wins: its move if it has one, and then a sum of 0. Where
+    /// the nimber is claimed they are just the sum, since the mover wins exactly if that is not 0.
     pub fn shows(&self, claim: &Claim, words: &str, above: &[Shown]) -> Option<bool> {
         let (game, start, mut words) = (self.game, claim.start, words.split_ascii_whitespace());
         let (is_own_turn, finishing) = (claim.turns_at(start).first() == Some(&claim.side), game.finishing_cell(start));
         let mut board = Part::of(&self.avoided, start.first, game.free(start));
         let wins = if game.completer(start).is_some() || game.free(start).is_empty() {
-            game.status(start) == Status::Finished(claim.side.into())
+            game.status(start) == Status::Finished(claim.side.into()) && claim.nimber.is_none()
+        } else if let Some(nimber) = claim.nimber {
+            self.sum(&board, &mut words, above)? == nimber && is_own_turn == (nimber != 0)
         } else if finishing.is_some() {
             is_own_turn
         } else {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::header::player;
 use crate::base::numbers::number;
 use crate::game::{CellSet, Cells, Player};
+use crate::verify::header::player;
 
 /// That one player wins moving second, where Maker has `owned`, `zone` is free, and Breaker has the rest.
 #[derive(Debug, Clone)]

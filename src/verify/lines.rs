@@ -4,19 +4,21 @@ use std::io::{BufRead, Read};
 
 use rayon::prelude::*;
 
-use super::Fault;
-use super::columns::Columns;
-use super::header::{Setting, player};
-use super::inference::{Inference, Statement};
-use super::lemma::{Hex, Lemma};
-use super::replay::{Earlier, Replay, Shown, Words};
-use super::situation::Claim;
-use super::sums::{NimberLine, Sums};
+use super::limits::Limits;
 use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::base::threads::in_pool;
 use crate::game::{CellSet, Phase, Player, Position};
+use crate::verify::Fault;
+use crate::verify::columns::Columns;
+use crate::verify::header::{Setting, player};
+use crate::verify::inference::{Inference, Statement};
+use crate::verify::lemma::{Hex, Lemma};
+use crate::verify::replay::{Earlier, Replay, Words};
+use crate::verify::shown::Shown;
+use crate::verify::situation::Claim;
+use crate::verify::sums::{NimberLine, Sums};
 
 /// The text that is read before any of it is checked.
 const BATCH_BYTES: usize = 1 << 20;
@@ -47,19 +49,23 @@ struct Checker<'a> {
     cancel: &'a Cancel,
 }
 
-/// Refuses the text unless every line holds, and each of the claims has one.
+/// Refuses the text unless every line holds, and each of the claims has just one.
 pub(super) fn check(
     setting: &Setting,
     claims: &[Claim],
     mut source: impl BufRead,
-    cancel: &Cancel,
+    limits: &Limits,
 ) -> Result<(), Fault> {
-    let (game, symmetries) = (&setting.game, &setting.symmetries);
+    let Setting { game, symmetries, .. } = setting;
     let families = Player::BOTH.map(|player| Columns::new(game.set_masks(player)));
-    let sums = (game.kind().has_one_colour()).then(|| Sums::new(game, symmetries));
-    let checker =
-        Checker { claims, sums, inference: Inference { families, symmetries, board: game.all_cells() }, cancel };
-    let (mut shown, mut unproved) = (Vec::new(), claims.iter().map(|claim| claim.side).collect::<Vec<_>>());
+    let checker = Checker {
+        claims,
+        sums: game.kind().has_one_colour().then(|| Sums::new(game, symmetries)),
+        inference: Inference { families, symmetries, board: game.all_cells() },
+        cancel: limits.cancel,
+    };
+    let mut shown = Vec::new();
+    let mut unproved: Vec<Player> = claims.iter().map(|claim| claim.side).collect();
     let mut batch = String::new();
     // The header's own line ends first.
     read_line(&mut source, &mut batch, 1)?;
@@ -68,29 +74,35 @@ pub(super) fn check(
     }
     loop {
         batch.clear();
-        let (done, mut number) = (shown.len(), shown.len() + 2);
+        let done = shown.len();
+        let mut number = done + 2;
         while batch.len() < BATCH_BYTES && read_line(&mut source, &mut batch, number)? {
             number += 1;
         }
+        if batch.is_empty() {
+            let missing = |side| Err(format!("line {number}: the file ends with no claim for the {side} player"));
+            return unproved.first().map_or(Ok(()), missing);
+        }
+        // A list that grows is twice its length at worst.
+        limits.admit(2 * (number * size_of::<Shown>()) as u64)?;
+
+        // What the lines state comes first, so that each can then be checked without waiting for those above it.
         let texts: Vec<&str> = batch.lines().collect();
-        let read = |(at, text): (usize, &&'_ str)| checker.shown(text).ok_or(at);
-        let stated: Vec<Result<Shown, usize>> = in_pool(|| texts.par_iter().enumerate().map(read).collect());
-        for stated in stated {
-            let unreadable =
-                |at: usize| format!("line {}: `{}` is no line of this proof", done + at + 2, excerpt(texts[at]));
-            shown.push(stated.map_err(unreadable)?);
+        let stated: Vec<Option<Shown>> = in_pool(|| texts.par_iter().map(|text| checker.shown(text)).collect());
+        for (text, stated) in texts.iter().zip(stated) {
+            let number = shown.len() + 2;
+            let stated =
+                stated.ok_or_else(|| format!("line {number}: `{}` is no line of this proof", excerpt(text)))?;
+            if let Shown::Claim(side) = stated
+                && unproved.extract_if(.., |open| *open == side).next().is_none()
+            {
+                return Err(format!("line {number}: the {side} player's claim has a line already"));
+            }
+            shown.push(stated);
         }
         let fault = |(at, text): (usize, &&str)| checker.check(text, &shown[..done + at]).err();
         if let Some(fault) = in_pool(|| texts.par_iter().enumerate().find_map_first(fault)) {
             return Err(fault);
-        }
-        for (text, _) in texts.iter().zip(&shown[done..]).filter(|(_, shown)| matches!(shown, Shown::Claim)) {
-            unproved
-                .retain(|&side| !matches!(checker.parse(text), Some(Line::Claim { claim, .. }) if claim.side == side));
-        }
-        if texts.is_empty() {
-            let missing = |side| Err(format!("line {number}: the file ends with no claim for the {side} player"));
-            return unproved.first().map_or(Ok(()), missing);
         }
     }
 }
@@ -141,7 +153,7 @@ impl Checker<'_> {
                 let zone = Hex::parse(zone)?.0;
                 let is_on_board =
                     !position.first.meets(position.second) && (position.taken() | zone).is_within(self.inference.board);
-                let is_open = is_on_board && claim.has_turn(position) && claim.verdict(position, None).is_none();
+                let is_open = is_on_board && claim.has_turn(position) && claim.has_ended_well(position, None).is_none();
                 is_open.then_some(Line::Position { claim, position, zone, words })
             }
             _ => Lemma::parse(text).map(Line::Lemma),
@@ -155,7 +167,7 @@ impl Checker<'_> {
                 Shown::Position { side: claim.side, essence: claim.at(position).essence(), zone }
             }
             Line::Nimber(line) => line.shown(),
-            Line::Claim { .. } => Shown::Claim,
+            Line::Claim { claim, .. } => Shown::Claim(claim.side),
         })
     }
 
@@ -170,7 +182,7 @@ impl Checker<'_> {
         };
         let lemma_on = |line: u32| match Shown::on_line(above, line as usize)? {
             Shown::Lemma(statement) => Some(statement),
-            Shown::Position { .. } | Shown::Part { .. } | Shown::Claim => None,
+            Shown::Position { .. } | Shown::Part { .. } | Shown::Claim(_) => None,
         };
         let problem = match self.parse(text) {
             _ if self.cancel.is_cancelled() => "stopped",
@@ -179,7 +191,7 @@ impl Checker<'_> {
                 match self.sums.as_ref().map(|sums| sums.shows(claim, words, above)) {
                     None => return replay(claim, claim.start, words).map(drop),
                     Some(Some(true)) => return Ok(()),
-                    Some(_) => "the words do not lead to parts above whose nimbers add up to 0",
+                    Some(_) => "the words do not lead to parts above whose nimbers add up as claimed",
                 }
             }
             Some(Line::Nimber(line)) => match self.sums.as_ref().and_then(|sums| sums.holds(&line, above)) {

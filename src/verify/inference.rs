@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::columns::Columns;
-use super::leaves::is_guarded;
-use super::lemma::{Case, Lemma, Relabelling, Rule};
 use crate::game::symmetry::WidePerm;
 use crate::game::{CellSet, Player};
+use crate::verify::columns::Columns;
+use crate::verify::leaves::is_guarded;
+use crate::verify::lemma::{Case, Lemma, Relabelling, Rule};
 
 /// A Maker-Breaker game, and who is said to win it moving second.
 #[derive(Debug, Clone, Copy)]
@@ -49,6 +49,7 @@ impl Inference<'_> {
         }
         Some(match &lemma.rule {
             Rule::Done => game.maker_wins && self.rests(game).any(CellSet::is_empty),
+            // Each case survives any move outside its cell and zone. No move lies inside them all, so one is left.
             Rule::Cases(cases) => {
                 let mut unanswered = game.zone;
                 for &Case { cell, lemma } in cases {
@@ -60,6 +61,7 @@ impl Inference<'_> {
                 }
                 !cases.is_empty() && unanswered.is_empty()
             }
+            // The winner answers either cell with the other, and plays the lemma as if that had already happened.
             &Rule::Pair { cells: [first, second], lemma } => {
                 let (first, second, known) = (one(first)?, one(second)?, earlier(lemma)?);
                 let outcomes = [game.after(first, second), game.after(second, first)];
@@ -77,7 +79,8 @@ impl Inference<'_> {
     }
 
     /// Whether `known`, with its cells renamed, shows that its winner wins `game` too: each of Maker's rests in the
-    /// game that Maker is to like less holds a rest of the other.
+    /// game that Maker is to like less holds a rest of the other. Whatever completes a set in the worse game then
+    /// completes one in the better, so Maker's strategy carries over one way and Breaker's the other.
     pub fn settles(&self, known: Statement, game: Statement, renaming: Option<WidePerm>) -> bool {
         let (worse, better) = if known.maker_wins { (known, game) } else { (game, known) };
         let open = better.owned | better.zone;
@@ -107,6 +110,8 @@ impl Inference<'_> {
         others.iter().all(|&rest| columns.within(rest).next().is_some())
     }
 
+    /// The pairs and the parts share no cell, so Breaker can answer in whichever one Maker has moved. That denies Maker
+    /// every rest that holds a pair or a part's rest. The others are guarded, with those cells counted as Maker's.
     fn blocks(&self, game: Statement, pairs: Vec<CellSet>, parts: &[Statement]) -> bool {
         let zones = || pairs.iter().copied().chain(parts.iter().map(|part| part.zone));
         let answered: CellSet = zones().collect();
