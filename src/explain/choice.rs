@@ -1,14 +1,16 @@
 //! The choices that proofs and guides both make: where to stop, what to play, and which reply to take next.
 
 use crate::base::error::{Error, Result};
-use crate::check::{Count, Situation};
-use crate::game::bound::own_pairs;
+use crate::bound::own_pairs;
 use crate::game::symmetry::WidePerm;
 use crate::game::{Cell, CellSet, Cells, Kind, MAX_CELLS, Player, with_width};
-use crate::search::MoveOracle;
-use crate::search::defence::{Defender, MOST_RESTS, ONE, Pairing, weight};
-use crate::search::safe_moves::{PAIR_HARM, SHARED_MERIT};
-use crate::search::technique::Techniques;
+use crate::prover::Techniques;
+use crate::prover::schedule::adviser::Adviser;
+use crate::prover::sets::pairs::{MOST_RESTS, PairSearch, Pairing};
+use crate::prover::sets::potential::{ONE, weight};
+use crate::prover::shared::query::Decision;
+use crate::prover::tree::safe_moves::{PAIR_HARM, SHARED_MERIT};
+use crate::verify::{Count, Situation};
 
 /// A reason to stop.
 #[derive(Debug, Clone)]
@@ -60,7 +62,7 @@ fn defence<const N: usize>(rests: &[CellSet]) -> Option<Vec<CellSet>> {
     let is_hopeless = rests.len() > MOST_RESTS || rests.iter().copied().map(weight).sum::<u64>() > 8 * ONE;
     let mut pairing = Pairing::new();
     (!is_hopeless)
-        .then(|| Defender::new(Techniques::default(), 0).search(&rests, live, &mut pairing, false, live.len()))??;
+        .then(|| PairSearch::new(Techniques::default(), 0).search(&rests, live, &mut pairing, false, live.len()))??;
     Some(pairing.pairs().map(|pair| pair.into_iter().map(usize::from).collect()).collect())
 }
 
@@ -82,7 +84,7 @@ pub(super) trait Choices {
     fn reply_order(&self, open: CellSet) -> Vec<Cell>;
 
     /// The prover's move, if the claim holds within the first `turns` turns.
-    fn advice(&self, oracle: &MoveOracle, turns: &[Player]) -> Result<Option<Cell>>;
+    fn advice(&self, adviser: &Adviser, turns: &[Player]) -> Result<Option<Cell>>;
 }
 
 impl Choices for Situation<'_> {
@@ -94,13 +96,13 @@ impl Choices for Situation<'_> {
     fn finishing_move(&self) -> Option<Cell> {
         let is_last = self.turns.len() == 1 || self.position.phase.is_handed_over;
         let cells = self.moves() & if is_last { self.free } else { self.threats(self.claim.side) };
-        Cell::all_in(cells).find(|&cell| self.claim.verdict(self.after(cell), Some(cell)) == Some(true))
+        Cell::all_in(cells).find(|&cell| self.claim.has_ended_well(self.after(cell), Some(cell)) == Some(true))
     }
 
     fn handing_over(&self, cell: Cell) -> Option<Situation<'_>> {
         let (claim, after) = (self.claim, self.after(cell));
-        let mover = match claim.game.rules().turns.have_phases() {
-            true => claim.verdict(after, Some(cell)).is_none().then(|| claim.mover(after)),
+        let mover = match claim.game.model().turns.have_phases() {
+            true => claim.has_ended_well(after, Some(cell)).is_none().then(|| claim.mover(after)),
             false => self.turns.get(1).copied(),
         };
         (mover == Some(claim.side.opponent())).then(|| claim.below(Some(self), after))
@@ -135,8 +137,8 @@ impl Choices for Situation<'_> {
         cells
     }
 
-    fn advice(&self, oracle: &MoveOracle, turns: &[Player]) -> Result<Option<Cell>> {
-        let (attacker_wins, cell) = oracle.ask(self.claim.attacker(), self.position, turns)?;
+    fn advice(&self, adviser: &Adviser, turns: &[Player]) -> Result<Option<Cell>> {
+        let Decision { attacker_wins, cell, .. } = adviser.ask(self.claim, self.position, turns)?;
         let any = || self.by_weight(self.useful_moves()).first().copied();
         Ok(if attacker_wins == self.claim.attacks { cell.or_else(any) } else { None })
     }
@@ -144,5 +146,5 @@ impl Choices for Situation<'_> {
 
 /// For a position that the prover has called good, and in which it then finds no good move.
 pub(super) fn contradiction() -> Error {
-    Error::setting("the prover contradicts itself or its table: verify the table, or else report this as a bug")
+    Error::internal("the prover contradicts itself, unless its table is damaged, which `verify` would show")
 }

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::choice::{Choices, Leaf, contradiction};
 use crate::base::error::{Error, Result};
-use crate::check::{Claim, Replies, Situation};
+use crate::explain::choice::{Choices, Leaf, contradiction};
 use crate::game::symmetry::WidePerm;
 use crate::game::{Cell, CellSet, Position};
-use crate::search::{Frame, MoveOracle};
+use crate::prover::schedule::adviser::Adviser;
+use crate::prover::shared::keys::Frame;
+use crate::verify::{Claim, Replies, Situation};
 
 /// How hard one pass looks.
 #[derive(Clone, Copy)]
@@ -76,7 +77,7 @@ impl Link {
 
 pub(super) struct Planner<'a> {
     claim: &'a Claim<'a>,
-    oracle: &'a MoveOracle<'a>,
+    adviser: &'a Adviser<'a>,
     effort: Effort,
     /// Whether the distance of a win is within the prover's reach.
     finds_distances: bool,
@@ -85,25 +86,25 @@ pub(super) struct Planner<'a> {
 
 impl Planner<'_> {
     /// [`Error::Cancelled`] if the time or the effort runs out.
-    pub fn run(claim: &Claim, oracle: &MoveOracle, effort: Effort, finds_distances: bool) -> Result<Link> {
-        Planner { claim, oracle, effort, finds_distances, plans: FxHashMap::default() }.link(claim.start, None)
+    pub fn run(claim: &Claim, adviser: &Adviser, effort: Effort, finds_distances: bool) -> Result<Link> {
+        Planner { claim, adviser, effort, finds_distances, plans: FxHashMap::default() }.link(claim.start, None)
     }
 
     fn spend(&mut self) -> Result<()> {
         self.effort.work = self.effort.work.checked_sub(1).ok_or(Error::Cancelled)?;
-        self.oracle.cancel.check()
+        self.adviser.cancel.check()
     }
 
     fn link(&mut self, position: Position, last: Option<Cell>) -> Result<Link> {
-        let (claim, (key, frame)) = (self.claim, self.oracle.engine.canonicaliser.key_of_position(position));
+        let (claim, (key, frame)) = (self.claim, self.adviser.keys().key_of_position(position));
         if let Some((earlier, plan)) = self.plans.get(&key) {
             return Ok(Link {
                 plan: plan.clone(),
-                symmetry: self.oracle.symmetry(&self.oracle.route(earlier, &frame)),
+                symmetry: self.adviser.symmetry(&self.adviser.keys().route(earlier, &frame)),
             });
         }
         self.spend()?;
-        let plan = Rc::new(match claim.verdict(position, last) {
+        let plan = Rc::new(match claim.has_ended_well(position, last) {
             Some(false) => return Err(contradiction()),
             Some(true) => Plan::ending(position, Step::Over, claim.final_zone()),
             None if claim.turns_at(position)[0] == claim.side => self.decision(&claim.at(position))?,
@@ -141,7 +142,7 @@ impl Planner<'_> {
         let mut limits = (1..turns.len()).filter(|&plies| self.finds_distances && turns[plies - 1] == claim.side);
         let (advised, limit) = loop {
             let limit = limits.next().unwrap_or(turns.len());
-            match situation.advice(self.oracle, &turns[..limit])? {
+            match situation.advice(self.adviser, &turns[..limit])? {
                 Some(cell) => break (cell, turns.len().min(limit + self.effort.slack)),
                 None if limit == turns.len() => return Err(contradiction()),
                 None => {}
@@ -153,7 +154,7 @@ impl Planner<'_> {
                 break;
             }
             self.spend()?;
-            if self.oracle.ask(claim.attacker(), situation.after(cell), &turns[1..limit])?.0 == claim.attacks {
+            if self.adviser.ask(claim, situation.after(cell), &turns[1..limit])?.attacker_wins == claim.attacks {
                 moves.push(cell);
             }
         }

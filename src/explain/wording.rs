@@ -1,9 +1,9 @@
 //! A guide in words.
 
-use super::choice::Leaf;
-use super::guide::{Guide, Part};
 use crate::base::numbers::{counted, grouped};
-use crate::game::read::Notation;
+use crate::catalogue::Notation;
+use crate::explain::choice::Leaf;
+use crate::explain::guide::{Guide, Part};
 use crate::game::symmetry::WidePerm;
 use crate::game::{Cell, CellSet, Position, Winner};
 
@@ -25,17 +25,17 @@ struct Speaker<'a> {
 
 impl Guide {
     /// An indented tree, a sentence a line.
-    pub fn text(&self, is_zero_based: bool) -> String {
+    pub fn text(&self, notation: Notation) -> String {
         let line = |Line { depth, text, decision, .. }| {
             let number = decision.map(|(number, ..)| format!("{number}. ")).unwrap_or_default();
             format!("{}{number}{text}\n", "  ".repeat(depth))
         };
-        let body: String = self.lines(is_zero_based).into_iter().map(line).collect();
-        format!("{}\n\n{body}\n{}\n", self.heading(is_zero_based), self.footnote())
+        let body: String = self.lines(notation).into_iter().map(line).collect();
+        format!("{}\n\n{body}\n{}\n", self.heading(notation), self.footnote())
     }
 
-    pub(crate) fn heading(&self, is_zero_based: bool) -> String {
-        let start = self.game.notation().zero_based(is_zero_based).format(self.start);
+    pub(crate) fn heading(&self, notation: Notation) -> String {
+        let start = notation.format(self.start);
         let place = if self.start == Position::START { String::new() } else { format!(" from {start}") };
         let aim = if self.winner == Winner::Draw { "draws" } else { "wins" };
         format!("How {} {aim} {}{place}", self.game.title(self.side), self.game.name())
@@ -56,9 +56,8 @@ impl Guide {
         }
     }
 
-    pub(crate) fn lines(&self, is_zero_based: bool) -> Vec<Line> {
-        let (notation, opponent) =
-            (self.game.notation().zero_based(is_zero_based), self.game.title(self.side.opponent()));
+    pub(crate) fn lines(&self, notation: Notation) -> Vec<Line> {
+        let opponent = self.game.title(self.side.opponent());
         let mut speaker = Speaker { notation, opponent, lines: Vec::new() };
         speaker.sentence(String::new(), &self.root, 0, None);
         speaker.lines

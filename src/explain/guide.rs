@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::choice::Leaf;
-use super::planner::{Effort, Link, Plan, Planner, Step};
 use crate::base::error::{Error, Result};
-use crate::check::Claim;
-use crate::game::oracle::Oracle;
+use crate::explain::choice::Leaf;
+use crate::explain::planner::{Effort, Link, Plan, Planner, Step};
 use crate::game::symmetry::WidePerm;
 use crate::game::{Cell, CellSet, Game, Player, Position, Winner};
-use crate::search::{Prover, Question};
+use crate::oracle::Oracle;
+use crate::prover::{Prover, Question};
+use crate::verify::Claim;
 
 /// The first strategy that comes. One that takes more work is far too large to read.
 const PLAIN: Effort = Effort { moves: 1, weighs_cases: false, slack: 0, plies: usize::MAX, work: 50_000 };
@@ -30,9 +30,10 @@ const REFINEMENTS: [Effort; 4] = [
 /// ```
 /// use simtb::{Position, Prover};
 ///
-/// let guide = Prover::new(&"achieve:K5:K3".parse()?).explain(Position::START)?;
+/// let game = "achieve:K5:K3".parse()?;
+/// let guide = Prover::new(&game).explain(Position::START)?;
 /// assert!(guide.decisions() <= 12);
-/// println!("{}", guide.text(false));
+/// println!("{}", guide.text(game.notation()));
 /// # Ok::<(), simtb::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -79,20 +80,22 @@ impl Prover {
     pub fn explain(&self, position: Position) -> Result<Guide> {
         let (game, limit) = (self.game(), self.limit());
         game.require_usual_turns("a strategy as a tree")?;
-        if let Some(dual) = game.dual() {
-            // Once either game has ended, only the listed one tells the story.
-            let is_over = game.completer(position).or(dual.completer(position)).is_some();
-            let guide = self.turned_to(if is_over { game.listed()? } else { &dual }, &limit).explain(position);
+        if game.breaker_with_goal().is_some() {
+            // Once the game has ended, only the goal that was reached tells the story.
+            let plain =
+                game.completer(position).map_or_else(|| game.for_the_winner(), |winner| game.for_goal_of(winner));
+            let guide = self.turned_to(plain.listed()?, &limit).explain(position);
             return guide.map(|guide| Guide { game: game.clone(), ..guide }).map_err(|error| match error {
                 Error::Cancelled => self.stoppage(),
                 other => other,
             });
         }
-        let (finding, oracle) = self.advise(self.engine()?, limit, Question::at(position))?;
+        let finding = self.search(Question::at(position), &limit, true)?;
         let winner = finding.answer().ok_or_else(|| self.stoppage())?.winner;
-        let claims = Claim::all(game, position, &oracle.turns, winner, None);
-        let claim = &claims[claims.len() - 1];
-        let guide = |effort: Effort| match Planner::run(claim, &oracle, effort, finding.won_within.is_some()) {
+        let adviser = self.adviser(Question::at(position), &limit)?;
+        let side = winner.player().unwrap_or(Player::Second);
+        let claim = &Claim::new(game, side, winner, position, &adviser.turns, None);
+        let guide = |effort: Effort| match Planner::run(claim, &adviser, effort, finding.won_within.is_some()) {
             Ok(link) => {
                 let mut numbers = FxHashMap::default();
                 let root = part(&link, &WidePerm::IDENTITY, &mut numbers);
