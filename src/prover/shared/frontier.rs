@@ -1,0 +1,40 @@
+//! How far the nodes nearest the root have got, for a display of progress.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+const LEVELS: usize = 8;
+
+/// The node nearest the root at which a search has refuted some of the moves. It is settled once all are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refuted {
+    /// How many choices lie between it and the root.
+    pub depth: usize,
+    /// The moves that are refuted.
+    pub moves: usize,
+    /// All of its moves.
+    pub out_of: usize,
+}
+
+/// Threads write it with no lock, since it decides nothing.
+#[derive(Default)]
+pub(crate) struct Frontier([AtomicU32; LEVELS]);
+
+impl Frontier {
+    /// Also forgets the nodes below.
+    #[inline(always)]
+    pub fn note(&self, depth: usize, moves: usize, out_of: usize) {
+        if let Some((level, below)) = self.0.get(depth..).and_then(<[_]>::split_first) {
+            level.store((moves << 16 | out_of) as u32, Relaxed);
+            below.iter().for_each(|level| level.store(0, Relaxed));
+        }
+    }
+
+    pub fn nearest(&self) -> Option<Refuted> {
+        let levels = self.0.iter().map(|level| level.load(Relaxed) as usize).enumerate();
+        levels
+            .map(|(depth, counts)| Refuted { depth, moves: counts >> 16, out_of: counts & 0xffff })
+            .find(|level| level.moves > 0)
+    }
+}
