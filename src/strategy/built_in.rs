@@ -1,0 +1,138 @@
+//! The strategies that have names.
+
+use crate::base::error::{Error, Result, excerpt, suggestion};
+use crate::game::{Cell, CellSet, Game, Player, Position};
+use crate::oracle::Oracle;
+use crate::strategy::contract::{Explanation, Judgement, Verdict, mover, safe_moves};
+use crate::strategy::rule::parse_list;
+use crate::strategy::wrzos_kaminska::WrzosKaminska;
+use crate::strategy::{RuleList, Strategy};
+
+/// A strategy that [`parse`] knows by name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BuiltIn {
+    /// Its name.
+    pub name: &'static str,
+    /// What it is, in plain words.
+    pub description: &'static str,
+    /// Its rules, if it is a rule list.
+    pub rules: Option<&'static str>,
+}
+
+const BUILT_INS: [BuiltIn; 6] = [
+    BuiltIn {
+        name: "mrh",
+        description: "the winning strategy for Sim of Mead, Rosa and Huang (1974)",
+        rules: Some(
+            "min adjacent at ply 1, max neutral, min valid-ruined, min losers, min hypothetical-ruined, max mixed, max partial, min valid-losers",
+        ),
+    },
+    BuiltIn {
+        name: "mrh-r0",
+        description: "their first attempt, which does not win",
+        rules: Some("max neutral, min drawn-losers, max drawn-mixed, max drawn-partial"),
+    },
+    BuiltIn {
+        name: WrzosKaminska::NAME,
+        description: "on each mini-board, the safe moves in the most of the mover's largest safe sets, and then of the opponent's",
+        rules: None,
+    },
+    BuiltIn {
+        name: "erdos-selfridge",
+        description: "the blocking strategy of Erdős and Selfridge (1973)",
+        rules: Some("max potential"),
+    },
+    BuiltIn {
+        name: "safe",
+        description: "takes a win, blocks a threat, and otherwise plays any move that does not lose at once",
+        rules: None,
+    },
+    BuiltIn { name: "perfect", description: "the table's best moves", rules: None },
+];
+
+/// Every strategy that has a name.
+pub fn built_ins() -> &'static [BuiltIn] {
+    &BUILT_INS
+}
+
+/// A built-in strategy by name, or a [`RuleList`], for use on `game`. It opens no file and starts
+/// no program.
+///
+/// # Errors
+/// If the strategy is unknown, misspelled or does not suit the game.
+pub fn parse(strategy: &str, game: &Game) -> Result<Box<dyn Strategy>> {
+    let name = strategy.trim().to_ascii_lowercase();
+    let rules = BUILT_INS.iter().find(|known| known.name == name).and_then(|known| known.rules);
+    Ok(match (name.as_str(), rules) {
+        (_, Some(rules)) => Box::new(RuleList::new(Some(&name), parse_list(rules, &name)?, game)?),
+        ("safe", _) => Box::new(Safe),
+        ("perfect", _) => Box::new(Perfect),
+        (WrzosKaminska::NAME, _) => Box::new(WrzosKaminska::new(game)?),
+        _ if name.contains(char::is_whitespace) || ["", "min", "max"].contains(&name.as_str()) => {
+            Box::new(RuleList::parse(strategy, game)?)
+        }
+        _ => {
+            let is_path = name.contains(['.', '/']);
+            let nearest = if is_path {
+                "; write @ before a file's name".into()
+            } else {
+                suggestion(&name, BUILT_INS.map(|known| known.name))
+            };
+            return Err(Error::strategy(format!("unknown strategy `{}`{nearest}", excerpt(strategy))));
+        }
+    })
+}
+
+struct Perfect;
+
+impl Strategy for Perfect {
+    fn name(&self) -> String {
+        "perfect".into()
+    }
+
+    fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
+        let (game, mover) = (oracle.game(), mover(oracle.game(), position)?);
+        let best: CellSet = oracle.probe(position)?.best_moves().map(Cell::index).collect();
+        Ok(Cell::all_in(watchful(game, position, mover, best)).collect())
+    }
+
+    fn is_symmetric(&self, _: &dyn Oracle) -> bool {
+        true
+    }
+}
+
+struct Safe;
+
+impl Strategy for Safe {
+    fn name(&self) -> String {
+        "safe".into()
+    }
+
+    fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
+        let (game, mover) = (oracle.game(), mover(oracle.game(), position)?);
+        Ok(Cell::all_in(watchful(game, position, mover, game.legal(position))).collect())
+    }
+
+    fn is_symmetric(&self, _: &dyn Oracle) -> bool {
+        true
+    }
+
+    /// It has no rules of its own: it is the first rule of every list, made one move more far-sighted.
+    fn explain(&self, oracle: &dyn Oracle, position: Position) -> Result<Explanation> {
+        let chosen = self.choose(oracle, position)?;
+        let verdict = |cell| if chosen.contains(&cell) { Verdict::Chosen } else { Verdict::LosesAtOnce };
+        let judge = |cell| Judgement { cell, scores: Vec::new(), verdict: verdict(cell) };
+        Ok(Explanation { rules: Vec::new(), moves: oracle.game().moves(position).map(judge).collect() })
+    }
+}
+
+/// Of some `moves`, those that win at once, or else that block a threat, or else that do not lose at once.
+pub(super) fn watchful(game: &Game, position: Position, mover: Player, moves: CellSet) -> CellSet {
+    let safe = moves & safe_moves(game, position, mover);
+    let [winning, blocking] = [mover, mover.opponent()].map(|player| {
+        let is_urgent = game.completing_wins() && (player == mover || game.kind().is_race());
+        safe & game.completing(player, game.held(position, player)).only_if(is_urgent)
+    });
+    [winning, blocking, safe].into_iter().find(|moves| !moves.is_empty()).unwrap_or(moves)
+}
