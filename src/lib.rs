@@ -18,51 +18,45 @@
 //! - A [`Build`] solves it, into a file or into memory.
 //! - A [`Table`] gives the value of any position, as an [`Answer`], and ranks its moves.
 //! - A [`Solver`] finds just its value, by the quickest route.
-//! - A [`Prover`] searches forward from a position, where no table could hold the game.
-//!   It writes proofs, which a [`ProofCheck`] checks, and explains a result as a [`Guide`].
-//! - An [`Oracle`] is whatever gives an answer for each position, with or without a distance.
-//!   A [`Folder`] finds one for a game.
-//! - The [`strategy`] module tests rule-based strategies against an oracle.
-//! - The [`json`] and [`picture`] modules make what the program prints.
-//! - A [`Bound`] applies the Erdős–Selfridge criterion to games that no table could hold.
+//! - A [`Prover`] searches forward from a position, where no table could hold the game. It writes proofs, which a
+//!   [`ProofCheck`] checks.
+//! - An [`Oracle`] is whatever gives an answer for each position. [`Sources`] chooses one for a game.
+//!
+//! Those names are all that most programs need. The types that they take and give are in the modules, which are the
+//! layers of the library: each uses only those before it, in the order [`error`], [`game`], [`catalogue`], [`oracle`],
+//! [`bound`], [`table`], [`prover`], [`explain`], [`solve`], [`strategy`], and [`json`] and [`picture`].
 //!
 //! The library never prints, and bad input gives an [`Error`], not a panic.
 
 #![warn(missing_docs)]
 
 mod base;
-mod check;
+pub mod bound;
+pub mod catalogue;
 #[cfg(feature = "cli")]
 mod cli;
-mod game;
-mod search;
-mod study;
-mod table;
+pub mod explain;
+pub mod game;
+pub mod oracle;
+pub mod prover;
+mod report;
+pub mod solve;
+pub mod strategy;
+pub mod table;
+mod verify;
 
 pub use base::cancel::Cancel;
-pub use base::error::{Error, Remedy, Result, TableFault};
-pub use check::ProofCheck;
+pub use base::error;
+pub use base::error::{Error, Result};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
-pub use game::bound::Bound;
-pub use game::oracle::{ClassKey, Move, Oracle, Probe, Source};
-pub use game::read::{Notation, expand_range};
-pub use game::{
-    Answer, Board, Cell, Family, Game, Metric, OutcomeClass, Player, Position, Role, Rules, Status, Way, Winner,
-};
+pub use game::{Answer, Cell, Game, Metric, Player, Position, Rules, Way, Winner};
+pub use oracle::Oracle;
+pub use prover::{Finding, Prover, Question};
 #[doc(hidden)]
-pub use search::Tuning;
-pub use search::certify::Guide;
-pub use search::{Conclusion, Finding, Prover, Question, Refuted, Technique};
-#[doc(hidden)]
-pub use study::explorer;
-pub use study::folder::Folder;
-pub use study::solver::{Solution, Solver};
-pub use study::sources::Sources;
-pub use study::tables::Tables;
-pub use study::{json, picture, strategy};
-pub use table::format::{Info, Layer};
-pub use table::kernel::Kernel;
-pub use table::retrograde::{Build, Estimate};
-pub use table::{Class, Table, Verification};
+pub use report::explorer;
+pub use report::{json, picture};
+pub use solve::{Solver, Sources};
+pub use table::{Build, Table};
+pub use verify::ProofCheck;

@@ -1,7 +1,8 @@
 //! The library's errors, with the commands and options that get round them.
 
-use super::terminal::output::command_line;
-use crate::{Error, Remedy};
+use crate::Error;
+use crate::cli::terminal::output::command_line;
+use crate::error::Remedy;
 
 /// The whole message. A library error already holds the text of its source.
 pub fn explained(error: &anyhow::Error) -> String {

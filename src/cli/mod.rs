@@ -8,16 +8,18 @@ mod terminal;
 mod web;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
     bound, build, check, compare, draw, explain, export, family, info, pair, play, probe, prove, review, search, serve,
     solve, strategies, verify,
 };
-use terminal::output::{Output, Verdict, note};
+use terminal::output::{Exit, Output, note};
 
-use crate::Kernel;
+use crate::table::Kernel;
 
 /// Tablebases for Sim and other positional games
 #[derive(Parser)]
@@ -80,8 +82,8 @@ enum Command {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
     match dispatch(arguments.into_iter().collect()).map_err(anyhow::Error::downcast::<clap::Error>) {
-        Ok(Verdict::Positive) => 0,
-        Ok(Verdict::Negative) => 1,
+        Ok(Exit::Positive) => 0,
+        Ok(Exit::Negative) => 1,
         // `--help` and `--version` come this way too.
         Err(Ok(usage)) => {
             usage.print().ok();
@@ -95,7 +97,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
 }
 
-fn dispatch(words: Vec<OsString>) -> anyhow::Result<Verdict> {
+fn dispatch(words: Vec<OsString>) -> anyhow::Result<Exit> {
     let version = format!("{} ({} kernel)", env!("CARGO_PKG_VERSION"), Kernel::selected()?);
     let command = Arguments::command().version(&*version.leak());
     let matches = command.try_get_matches_from(words.iter().cloned().map(shield_board_string))?;
@@ -126,7 +128,7 @@ fn dispatch(words: Vec<OsString>) -> anyhow::Result<Verdict> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "simtb", &mut script);
             out.write_all(&script)?;
-            Ok(Verdict::Positive)
+            Ok(Exit::Positive)
         }
     }?;
     out.flush()?;

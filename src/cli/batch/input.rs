@@ -8,7 +8,10 @@ use lines::{LONGEST_LINE, Lines};
 use sheet::Sheet;
 
 use crate::base::error::excerpt;
-use crate::game::read::text::{SPREADSHEET, is_spreadsheet, separates, spreadsheet_error, visible};
+use crate::catalogue::read::sgf;
+use crate::catalogue::read::text::{SPREADSHEET, is_spreadsheet, separates, spreadsheet_error, visible, whole_lines};
+
+const LONGEST_RECORD: usize = 4 << 20;
 
 pub struct Entry {
     pub line: u64,
@@ -20,13 +23,15 @@ pub struct Splitter {
     lines: Lines,
     /// `None` until a header of several columns comes. Until then a whole line is a position.
     sheet: Option<Sheet>,
+    /// A record of Hex whose brackets are still open, with its first line.
+    record: Option<(u64, String)>,
     /// Known from the first bytes.
     is_text: Option<bool>,
 }
 
 impl Splitter {
     pub fn new() -> Splitter {
-        Splitter { lines: Lines::new(), sheet: None, is_text: None }
+        Splitter { lines: Lines::new(), sheet: None, record: None, is_text: None }
     }
 
     /// The entries that these bytes complete. No bytes means the end of the input.
@@ -39,6 +44,9 @@ impl Splitter {
             return entries;
         }
         self.lines.feed(bytes, |number, line| {
+            if self.record.is_some() || self.sheet.is_none() && sgf::is_sgf(line) {
+                return add_to_record(&mut self.record, number, line, &mut entries);
+            }
             if let Some(sheet) = &mut self.sheet {
                 if sheet.is_continued_by(line) {
                     return entries.extend(sheet.feed(number, line));
@@ -49,8 +57,40 @@ impl Splitter {
         });
         if bytes.is_empty() {
             entries.extend(self.sheet.as_mut().and_then(Sheet::abandon));
+            entries.extend(self.record.take().map(|(line, text)| Entry { line, position: Ok(text) }));
         }
         entries
+    }
+}
+
+/// The entries of a whole file of SGF: one for each record.
+pub fn records(text: &str) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let mut record = None;
+    for (number, line) in whole_lines(text) {
+        add_to_record(&mut record, number as u64, line, &mut entries);
+    }
+    entries.extend(record.map(|(line, text)| Entry { line, position: Ok(text) }));
+    if entries.is_empty() {
+        entries.push(Entry { line: 1, position: Err("the file holds no SGF record".into()) });
+    }
+    entries
+}
+
+/// Adds a line to the open `record`, and makes an entry of each record that it closes.
+fn add_to_record(record: &mut Option<(u64, String)>, number: u64, line: &str, entries: &mut Vec<Entry>) {
+    let (mut first_line, mut text) = record.take().unwrap_or((number, String::new()));
+    text += line;
+    text.push('\n');
+    while let Some((whole, later)) = line.contains(')').then(|| sgf::split_first(&text)).flatten() {
+        entries.push(Entry { line: first_line, position: Ok(whole.trim().to_owned()) });
+        first_line = number;
+        text = if later.trim_start().starts_with('(') { later.to_owned() } else { String::new() };
+    }
+    if text.len() > LONGEST_RECORD {
+        entries.push(Entry { line: first_line, position: Err("the SGF record is never closed".into()) });
+    } else if !text.is_empty() {
+        *record = Some((first_line, text));
     }
 }
 

@@ -3,7 +3,9 @@
 pub mod input;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -12,11 +14,12 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::base::threads::in_pool;
+use crate::catalogue::Notation;
+use crate::catalogue::read::text;
 use crate::cli::options::tables::OracleChoice;
-use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, situation};
-use crate::game::read::text;
-use crate::study::json;
-use crate::{Error, Notation, Oracle, Question, Sources};
+use crate::cli::terminal::output::{Exit, Output, in_own_terms, joined, situation};
+use crate::report::json;
+use crate::{Error, Oracle, Question, Sources};
 
 const USUAL_REPLY_BYTES: usize = 600;
 /// A piece of the input is cut into this many shares for each thread.
@@ -37,15 +40,15 @@ struct Answerer<'a> {
     with_line: bool,
 }
 
-pub fn run(table: &Sources, choice: &OracleChoice, path: &Path, with_line: bool, out: &mut Output) -> Result<Verdict> {
+pub fn run(table: &Sources, choice: &OracleChoice, path: &Path, with_line: bool, out: &mut Output) -> Result<Exit> {
     let named = || path.display().to_string();
     let mut input: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path).with_context(named)?) };
     let answerer =
         Answerer { table, choice, notation: choice.notation(table.game(), out)?, is_json: out.is_json, with_line };
     if path.extension().is_some_and(|ending| ["sgf", "hsgf"].iter().any(|known| ending.eq_ignore_ascii_case(known))) {
-        let is_good = answerer.answer_all(&[Entry { line: 1, position: Ok(text::read(path)?) }]).print(out)?;
-        return Ok(Verdict::positive_if(is_good));
+        let is_good = answerer.answer_all(&input::records(&text::read(path)?)).print(out)?;
+        return Ok(Exit::positive_if(is_good));
     }
     let mut splitter = Splitter::new();
     let mut bytes = vec![0; 1 << 16];
@@ -64,7 +67,7 @@ pub fn run(table: &Sources, choice: &OracleChoice, path: &Path, with_line: bool,
         }
         out.flush()?;
         if length == 0 {
-            return Ok(Verdict::positive_if(all_good));
+            return Ok(Exit::positive_if(all_good));
         }
     }
 }
@@ -112,7 +115,7 @@ impl Answerer<'_> {
         let (game, question) = (table.game(), Question::parse(notation, text)?);
         let (probe, best_line, source) = table.look_up(question, self.with_line, |game| self.choice.prover(game))?;
         if self.is_json {
-            let reply = json::ranked(game, notation, question, &probe, best_line, source);
+            let reply = json::ranked(notation, question, &probe, best_line, source);
             serde_json::to_writer(out, &Numbered { input_line: line, reply }).ok();
             return Ok(());
         }

@@ -4,10 +4,11 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use crate::bound::Bound;
 use crate::cli::options::games::Games;
 use crate::cli::options::results::ResultOptions;
-use crate::cli::terminal::output::{Output, Verdict, row};
-use crate::{Bound, json};
+use crate::cli::terminal::output::{Exit, Output, row};
+use crate::json;
 
 /// Apply the Erdős–Selfridge criterion, which needs no table
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ pub struct Arguments {
     games: Vec<String>,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let mut rows = vec![row!["game", "sets", "potential", "blocker first", "blocker second", "conclusion"]];
     let mut errors = Vec::new();
     let word = |holds: Option<bool>| holds.map_or("-", |holds| if holds { "holds" } else { "unknown" });

@@ -6,14 +6,17 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::info;
+use crate::base::communicator::launched_tasks;
 use crate::base::numbers::roughly;
+use crate::cli::commands::info;
 use crate::cli::options::BuildOptions;
-use crate::cli::terminal::output::{Output, Verdict, grouped, note, row};
+use crate::cli::terminal::output::{Exit, Output, grouped, note, row};
 use crate::cli::terminal::output_file::tidy_up_on_interrupt;
-use crate::study::json;
-use crate::table::retrograde::{bytes, launched_tasks};
-use crate::{Build, Estimate, Folder, Game, Info, Metric};
+use crate::report::json;
+use crate::solve::folder;
+use crate::table::retrograde::bytes;
+use crate::table::{Estimate, Info};
+use crate::{Build, Game, Metric};
 
 /// Seconds of processor time.
 const WORTH_OFFERING_OUTCOMES: f64 = 10.0;
@@ -52,7 +55,7 @@ pub struct Arguments {
     measure: bool,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (game, _) = arguments.options.resources.game(&arguments.game, None)?;
     let mut build = arguments.options.build(&game).from_ply(arguments.from_ply);
     if let Some(folder) = arguments.work_dir {
@@ -60,7 +63,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     }
     let path = arguments
         .output
-        .unwrap_or_else(|| Folder::from_env().path(&game, arguments.options.metric(), arguments.from_ply));
+        .unwrap_or_else(|| folder::path(&folder::from_env(), &game, arguments.options.metric(), arguments.from_ply));
     if arguments.dry_run {
         let estimate = if arguments.measure { build.measured_estimate() } else { build.estimate() }?;
         let outcomes = build.metric(Metric::Outcome);
@@ -70,7 +73,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         let saves = |outcomes: &Estimate| outcomes.cpu_seconds < 0.75 * estimate.cpu_seconds;
         let outcomes = is_worth_offering.then(|| outcomes.quick_estimate()).transpose()?.filter(saves);
         print_estimate(&game, &estimate, outcomes.as_ref(), out)?;
-        return Ok(Verdict::Positive);
+        return Ok(Exit::Positive);
     }
     tidy_up_on_interrupt();
     let started = Instant::now();
@@ -84,7 +87,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
             note(format!("built in {:.2} s", started.elapsed().as_secs_f64()));
         }
     }
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }
 
 /// Under an MPI launcher only rank 0 gets the summary.

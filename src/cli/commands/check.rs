@@ -1,17 +1,20 @@
 //! `simtb check`.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::catalogue::Notation;
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, STRATEGY_HELP, Side};
-use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note, row};
+use crate::cli::terminal::output::{Exit, Output, counted, grouped, note, row};
 use crate::cli::terminal::output_file::OutputFile;
-use crate::study::json;
-use crate::study::strategy::{Counterexample, Outcome, Report, Trial};
-use crate::{Notation, Oracle, Player, Position};
+use crate::report::json;
+use crate::strategy::{Counterexample, Outcome, Report, Trial};
+use crate::{Oracle, Player, Position};
 
 /// Play a strategy against every opposing line, with every tie-break
 #[derive(clap::Args)]
@@ -42,7 +45,7 @@ pub struct Arguments {
     oracle: OracleChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let table = arguments.oracle.open()?;
     let (notation, side) = (arguments.oracle.notation(table.game(), out)?, Player::from(arguments.side));
     let start = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
@@ -78,7 +81,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
             writeln!(out, "\nto see each rule's scores there: {command}")?;
         }
     }
-    Ok(Verdict::positive_if(report.guarantees == report.best_possible))
+    Ok(Exit::positive_if(report.guarantees == report.best_possible))
 }
 
 fn print_report(report: &Report, notation: Notation, out: &mut Output) -> io::Result<()> {

@@ -1,17 +1,20 @@
 //! `simtb compare`.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, STRATEGY_HELP, Side};
-use crate::cli::terminal::output::{Output, Verdict, csv_text, grouped, note, plies, plies_heading, row, situation};
+use crate::cli::terminal::output::{Exit, Output, csv_text, grouped, note, plies, plies_heading, row, situation};
 use crate::cli::terminal::output_file::OutputFile;
-use crate::study::json;
-use crate::study::strategy::{Agreement, Disagreement, Strategy, Trial};
-use crate::{Metric, Move, Oracle, Player, Position, Table};
+use crate::oracle::Move;
+use crate::report::json;
+use crate::strategy::{Agreement, Disagreement, Strategy, Trial};
+use crate::{Metric, Oracle, Player, Position, Table};
 
 /// Compare a strategy's moves with the optimal ones, at one position or over a whole table
 #[derive(clap::Args)]
@@ -36,14 +39,13 @@ pub struct Arguments {
     oracle: OracleChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     // Only a table can list its classes.
-    let table =
-        if arguments.position.is_empty() { arguments.oracle.table.open()?.into() } else { arguments.oracle.open()? };
+    let table = if arguments.position.is_empty() { arguments.oracle.table.open()? } else { arguments.oracle.open()? };
     let strategy = arguments.program.strategy(&arguments.strategy, table.game(), out)?;
     let side = arguments.side.map(Player::from);
-    if let Some(tables) = table.tables().filter(|_| arguments.position.is_empty()) {
-        over_table(tables.widest(), &*strategy, side.unwrap_or(Player::Second), arguments.csv.as_deref(), out)?;
+    if let Some(widest) = table.table().filter(|_| arguments.position.is_empty()) {
+        over_table(widest, &*strategy, side.unwrap_or(Player::Second), arguments.csv.as_deref(), out)?;
     } else {
         let position = arguments.oracle.notation(table.game(), out)?.parse(&arguments.position.join(" "))?;
         if let Some((side, mover)) = side.zip(table.game().status(position).to_move()) {
@@ -51,7 +53,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         }
         at_position(&table, &*strategy, position, out)?;
     }
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }
 
 fn at_position(table: &dyn Oracle, strategy: &dyn Strategy, position: Position, out: &mut Output) -> Result<()> {
@@ -59,7 +61,7 @@ fn at_position(table: &dyn Oracle, strategy: &dyn Strategy, position: Position, 
     if out.is_json {
         return Ok(out.json(&json::comparison(table, notation, strategy, position)?)?);
     }
-    let (probe, explanation) = (table.ranking(position)?, strategy.explain(table, position)?);
+    let (probe, explanation) = (table.probe(position)?, strategy.explain(table, position)?);
     writeln!(out, "{}\n{}\n", notation.format(position), situation(probe.to_move, probe.value))?;
     (1..).zip(&explanation.rules).try_for_each(|(number, rule)| writeln!(out, "rule {number}: {rule}"))?;
     let rule_numbers = (1..=explanation.rules.len()).map(|number| number.to_string());

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+use crate::catalogue::Notation;
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, Side};
-use crate::cli::terminal::output::{Output, Verdict};
+use crate::cli::terminal::output::{Exit, Output};
 use crate::cli::terminal::output_file::OutputFile;
-use crate::study::picture::{Panel, Picture};
-use crate::study::strategy::{Strategy, Trial};
-use crate::{Cell, Notation, Oracle, Player, Position, Sources};
+use crate::report::picture::{Panel, Picture};
+use crate::strategy::{Strategy, Trial};
+use crate::{Cell, Oracle, Player, Position, Sources};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -62,7 +63,7 @@ pub struct Arguments {
     oracle: OracleChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let table =
         (arguments.values || arguments.counterexample.is_some()).then(|| arguments.oracle.open()).transpose()?;
     let game = table.as_ref().map_or_else(|| arguments.oracle.table.game(), |table| Ok(table.game().clone()))?;
@@ -92,10 +93,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
                 super::pair::find(&game, position, arguments.oracle.time)?.context("there is no pairing to draw")?;
         }
         panel.values =
-            table.as_ref().filter(|_| arguments.values).map(|table| table.ranking(panel.position)).transpose()?;
+            table.as_ref().filter(|_| arguments.values).map(|table| table.probe(panel.position)).transpose()?;
     }
 
-    let scene = Picture::new(&game, out.is_zero_based, &panels, arguments.columns.into())?;
+    let scene = Picture::new(out.notation(&game), &panels, arguments.columns.into())?;
     let is_tex = arguments
         .output
         .as_ref()
@@ -116,7 +117,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         (false, None) => out.write_all(picture.as_bytes())?,
         (false, Some(_)) => {}
     }
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }
 
 /// A board after each of the strategy's moves, and one at the end.

@@ -8,10 +8,11 @@ use anyhow::Result;
 
 use crate::cli::options::listing::of_whole_time;
 use crate::cli::options::{Resources, duration};
-use crate::cli::terminal::output::{Output, Verdict};
+use crate::cli::terminal::output::{Exit, Output};
 use crate::cli::terminal::output_file::OutputFile;
-use crate::study::picture::Picture;
-use crate::{Folder, json};
+use crate::json;
+use crate::report::picture::Picture;
+use crate::solve::folder;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -51,12 +52,13 @@ pub struct Arguments {
     resources: Resources,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (game, time) = arguments.resources.game(&arguments.game, Some(arguments.time))?;
-    let is_zero_based = out.is_zero_based;
-    let position = out.notation(&game).parse(arguments.from.as_deref().unwrap_or_default())?;
+    let notation = out.notation(&game);
+    let position = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
     let file = arguments.output.as_deref().map(|path| OutputFile::create(path, out)).transpose()?;
-    let prover = Folder::from_env().with_endgame(arguments.resources.prover(&game).time(time.unwrap_or_default()))?;
+    let prover =
+        folder::with_endgame(&folder::from_env(), arguments.resources.prover(&game).time(time.unwrap_or_default()))?;
     let guide = prover.explain(position).map_err(of_whole_time(Some(arguments.time)))?;
     drop(prover);
 
@@ -67,10 +69,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         _ => Format::Text,
     });
     let shown = |most| guide.shortened(arguments.decisions.unwrap_or(most));
-    let picture = || Picture::of_guide(&shown(40), is_zero_based, arguments.columns.into());
+    let picture = || Picture::of_guide(&shown(40), notation, arguments.columns.into());
     let text = match format {
-        Format::Text => shown(200).text(is_zero_based),
-        Format::Svg => picture().svg(&guide.heading(is_zero_based)),
+        Format::Text => shown(200).text(notation),
+        Format::Svg => picture().svg(&guide.heading(notation)),
         Format::Tikz => picture().tikz(),
     };
     match file {
@@ -79,11 +81,11 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         None => {}
     }
     if out.is_json {
-        let mut reply = serde_json::to_value(json::guide(&shown(usize::MAX), is_zero_based))?;
+        let mut reply = serde_json::to_value(json::guide(&shown(usize::MAX), notation))?;
         if format != Format::Text {
             reply["picture"] = text.into();
         }
         out.json(&reply)?;
     }
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }

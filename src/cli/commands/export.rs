@@ -5,8 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::cli::options::tables::TableChoice;
-use crate::cli::terminal::output::{Output, Verdict, csv_text, plies};
-use crate::{Class, json};
+use crate::cli::terminal::output::{Exit, Output, csv_text, plies};
+use crate::json;
+use crate::table::Class;
 
 /// Print every class as CSV, or as JSON Lines
 #[derive(clap::Args)]
@@ -16,8 +17,8 @@ pub struct Arguments {
     table: TableChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    let table = arguments.table.open()?.into_widest();
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
+    let table = arguments.table.open_widest()?;
     let notation = out.notation(table.game());
     if !out.is_json {
         writeln!(out, "index,position,ply,orbit,winner,plies")?;
@@ -33,5 +34,5 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
             writeln!(out, "{index},{place},{},{orbit},{},{}", position.ply(), value.winner, plies(value))?;
         }
     }
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }

@@ -5,10 +5,11 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::json;
 
+use crate::catalogue::Family;
 use crate::cli::options::games::Games;
 use crate::cli::options::results::ResultOptions;
-use crate::cli::terminal::output::{Output, Verdict, note};
-use crate::{Board, Family, Player};
+use crate::cli::terminal::output::{Exit, Output, note};
+use crate::game::Board;
 
 /// Print a game's sets as a set-family file
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Arguments {
     sizes: Vec<usize>,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (games, is_json, is_zero_based) = (
         Games::expand(std::slice::from_ref(&arguments.game), &ResultOptions::default(), out)?,
         out.is_json,
@@ -45,10 +46,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         Ok((name.to_owned(), family.zero_based(is_zero_based)))
     };
     let as_json = |(name, family): &(String, Family)| {
-        let mut reply = json!(crate::study::json::family(family));
-        if family.second_sets.is_some() {
-            reply["second_sets"] = json!(family.named_sets(Player::Second));
-        }
+        let mut reply = json!(crate::report::json::family(family));
         if is_range {
             reply["game"] = json!(name);
         }

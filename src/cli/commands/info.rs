@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::cli::options::tables::TableChoice;
-use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note, row};
-use crate::{Game, Info, Kernel, Metric, Player, json};
+use crate::cli::terminal::output::{Exit, Output, counted, grouped, note, row};
+use crate::table::{Info, Kernel};
+use crate::{Game, Metric, Player, json};
 
 /// Show what a table holds
 #[derive(clap::Args)]
@@ -17,12 +18,12 @@ pub struct Arguments {
     table: TableChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    let table = arguments.table.open()?.into_widest();
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
+    let table = arguments.table.open_widest()?;
     let (game, info, kernel) = (table.game(), table.info(), Kernel::selected()?);
     if out.is_json {
         out.json(&json::info(&table, kernel))?;
-        return Ok(Verdict::Positive);
+        return Ok(Exit::Positive);
     }
     let group = grouped(info.symmetries) + if info.is_full_group { "" } else { " (a subgroup)" };
     out.columns(
@@ -45,7 +46,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         ]
     });
     out.columns([row!["ply", "classes", "positions", "first wins", "second wins", "draws"]].into_iter().chain(layers))?;
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }
 
 pub fn file_rows(game: &Game, path: Option<&Path>, info: &Info) -> Vec<Vec<String>> {
@@ -79,8 +80,8 @@ pub fn note_subgroup(game: &Game, info: &Info) {
 
 /// Says what a set-family file was taken to hold, so that a slip in it shows.
 pub fn note_family(game: &Game) {
-    let holder = usize::from(!game.has_sets(Player::First));
-    let sizes: Vec<usize> = game.rules().sets[holder].iter().map(|set| set.len()).collect();
+    let holder = game.only_holder().unwrap_or(Player::First) as usize;
+    let sizes: Vec<usize> = game.model().sets[holder].iter().map(|set| set.len()).collect();
     if let Some((least, most)) =
         sizes.iter().min().zip(sizes.iter().max()).filter(|_| game.file().is_some() && game.black().is_none())
     {
@@ -89,7 +90,7 @@ pub fn note_family(game: &Game) {
             counted(sizes.len() as u64, "minimal set", "minimal sets"),
         );
         let size = if least == most { least.to_string() } else { format!("{least} to {most}") };
-        let aim = if game.dual().is_some() { ", which are all to be met" } else { "" };
+        let aim = if game.model().goal.meeter().is_some() { ", which are all to be met" } else { "" };
         note(format!("note: {} has {cells} and {sets} of size {size}{aim}", game.name()));
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::cli::options::listing::of_whole_time;
 use crate::cli::options::{duration, listing};
-use crate::cli::terminal::output::{Output, Verdict, counted};
+use crate::cli::terminal::output::{Exit, Output, counted};
 use crate::{Cancel, Cell, Error, Game, Position, json};
 
 /// Find a pairing strategy that stops Maker, or show that there is none
@@ -27,7 +27,7 @@ pub struct Arguments {
     time: Duration,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (game, time) = listing::listed(&arguments.game, None, Some(arguments.time))?;
     let notation = out.notation(&game);
     let position = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
@@ -35,7 +35,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let pairs = find(&game, position, time.unwrap_or_default()).map_err(of_whole_time(Some(arguments.time)))?;
     let maker = game.title(game.maker());
     match &pairs {
-        _ if out.is_json => out.json(&json::pairing(notation, &game, position, pairs.as_deref()))?,
+        _ if out.is_json => out.json(&json::pairing(notation, position, pairs.as_deref()))?,
         None => writeln!(out, "no pairing stops {maker}")?,
         Some(pairs) if pairs.is_empty() => writeln!(out, "no pairs are needed: {maker} has no set left")?,
         Some(pairs) => {
@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
             pairs.iter().try_for_each(|&pair| writeln!(out, "{}", notation.format_cells(pair)))?;
         }
     }
-    Ok(Verdict::positive_if(pairs.is_some()))
+    Ok(Exit::positive_if(pairs.is_some()))
 }
 
 pub fn find(game: &Game, position: Position, limit: Duration) -> crate::Result<Option<Vec<[Cell; 2]>>> {

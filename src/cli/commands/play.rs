@@ -1,15 +1,19 @@
 //! `simtb play`.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{
+    BufRead, IsTerminal, Write, {self},
+};
 
 use anyhow::{Result, bail};
 
+use crate::catalogue::Notation;
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, Side};
 use crate::cli::terminal::board::TextBoard;
-use crate::cli::terminal::output::{Output, Verdict, situation};
-use crate::study::strategy::Strategy;
-use crate::{Cell, Error, Notation, Oracle, Player, Position, Sources, Status};
+use crate::cli::terminal::output::{Exit, Output, situation};
+use crate::game::Status;
+use crate::strategy::Strategy;
+use crate::{Cell, Error, Oracle, Player, Position, Sources};
 
 const HELP: &str = "Type a move, or: hint, values (show or hide them all), undo, help, quit.";
 
@@ -52,7 +56,7 @@ struct Match<'a> {
     history: Vec<(Position, Cell)>,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     if out.is_json {
         bail!("`play` is for people and has no JSON; a program can converse with `simtb probe --batch - --json`");
     }
@@ -105,7 +109,6 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
                 position: game.position,
                 shows_values: game.shows_values,
                 has_colour,
-                first_vertex: usize::from(!out.is_zero_based),
             };
             write!(out, "\n{}", board.text()?)?;
             game.announce_end(out)?;
@@ -123,11 +126,11 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         let Some(line) = lines.next().transpose()? else { break };
         table.check_unchanged()?;
         if !game.obey(String::from_utf8_lossy(&line).trim(), out)? {
-            return Ok(Verdict::Positive);
+            return Ok(Exit::Positive);
         }
     }
     writeln!(out)?;
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }
 
 impl Match<'_> {
@@ -179,7 +182,7 @@ impl Match<'_> {
             (_, "values" | "v") => self.shows_values = !self.shows_values,
             (_, "undo" | "u") => self.undo(out)?,
             (_, "hint" | "h") => {
-                let probe = self.table.ranking(self.position)?;
+                let probe = self.table.probe(self.position)?;
                 writeln!(
                     out,
                     "{}; best: {}",
@@ -207,7 +210,7 @@ impl Match<'_> {
     fn announce_end(&self, out: &mut Output) -> io::Result<()> {
         let (last, reader) = (self.history.last().map(|&(_, cell)| cell), self.opponent.as_ref());
         let reader = reader.map(|(side, _)| side.opponent());
-        let Some(ending) = self.table.game().ending(self.position, last, reader, out.is_zero_based) else {
+        let Some(ending) = self.table.game().ending(self.position, last, reader, self.notation) else {
             return Ok(());
         };
         writeln!(out, "{ending}")?;

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::cli::options::tables::OracleChoice;
-use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, plies, plies_heading, row, situation};
-use crate::study::json;
-use crate::{Move, Oracle, Question};
+use crate::cli::terminal::output::{Exit, Output, in_own_terms, joined, plies, plies_heading, row, situation};
+use crate::oracle::Move;
+use crate::report::json;
+use crate::{Oracle, Question};
 
 /// Look up a position, and rank its moves
 #[derive(clap::Args)]
@@ -23,14 +24,14 @@ pub struct Arguments {
     /// Add a best line to the end of the game
     #[arg(long)]
     line: bool,
-    /// Read a position a line, or a CSV file's `position` column, or one SGF record; - is standard input
+    /// Read a position a line, or a CSV file's `position` column, or SGF records; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     batch: Option<PathBuf>,
     #[command(flatten)]
     oracle: OracleChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let table = arguments.oracle.open()?;
     if let Some(path) = arguments.batch {
         return crate::cli::batch::run(&table, &arguments.oracle, &path, arguments.line, out);
@@ -39,13 +40,13 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let question = Question::parse(notation, &arguments.position.join(" "))?;
     let (probe, line, source) = table.look_up(question, arguments.line, |game| arguments.oracle.prover(game))?;
     if out.is_json {
-        out.json(&json::ranked(game, notation, question, &probe, line, source))?;
-        return Ok(Verdict::Positive);
+        out.json(&json::ranked(notation, question, &probe, line, source))?;
+        return Ok(Exit::Positive);
     }
     let value = joined([situation(probe.to_move, probe.value), in_own_terms(game, question, probe.value)]);
     writeln!(out, "{}\n{value}", notation.format(question.position()))?;
     if probe.moves.is_empty() {
-        return Ok(Verdict::Positive);
+        return Ok(Exit::Positive);
     }
     let ranked = |choice: &Move| {
         row![
@@ -62,5 +63,5 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     if let Some(line) = line {
         writeln!(out, "\nbest line: {}", notation.format_cells(line))?;
     }
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }

@@ -1,24 +1,25 @@
 //! `simtb prove`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::info;
-use super::rows::{Field, Rows, Valued};
+use crate::base::communicator::launched_tasks;
+use crate::base::threads::Locked;
+use crate::catalogue::Notation;
+use crate::cli::commands::info;
+use crate::cli::commands::rows::{Field, Rows, Valued};
 use crate::cli::options::games::{Games, Subject};
 use crate::cli::options::results::ResultOptions;
 use crate::cli::options::{Resources, Side, duration};
-use crate::cli::terminal::output::{Output, Verdict, note};
+use crate::cli::terminal::output::{Exit, Output, note};
 use crate::cli::terminal::output_file::{OutputFile, cancel_on_interrupt};
-use crate::table::retrograde::launched_tasks;
-use crate::{
-    Cancel, Conclusion, Error, Finding, Folder, Game, Notation, Position, Prover, Question, Solution, Table, Technique,
-    json,
-};
+use crate::prover::{Conclusion, Technique};
+use crate::solve::{Solution, folder};
+use crate::{Cancel, Error, Finding, Game, Position, Prover, Question, Table, json};
 
 /// A search that stops after this long says how to keep the next.
 const WORTH_KEEPING: Duration = Duration::from_millis(900);
@@ -75,42 +76,54 @@ fn techniques() -> impl TypedValueParser<Value = Technique> {
     PossibleValuesParser::new(Technique::ALL.iter().map(|technique| technique.as_str())).try_map(named)
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    let (games, cancel, is_zero_based) =
-        (Games::expand(&arguments.games, &arguments.results, out)?, cancel_on_interrupt(), out.is_zero_based);
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
+    let games = Games::expand(&arguments.games, &arguments.results, out)?;
     if let Some(path) = &arguments.proof {
         ensure!(games.is_single, "--proof takes one game");
         OutputFile::admit(path, out)?;
     }
+    // Each task of a sweep has a stream of its own, and works alone.
     ensure!(
-        launched_tasks() == 1 || games.is_single && !arguments.results.both_starts,
-        "ranks share one search, so give them one game and one start"
+        launched_tasks() == 1 || games.are_all_streams() || games.is_single && !arguments.results.both_starts,
+        "ranks share one search, so give them one game and one start, or each its own stream of graphs"
     );
     ensure!(
         arguments.work_dir.is_none() || !games.has_streams(),
         "the graphs of a stream are too many to keep checkpoints; resume by its input_line"
     );
-    let (options, resources) = (&arguments.results, &arguments.resources);
+    let cancel = cancel_on_interrupt();
+    let run =
+        Run { arguments: &arguments, cancel: &cancel, is_zero_based: out.is_zero_based, failure: Mutex::default() };
     let fields = [Field::Winner, Field::Plies, Field::Move, Field::Nodes];
-    Rows { games: &games, options, resources, cancel: &cancel, fields }.print(
-        out,
-        |subject, resources| prove(subject, &arguments, resources, &cancel, is_zero_based),
-        |Valued { game, question, solution, .. }| match solution {
-            Solution::Search(finding) => {
-                Some(json::finding(game.notation().zero_based(is_zero_based), game, *question, finding))
-            }
-            Solution::Table(_) => None,
-        },
-    )
+    let rows =
+        Rows { games: &games, options: &arguments.results, resources: &arguments.resources, cancel: &cancel, fields };
+    let as_json = |Valued { game, question, solution, .. }: &Valued| match solution {
+        Solution::Search(finding) => Some(json::finding(run.notation(game), *question, finding)),
+        Solution::Table(_) => None,
+    };
+    let exit = rows.print(out, |subject, resources| prove(subject, resources, &run), as_json)?;
+    match run.failure.locked().take() {
+        Some(cause) => Err(anyhow::Error::from(cause).context("the answer stands, but no proof was written")),
+        None => Ok(exit),
+    }
 }
 
-fn prove(
-    subject: Subject,
-    arguments: &Arguments,
-    resources: &Resources,
-    cancel: &Cancel,
+struct Run<'a> {
+    arguments: &'a Arguments,
+    cancel: &'a Cancel,
     is_zero_based: bool,
-) -> crate::Result<Valued> {
+    /// Why the proof could not be written. It is reported after the answer.
+    failure: Mutex<Option<Error>>,
+}
+
+impl Run<'_> {
+    fn notation<'a>(&self, game: &'a Game) -> Notation<'a> {
+        game.notation().zero_based(self.is_zero_based)
+    }
+}
+
+fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Valued> {
+    let Run { arguments, cancel, .. } = *run;
     let (game, time) = resources.game(subject.name, arguments.time)?;
     let other = arguments.results.other_start(&game)?;
     if !subject.is_streamed() {
@@ -124,17 +137,22 @@ fn prove(
         match arguments.table.as_ref().map(Table::open).transpose()?.map(Arc::new) {
             Some(table) => prover.endgame(table.clone(), table.info().from_ply),
             None if subject.is_streamed() => Ok(prover),
-            None => Folder::from_env().with_endgame(prover),
+            None => folder::with_endgame(&folder::from_env(), prover),
         }
     };
-    let question = question(&game, game.notation().zero_based(is_zero_based), arguments)?;
+    let question = question(run.notation(&game), arguments)?;
     let question = question.exact(arguments.exact).within(arguments.within);
     let search = |prover: &Prover| match &arguments.proof {
-        Some(path) => prover.write_proof(question, path, is_zero_based),
+        Some(path) => {
+            let proving = prover.prove_with_proof(question, path, run.notation(&game))?;
+            *run.failure.locked() = proving.failure;
+            Ok(proving.finding)
+        }
         None => prover.prove(question),
     };
     let started = Instant::now();
-    let finding = among_ranks(prover(&game)?, question, search)?;
+    let finding =
+        if subject.is_streamed() { search(&prover(&game)?)? } else { among_ranks(prover(&game)?, question, search)? };
     if finding.conclusion == Conclusion::Stopped && !subject.is_streamed() {
         match &arguments.work_dir {
             Some(folder) => note(format!("note: the same command goes on from the checkpoint in {}", folder.display())),
@@ -168,7 +186,8 @@ fn among_ranks(
     }
 }
 
-fn question(game: &Game, notation: Notation, arguments: &Arguments) -> crate::Result<Question> {
+fn question(notation: Notation, arguments: &Arguments) -> crate::Result<Question> {
+    let game = notation.game();
     let text = arguments.from.as_deref().unwrap_or_default();
     let Some(to_move) = arguments.to_move else {
         return if text.is_empty() { Ok(Question::at(Position::START)) } else { Question::parse(notation, text) };

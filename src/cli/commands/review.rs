@@ -5,9 +5,11 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use crate::cli::options::tables::OracleChoice;
-use crate::cli::terminal::output::{Output, Verdict, counted, plies, plies_heading, row, situation};
-use crate::study::json;
-use crate::study::strategy::{self, ReviewedMove};
+use crate::cli::terminal::output::{Exit, Output, counted, plies, plies_heading, row, situation};
+use crate::report::json;
+use crate::strategy::{
+    ReviewedMove, {self},
+};
 use crate::{Oracle, Position};
 
 /// Go through a played game, and mark its mistakes
@@ -27,7 +29,7 @@ pub struct Arguments {
     oracle: OracleChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let table = arguments.oracle.open()?;
     let notation = arguments.oracle.notation(table.game(), out)?;
     let text = arguments.moves.join(" ");
@@ -52,9 +54,9 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     let end = moves.iter().try_fold(start, |position, &cell| notation.play(position, cell))?;
     if out.is_json {
         out.json(&json::review(&table, notation, start, &moves)?)?;
-        return Ok(Verdict::Positive);
+        return Ok(Exit::Positive);
     }
-    let (reviewed, last) = (strategy::review(&table, start, &moves)?, table.ranking(end)?);
+    let (reviewed, last) = (strategy::review(&table, start, &moves)?, table.probe(end)?);
     let judged = |played: &ReviewedMove| {
         let best = notation.format_cells(played.best.iter().copied());
         let remark = match played.best.contains(&played.cell) {
@@ -76,5 +78,5 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     out.columns([row!["ply", "player", "move", "winner", heading]].into_iter().chain(reviewed.iter().map(judged)))?;
     let mistakes = counted(reviewed.iter().filter(|played| played.is_mistake).count() as u64, "mistake", "mistakes");
     writeln!(out, "\n{mistakes}; {}", situation(last.to_move, last.value))?;
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }

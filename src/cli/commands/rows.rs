@@ -6,10 +6,12 @@ use serde::Serialize;
 use crate::cli::options::Resources;
 use crate::cli::options::games::{Answerer, Games, Subject};
 use crate::cli::options::results::{Outcome, ResultOptions};
-use crate::cli::terminal::output::{Output, Verdict, in_own_terms, joined, plies};
+use crate::cli::terminal::output::{Exit, Output, in_own_terms, joined, plies};
 use crate::cli::terminal::results::{Column, Results};
 use crate::cli::terminal::searching::known;
-use crate::{Answer, Cancel, Conclusion, Game, Player, Position, Question, Solution, json};
+use crate::prover::Conclusion;
+use crate::solve::Solution;
+use crate::{Answer, Cancel, Game, Player, Position, Question, json};
 
 pub struct Valued {
     pub game: Game,
@@ -45,7 +47,7 @@ impl Rows<'_> {
         out: &mut Output,
         value: impl Fn(Subject, &Resources) -> crate::Result<Valued> + Sync,
         as_json: impl Fn(&Valued) -> Reply + Sync,
-    ) -> Result<Verdict> {
+    ) -> Result<Exit> {
         let Rows { games, options, resources, cancel, fields } = self;
         let mut results = Results::new(games, options, &fields.map(Field::column));
         let shared = games.has_streams().then(|| resources.shared());
@@ -90,7 +92,10 @@ impl Valued {
     }
 
     fn entry(&self, field: Field, results: &Results, out: &Output) -> String {
-        let answer = self.solution.answer();
+        let answer = match &self.solution {
+            Solution::Table(info) => info.value,
+            Solution::Search(finding) => finding.answer_so_far(),
+        };
         match (field, &self.solution) {
             (Field::Winner, _) => answer.map_or("?", |answer| answer.winner.as_str()).to_owned(),
             (Field::Plies, _) => answer.map(plies).unwrap_or_default(),
@@ -109,13 +114,14 @@ impl Valued {
         let handicap = question.to_move.map(|starter| {
             format!("handicap: the {starter} player moves at {}", out.notation(game).format(question.position))
         });
+        let score = match solution {
+            Solution::Table(_) => None,
+            Solution::Search(finding) => finding.score.map(|score| format!("score {score}")),
+        };
         let of_search = match solution {
             Solution::Table(_) => None,
             Solution::Search(finding) => match finding.conclusion {
-                Conclusion::Proved(_) => finding
-                    .score
-                    .map(|score| format!("score {score}"))
-                    .or(finding.nimber.map(|nimber| format!("nimber {nimber}"))),
+                Conclusion::Proved(_) => finding.nimber.map(|nimber| format!("nimber {nimber}")),
                 Conclusion::NotWithin => {
                     question.within.map(|plies| format!("nobody can force a win within {plies} plies"))
                 }
@@ -129,6 +135,6 @@ impl Valued {
             format!("if {} starts, {}", game.title(Player::First), result.as_deref().unwrap_or("not settled"))
         });
         let own = solution.answer().map(|answer| in_own_terms(game, question, answer));
-        joined([handicap, of_search, own, other].into_iter().flatten())
+        joined([handicap, score, of_search, own, other].into_iter().flatten())
     }
 }

@@ -7,9 +7,9 @@ use anyhow::Result;
 use crate::Player;
 use crate::cli::options::Side;
 use crate::cli::options::tables::TableChoice;
-use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note, row};
-use crate::study::json;
-use crate::study::strategy::{Feature, Outcome, Search};
+use crate::cli::terminal::output::{Exit, Output, counted, grouped, note, row};
+use crate::report::json;
+use crate::strategy::{Feature, Outcome, Search};
 
 /// Find the shortest rule lists that guarantee the best possible result
 #[derive(clap::Args)]
@@ -31,8 +31,8 @@ pub struct Arguments {
     table: TableChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    let (table, side) = (arguments.table.open()?.into_widest(), Player::from(arguments.side));
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
+    let (table, side) = (arguments.table.open_widest()?, Player::from(arguments.side));
     let features = match arguments.features.as_slice() {
         [] => Feature::defaults(table.game()),
         [all] if all.eq_ignore_ascii_case("all") => Feature::suited_to(table.game()),
@@ -73,5 +73,5 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
             )?;
         }
     }
-    Ok(Verdict::positive_if(!report.strategies.is_empty()))
+    Ok(Exit::positive_if(!report.strategies.is_empty()))
 }

@@ -8,10 +8,11 @@ use anyhow::{Result, bail};
 
 use crate::cli::options::duration;
 use crate::cli::options::tables::TableChoice;
-use crate::cli::terminal::output::{Output, Verdict, note};
+use crate::cli::terminal::output::{Exit, Output, note};
 use crate::cli::web;
-use crate::study::explorer::Catalogue;
-use crate::{Error, Folder, Table};
+use crate::report::explorer::Catalogue;
+use crate::solve::folder;
+use crate::{Error, Table};
 
 /// Serve the web explorer and its JSON API
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub struct Arguments {
     table: TableChoice,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let Arguments { port, host, time, table } = arguments;
     let listener = match TcpListener::bind((host, port)) {
         Ok(listener) => listener,
@@ -48,10 +49,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
         }
         Err(error) => return Err(error),
     };
-    for path in Folder::from_env().files() {
+    for path in folder::files(&folder::from_env()) {
         match Table::open(path) {
             Ok(other)
-                if offered.iter().map(|known| known.widest()).any(|known| {
+                if offered.iter().filter_map(|known| known.table()).any(|known| {
                     known.info().digest == other.info().digest && known.game().is_same_as(other.game())
                 }) => {}
             Ok(other) => offered.push(other.into()),
@@ -70,5 +71,5 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     }
     out.flush()?;
     web::serve(listener, catalogue)?;
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }

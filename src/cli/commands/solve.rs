@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::info;
-use super::rows::{Field, Rows, Valued};
+use crate::cli::commands::info;
+use crate::cli::commands::rows::{Field, Rows, Valued};
 use crate::cli::options::games::{Games, Subject};
 use crate::cli::options::listing::of_whole_time;
 use crate::cli::options::results::ResultOptions;
 use crate::cli::options::{BuildOptions, Resources, duration};
-use crate::cli::terminal::output::{Output, Verdict, note};
+use crate::cli::terminal::output::{Exit, Output, note};
 use crate::cli::terminal::output_file::cancel_on_interrupt;
-use crate::{Cancel, Error, Estimate, Folder, Game, Position, Question, Solution, Solver, Source, json};
+use crate::oracle::Source;
+use crate::solve::{Solution, folder};
+use crate::table::Estimate;
+use crate::{Cancel, Error, Game, Position, Question, Solver, json};
 
 /// Solve games and print their values, writing nothing
 #[derive(clap::Args)]
@@ -48,7 +51,7 @@ enum Method {
 /// A table that is estimated at more processor time than this says so first.
 const LONG_SECONDS: f64 = 10.0;
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (games, cancel) = (Games::expand(&arguments.games, &arguments.results, out)?, cancel_on_interrupt());
     let (options, resources) = (&arguments.results, &arguments.options.resources);
     let fields = [Field::Classes, Field::Positions, Field::Winner, Field::Plies];
@@ -80,7 +83,7 @@ fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel:
         };
         let (build, prover) =
             (arguments.options.build_with(game, resources).on_start(announce), resources.prover(game));
-        let prover = if is_alone { Folder::from_env().with_endgame(prover)? } else { prover };
+        let prover = if is_alone { folder::with_endgame(&folder::from_env(), prover)? } else { prover };
         let solver = Solver::using(build, prover).metric(arguments.options.metric()).method(method).time(time);
         match solver.cancelled_by(cancel).solve() {
             // Ctrl-C ends a table as a signal would.

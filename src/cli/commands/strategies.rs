@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::cli::terminal::output::{Output, Verdict, row};
-use crate::study::strategy::{Feature, built_ins};
+use crate::cli::terminal::output::{Exit, Output, row};
+use crate::strategy::{Feature, built_ins};
 
 const RULE_LANGUAGE: &str = "\
 A rule list starts from the moves that do not lose at once. Each rule, `min FEATURE` or
@@ -16,10 +16,10 @@ In a triangle game a free edge is neutral if it closes a triangle for neither pl
 reserved if it closes one for the opponent alone. Ours: the mover's edges and reserved ones.
 Theirs: the opponent's edges, and free ones that close a triangle for the mover.";
 
-pub fn run(out: &mut Output) -> Result<Verdict> {
+pub fn run(out: &mut Output) -> Result<Exit> {
     if out.is_json {
-        out.json(&crate::study::json::strategies())?;
-        return Ok(Verdict::Positive);
+        out.json(&crate::report::json::strategies())?;
+        return Ok(Exit::Positive);
     }
     writeln!(out, "Strategies")?;
     out.columns(built_ins().iter().flat_map(|known| {
@@ -30,5 +30,5 @@ pub fn run(out: &mut Output) -> Result<Verdict> {
         writeln!(out, "\nFeatures for {}", features[0].games())?;
         out.columns(features.iter().map(|feature| row![feature.name(), feature.description()]))?;
     }
-    Ok(Verdict::Positive)
+    Ok(Exit::Positive)
 }

@@ -2,13 +2,18 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::base::machine::available_memory;
 use crate::cli::options::tables::TableChoice;
-use crate::cli::terminal::output::{Output, Verdict, counted, note};
-use crate::study::json;
-use crate::{Cancel, Error, Game, ProofCheck, TableFault, Tables, Verification};
+use crate::cli::options::{Resources, duration};
+use crate::cli::terminal::output::{Exit, Output, counted, note};
+use crate::error::TableFault;
+use crate::report::json;
+use crate::table::Verification;
+use crate::{Cancel, Error, ProofCheck};
 
 /// Check every byte of a table and every value against the rules, or check a proof
 #[derive(clap::Args)]
@@ -27,13 +32,28 @@ pub struct Arguments {
     proof: Option<PathBuf>,
     #[command(flatten)]
     table: TableChoice,
+    /// Stop after this long, such as 90s, 5m or 1h
+    #[arg(long, value_parser = duration)]
+    time: Option<Duration>,
+    #[command(flatten)]
+    resources: Resources,
 }
 
-pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
-    if let Some(path) = &arguments.proof {
-        return proof(path, arguments.table.named_game()?.as_ref(), out);
-    }
-    let (checked, faults) = match arguments.table.open().map(Tables::into_widest) {
+pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
+    arguments.resources.limit_pool();
+    let limit = arguments.time.map(Cancel::after).unwrap_or_default();
+    let verified = match &arguments.proof {
+        Some(path) => proof(path, &arguments, &limit, out),
+        None => table(&arguments, &limit, out),
+    };
+    verified.map_err(|error| match (error.downcast_ref(), arguments.time) {
+        (Some(Error::Cancelled), Some(limit)) => Error::Unfinished { limit }.into(),
+        _ => error,
+    })
+}
+
+fn table(arguments: &Arguments, limit: &Cancel, out: &mut Output) -> Result<Exit> {
+    let (checked, faults) = match arguments.table.open_widest() {
         Ok(table) => {
             if table.path().is_none() {
                 note(format!(
@@ -42,8 +62,8 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
                 ));
             }
             let Verification { checked, faults } = match arguments.sample {
-                Some(count) => table.verify_sample(count, arguments.seed, &Cancel::new())?,
-                None => table.verify(&Cancel::new())?,
+                Some(count) => table.verify_sample(count, arguments.seed, limit)?,
+                None => table.verify(limit)?,
             };
             let place = table.path().map(|path| format!("{}: ", path.display())).unwrap_or_default();
             (checked, faults.into_iter().map(|fault| format!("{place}{fault}")).collect())
@@ -64,11 +84,14 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Verdict> {
     } else {
         faults.iter().try_for_each(|fault| writeln!(out, "fault: {fault}"))?;
     }
-    Ok(Verdict::positive_if(faults.is_empty()))
+    Ok(Exit::positive_if(faults.is_empty()))
 }
 
-fn proof(path: &Path, game: Option<&Game>, out: &mut Output) -> Result<Verdict> {
-    let check = ProofCheck::of_file(path, game, &Cancel::new())?;
+fn proof(path: &Path, arguments: &Arguments, limit: &Cancel, out: &mut Output) -> Result<Exit> {
+    let listed = arguments.table.name().map(|name| arguments.resources.game(name, arguments.time)).transpose()?;
+    let game = listed.as_ref().map(|(game, _)| game);
+    let memory = arguments.resources.memory().unwrap_or_else(available_memory);
+    let check = ProofCheck::of_file_within(path, game, limit, memory)?;
     if check.faults.is_empty() && !check.is_name_checked {
         note("note: this holds for the rules in the file; give --game to check that they are those of its name");
     }
@@ -79,7 +102,7 @@ fn proof(path: &Path, game: Option<&Game>, out: &mut Output) -> Result<Verdict> 
     } else {
         check.faults.iter().try_for_each(|fault| writeln!(out, "fault: {}: {fault}", path.display()))?;
     }
-    Ok(Verdict::positive_if(check.faults.is_empty()))
+    Ok(Exit::positive_if(check.faults.is_empty()))
 }
 
 fn is_damage(error: &anyhow::Error) -> bool {

@@ -1,7 +1,9 @@
 //! Several games in one command, some of them as ranges or as streams of graphs.
 
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -9,14 +11,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::graphs::{Entry, Graphs};
-use super::results::{Outcome, ResultOptions};
 use crate::Cancel;
 use crate::base::threads::{in_pool, thread_count};
+use crate::catalogue::read::format::STANDARD_INPUT;
 use crate::cli::advice;
-use crate::cli::terminal::output::{Output, Verdict, counted, grouped, note};
+use crate::cli::options::graphs::{Entry, Graphs};
+use crate::cli::options::results::{Outcome, ResultOptions};
+use crate::cli::terminal::output::{Exit, Output, counted, grouped, note};
 use crate::cli::terminal::results::Format;
-use crate::game::read::format::STANDARD_INPUT;
 
 /// Graphs are answered in batches that grow to take about this long, so that rows keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(50);
@@ -58,13 +60,19 @@ pub struct Answerer<A, J, O> {
     pub outcome: O,
 }
 
+enum Answered<T> {
+    /// The value, or the message of its error.
+    ForText(Result<T, String>),
+    /// The line to print. Making it is part of the work that threads share.
+    AsJson(Vec<u8>),
+}
+
 /// A game's answer, ready to print.
 struct Row<T> {
     name: String,
     graph: Option<Option<String>>,
     input_line: Option<u64>,
-    /// With JSON, the line to print stands for it.
-    answered: Result<Result<T, String>, Vec<u8>>,
+    answered: Answered<T>,
     /// `None` for an error.
     outcome: Option<Outcome>,
 }
@@ -72,7 +80,8 @@ struct Row<T> {
 impl Games {
     pub fn expand(given: &[String], options: &ResultOptions, out: &Output) -> Result<Games> {
         let wants_streams = options.format == Some(Format::Graph6);
-        let ranges = given.iter().map(|name| crate::expand_range(name)).collect::<crate::Result<Vec<_>>>()?;
+        let ranges =
+            given.iter().map(|name| crate::catalogue::expand_range(name)).collect::<crate::Result<Vec<_>>>()?;
         let is_one_name = given.len() == 1 && ranges[0] == given;
         let member = |name: String| Graphs::named(&name, wants_streams).map_or(Member::Game(name), Member::Stream);
         let ranges: Vec<Vec<Member>> =
@@ -82,8 +91,13 @@ impl Games {
             ranges.iter().flatten().filter(is_piped).count() <= 1,
             "standard input can be read only once: save the graphs as a .g6 file to play several games on them"
         );
-        options.check(ranges.iter().flatten().all(|member| matches!(member, Member::Stream(_))), out)?;
-        Ok(Games { is_single: is_one_name && matches!(ranges[0][..], [Member::Game(_)]), ranges })
+        let games = Games { is_single: is_one_name && matches!(ranges[0][..], [Member::Game(_)]), ranges };
+        options.check(games.are_all_streams(), out)?;
+        Ok(games)
+    }
+
+    pub fn are_all_streams(&self) -> bool {
+        self.ranges.iter().flatten().all(|member| matches!(member, Member::Stream(_)))
     }
 
     pub fn has_streams(&self) -> bool {
@@ -106,7 +120,7 @@ impl Games {
         answer: impl Fn(&str) -> crate::Result<T> + Sync,
         as_json: impl Fn(&T) -> Reply + Sync,
         mut as_text: impl FnMut(&mut Output, &str, Result<T, String>) -> io::Result<()>,
-    ) -> Result<Verdict> {
+    ) -> Result<Exit> {
         let answerer =
             Answerer { answer: |subject: Subject| answer(subject.name), as_json, outcome: |_: &T| Outcome::default() };
         let as_text = |out: &mut Output, subject: Subject, answered| as_text(out, subject.name, answered);
@@ -125,12 +139,15 @@ impl Games {
             impl Fn(&T) -> Outcome + Sync,
         >,
         mut as_text: impl FnMut(&mut Output, Subject, Result<T, String>) -> io::Result<()>,
-    ) -> Result<Verdict> {
+    ) -> Result<Exit> {
         let (is_json, mut all_good) = (out.is_json, true);
         let row = |subject: Subject, answered: Result<T, String>| {
             let outcome = answered.as_ref().ok().map(&answerer.outcome);
-            let answered =
-                if is_json { Err(json_line(subject, answered.as_ref().map(&answerer.as_json))) } else { Ok(answered) };
+            let answered = if is_json {
+                Answered::AsJson(json_line(subject, answered.as_ref().map(&answerer.as_json)))
+            } else {
+                Answered::ForText(answered)
+            };
             let graph = subject.graph.map(|graph| graph.map(str::to_owned));
             Row { name: subject.name.to_owned(), graph, input_line: subject.input_line, answered, outcome }
         };
@@ -144,11 +161,11 @@ impl Games {
                 _ if is_settled
                     && options.only.is_some()
                     && !outcome.is_some_and(|outcome| outcome.is(&options.only)) => {}
-                Err(line) => out.write_all(&line)?,
-                Ok(answered) if options.format == Some(Format::Graph6) => {
+                Answered::AsJson(line) => out.write_all(&line)?,
+                Answered::ForText(answered) if options.format == Some(Format::Graph6) => {
                     print_graph(out, subject, answered.map(|_| is_settled))?
                 }
-                Ok(answered) => as_text(out, subject, answered)?,
+                Answered::ForText(answered) => as_text(out, subject, answered)?,
             }
             Ok::<_, io::Error>(!outcome.is_some_and(|outcome| outcome.is(&options.until)))
         };
@@ -181,7 +198,7 @@ impl Games {
                 }
             }
         }
-        Ok(Verdict::positive_if(all_good && !cancel.is_cancelled()))
+        Ok(Exit::positive_if(all_good && !cancel.is_cancelled()))
     }
 }
 
@@ -226,7 +243,7 @@ fn stream<T: Send>(
     answer: impl Fn(&Entry) -> Row<T> + Sync,
     print: &mut impl FnMut(&mut Output, Row<T>) -> io::Result<bool>,
 ) -> Result<()> {
-    let (mut entries, mut tally, mut count) = (graphs.entries()?, BTreeMap::new(), 0);
+    let (mut entries, mut tally, mut count) = (graphs.entries(cancel)?, BTreeMap::new(), 0);
     let is_shown = io::stderr().is_terminal();
     let progress = if is_shown { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
     let progress = progress.with_style(ProgressStyle::with_template("{spinner} {elapsed}  {human_pos} graphs")?);

@@ -1,16 +1,20 @@
 //! A stream of graphs, from standard input or a file, as one game for each.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{
+    BufRead, BufReader, Read, {self},
+};
 
 use anyhow::{Context, Result};
 
+use crate::Cancel;
+use crate::catalogue::boards::Graph;
+use crate::catalogue::family::MAX_FAMILY_CELLS;
+use crate::catalogue::read::format::{Format, STANDARD_INPUT};
+use crate::catalogue::read::spec::Spec;
+use crate::catalogue::read::text::{separates, visible};
 use crate::cli::batch::input::lines::Lines;
-use crate::game::boards::Graph;
-use crate::game::family::MAX_FAMILY_CELLS;
-use crate::game::read::format::{Format, STANDARD_INPUT};
-use crate::game::read::spec::Spec;
-use crate::game::read::text::{separates, visible};
+use crate::cli::terminal::interruptible::{Interruptible, PIECE_BYTES};
 
 /// A game whose board is each graph of a file in turn.
 pub struct Graphs {
@@ -35,17 +39,19 @@ impl Graphs {
         let graphs = Graphs { path: path.to_owned(), around: [before, after].map(String::from) };
         // Looking into a pipe would use it up.
         let is_file = path != STANDARD_INPUT && std::fs::metadata(path).ok()?.is_file();
-        (is_wanted || !is_file || graphs.entries().ok()?.nth(1).is_some()).then_some(graphs)
+        (is_wanted || !is_file || graphs.entries(&Cancel::new()).ok()?.nth(1).is_some()).then_some(graphs)
     }
 
-    pub fn entries(&self) -> Result<Entries> {
-        let input: Box<dyn Read> = match self.path.as_str() {
+    /// They end early if `cancel` fires while a pipe has nothing to read.
+    pub fn entries(&self, cancel: &Cancel) -> Result<Entries> {
+        let input: Box<dyn Read + Send> = match self.path.as_str() {
             STANDARD_INPUT => Box::new(io::stdin()),
             path => Box::new(File::open(path).with_context(|| path.to_owned())?),
         };
         Ok(Entries {
-            input: BufReader::with_capacity(1 << 16, input),
+            input: BufReader::with_capacity(PIECE_BYTES, Interruptible::new(input, cancel)?),
             lines: Some(Lines::new()),
+            follows_sparse6: false,
             ready: Default::default(),
         })
     }
@@ -63,9 +69,10 @@ impl Graphs {
 }
 
 pub struct Entries {
-    input: BufReader<Box<dyn Read>>,
+    input: BufReader<Interruptible>,
     /// `None` once the input has ended.
     lines: Option<Lines>,
+    follows_sparse6: bool,
     ready: std::collections::VecDeque<Entry>,
 }
 
@@ -87,7 +94,11 @@ impl Iterator for Entries {
                 Err(cause) => return Some(Err(cause)),
             };
             lines.feed(bytes, |line, text| {
-                let code = visible(text).trim_matches(separates).to_owned();
+                let text = visible(text);
+                // After a graph in sparse6, a semicolon is no empty column: it starts a list of changes.
+                let is_incremental = self.follows_sparse6 && text.starts_with(';') && !text.contains(':');
+                let code = if is_incremental { text.trim() } else { text.trim_matches(separates) }.to_owned();
+                self.follows_sparse6 = is_incremental || code.contains(':');
                 let is_data =
                     !["", ">>graph6<<", ">>sparse6<<"].contains(&code.as_str()) && !code.starts_with(['#', '%']);
                 self.ready.extend(is_data.then_some(Entry { line, code }));

@@ -4,8 +4,8 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
+use crate::catalogue::read::spec::Spec;
 use crate::game::Allowance;
-use crate::game::read::spec::Spec;
 use crate::{Cancel, Error, Game, Result};
 
 /// A listing that is nearly done is worth finishing, so that the search can report in the usual way.

@@ -18,7 +18,10 @@ use crate::base::threads::thread_count;
 use crate::cli::terminal::output::Output;
 use crate::cli::terminal::output_file::exec_command;
 use crate::cli::terminal::searching::progress_line;
-use crate::study::strategy::{self, Program, RuleList, Strategy};
+use crate::prover::shared::context::Settings;
+use crate::strategy::{
+    Program, RuleList, Strategy, {self},
+};
 use crate::{Build, Game, Metric, Player, Prover};
 
 /// What the program takes beside the transposition table.
@@ -98,7 +101,11 @@ pub struct Resources {
 impl Resources {
     /// Lists a game's sets within the memory, and within a `time` that starts now. Gives what is left of that.
     pub fn game(&self, name: &str, time: Option<Duration>) -> crate::Result<(Game, Option<Duration>)> {
-        listing::listed(name, self.memory.map(|memory| memory.as_u64()), time)
+        listing::listed(name, self.memory(), time)
+    }
+
+    pub fn memory(&self) -> Option<u64> {
+        self.memory.map(|memory| memory.as_u64())
     }
 
     /// Makes `--threads` hold for work that is shared out by the game or by the position.
@@ -111,7 +118,7 @@ impl Resources {
     /// The share of each game of a stream, where every thread has one in hand.
     pub fn shared(&self) -> Resources {
         self.limit_pool();
-        let memory = self.memory.map_or_else(Prover::default_memory, |memory| memory.as_u64());
+        let memory = self.memory().unwrap_or_else(|| Settings::default().memory());
         let each = memory.saturating_sub(PROGRAM_BYTES) / thread_count() as u64 + PROGRAM_BYTES;
         Resources { threads: Some(1), memory: Some(ByteSize(each)), is_quiet: true }
     }

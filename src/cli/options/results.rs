@@ -5,7 +5,8 @@ use clap::builder::PossibleValuesParser;
 
 use crate::cli::terminal::output::Output;
 use crate::cli::terminal::results::Format;
-use crate::{Answer, Game, OutcomeClass, Position, Question, Role, Winner};
+use crate::game::{OutcomeClass, Role};
+use crate::{Answer, Game, Position, Question, Winner};
 
 const RESULTS: [&str; 11] =
     ["first", "second", "draw", "maker", "breaker", "avoider", "enforcer", "waiter", "client", "starter", "follower"];

@@ -1,14 +1,16 @@
 //! Finds the table that a command is to read.
 
 use std::path::PathBuf;
-use std::sync::Once;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::Resources;
+use crate::catalogue::Notation;
+use crate::cli::options::Resources;
 use crate::cli::terminal::output::{Output, command_line, note};
-use crate::{Folder, Game, Notation, Prover, Sources, Table, Tables};
+use crate::solve::folder;
+use crate::{Game, Prover, Sources, Table};
 
 #[derive(clap::Args)]
 pub struct TableChoice {
@@ -39,14 +41,19 @@ impl TableChoice {
     }
 
     /// The game, if the user has named one.
-    pub fn named_game(&self) -> crate::Result<Option<Game>> {
-        self.game.as_deref().map(str::parse).transpose()
+    pub fn name(&self) -> Option<&str> {
+        self.game.as_deref()
     }
 
-    pub fn open(&self) -> Result<Tables> {
+    /// The one that covers the most.
+    pub fn open_widest(&self) -> Result<Arc<Table>> {
+        Ok(self.open()?.required_table()?.clone())
+    }
+
+    pub fn open(&self) -> Result<Sources> {
         Ok(match &self.table {
             Some(path) => Table::open(path)?.into(),
-            None => Folder::from_env().open(&self.game()?)?,
+            None => Sources::tables(&folder::from_env(), &self.game()?)?,
         })
     }
 }
@@ -83,18 +90,18 @@ impl OracleChoice {
     pub fn open(&self) -> Result<Sources> {
         self.resources.limit_pool();
         if self.table.table.is_some() {
-            return Ok(self.table.open()?.into());
+            return self.table.open();
         }
         let (game, _) = self.resources.game(self.table.game.as_deref().unwrap_or("sim"), Some(self.time))?;
         let (time, said) = (self.time, Once::new());
         let announcement = format!("no table of {} covers this: searching, for up to {time:?} a position", game.name());
         // A game that never has a table needs no word about it.
-        let is_news = !game.rules().turns.have_phases();
+        let is_news = !game.model().turns.have_phases();
         let prover = self.prover(&game).on_progress(move |_| {
             if is_news {
                 said.call_once(|| note(&announcement))
             }
         });
-        Ok(Folder::from_env().sources(prover)?)
+        Ok(Sources::or_search(&folder::from_env(), prover)?)
     }
 }

@@ -1,8 +1,12 @@
 //! A board in text.
 
-use crate::game::Figure;
-use crate::study::picture::{self, Layout, Notes, value_label};
-use crate::{Board, Cell, Notation, Oracle, Player, Position, Probe};
+use crate::catalogue::Notation;
+use crate::game::{Board, Figure};
+use crate::oracle::Probe;
+use crate::report::picture::{
+    Layout, Notes, value_label, {self},
+};
+use crate::{Cell, Oracle, Player, Position};
 
 const SETS_SHOWN: usize = 24;
 const LINE: usize = 76;
@@ -13,12 +17,11 @@ pub struct TextBoard<'a> {
     pub position: Position,
     pub shows_values: bool,
     pub has_colour: bool,
-    pub first_vertex: usize,
 }
 
 impl TextBoard<'_> {
     pub fn text(&self) -> crate::Result<String> {
-        let (game, probe) = (self.table.game(), self.table.ranking(self.position)?);
+        let (game, probe) = (self.table.game(), self.table.probe(self.position)?);
         let (cells, notes): (Vec<Cell>, _) = (game.cells().collect(), Notes::of(game, self.position));
         let labels: Vec<String> = cells.iter().map(|&cell| self.label(cell, &probe, &notes)).collect();
         let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0).max(3) + 2;
@@ -37,7 +40,7 @@ impl TextBoard<'_> {
                 _,
             )
             | (Figure::Plain, Board::Named { .. }) => {
-                let mut layout = picture::arrange(game, self.first_vertex == 0);
+                let mut layout = picture::arrange(self.notation);
                 // Only the Fano plane has all its lines drawn.
                 layout.guides.retain(|_| matches!(game.figure(), Figure::ProjectivePlane { order: 2 }));
                 plot(&layout, &labels, width, |cell, text| self.paint(cells[cell], text))
@@ -50,12 +53,18 @@ impl TextBoard<'_> {
             (_, Board::Graph { vertices, edges, .. }) => {
                 let columns = || (1..*vertices).filter(|&v| edges.iter().any(|edge| edge.1 == v));
                 lines.push(
-                    columns().fold("    ".to_owned(), |line, v| format!("{line}{:^width$}", v + self.first_vertex)),
+                    columns().fold("    ".to_owned(), |line, v| {
+                        format!("{line}{:^width$}", v + self.notation.first_number())
+                    }),
                 );
                 for u in (0..*vertices).filter(|&u| edges.iter().any(|edge| edge.0 == u)) {
                     let entry =
                         |v| edges.iter().position(|&edge| edge == (u, v)).map_or_else(|| " ".repeat(width), tile);
-                    lines.push(format!("{:>3} {}", u + self.first_vertex, columns().map(entry).collect::<String>()));
+                    lines.push(format!(
+                        "{:>3} {}",
+                        u + self.notation.first_number(),
+                        columns().map(entry).collect::<String>()
+                    ));
                 }
             }
             (&Figure::Hex { rows, columns }, _) => {

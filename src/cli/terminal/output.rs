@@ -2,24 +2,27 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{
+    BufWriter, Stdout, Write, {self},
+};
 
 use serde::Serialize;
 
 pub(crate) use crate::base::numbers::{counted, grouped};
-use crate::study::strategy::Outcome;
-use crate::{Answer, Game, Notation, Player, Question};
+use crate::catalogue::Notation;
+use crate::strategy::Outcome;
+use crate::{Answer, Game, Player, Question};
 
 /// How a command that ran to its end turned out.
 #[derive(Clone, Copy)]
-pub enum Verdict {
+pub enum Exit {
     Positive,
     Negative,
 }
 
-impl Verdict {
-    pub fn positive_if(condition: bool) -> Verdict {
-        if condition { Verdict::Positive } else { Verdict::Negative }
+impl Exit {
+    pub fn positive_if(condition: bool) -> Exit {
+        if condition { Exit::Positive } else { Exit::Negative }
     }
 }
 
@@ -38,7 +41,7 @@ impl Output {
 
     pub fn notation<'a>(&self, game: &'a Game) -> Notation<'a> {
         static NOTED: std::sync::Once = std::sync::Once::new();
-        if self.is_zero_based && matches!(game.board(), crate::Board::Grid { .. }) {
+        if self.is_zero_based && matches!(game.board(), crate::game::Board::Grid { .. }) {
             NOTED.call_once(|| note("note: with --zero-based the cells are numbered from 0, in input and output"));
         }
         game.notation().zero_based(self.is_zero_based)

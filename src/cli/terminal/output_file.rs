@@ -1,15 +1,20 @@
 //! A picture, certificate or CSV file, which replaces nothing that must be kept.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    BufWriter, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::output::Output;
 use crate::base::atomic_file::AtomicFile;
-use crate::game::read::files_named;
-use crate::{Cancel, Error, Table, TableFault};
+use crate::catalogue::read::files_named;
+use crate::cli::terminal::output::Output;
+use crate::error::TableFault;
+use crate::{Cancel, Error, Table};
 
 pub struct OutputFile {
     path: PathBuf,

@@ -1,12 +1,14 @@
 //! A table of results, printed a row at a time, for the terminal or for a paper.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use super::output::{Output, csv_text, grouped};
-use crate::OutcomeClass;
 use crate::cli::options::games::{Games, Subject};
 use crate::cli::options::results::{Outcome, ResultOptions};
-use crate::study::picture::tex_text;
+use crate::cli::terminal::output::{Output, csv_text, grouped};
+use crate::game::OutcomeClass;
+use crate::report::picture::tex_text;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::output::{counted, grouped};
+use crate::cli::terminal::output::{counted, grouped};
 use crate::{Finding, Game, Winner};
 
 /// What an unfinished search has established, which may be nothing.
@@ -18,7 +18,10 @@ pub fn known(finding: &Finding, can_draw: bool) -> String {
     let excluded: Vec<String> =
         finding.excluded.iter().filter(|&&result| can_draw || result != Winner::Draw).map(result).collect();
     let facts = [
-        (!excluded.is_empty()).then(|| format!("not {}", excluded.join(" or "))),
+        match finding.winner() {
+            Some(winner) => Some(format!("it is {}", result(&winner))),
+            None => (!excluded.is_empty()).then(|| format!("not {}", excluded.join(" or "))),
+        },
         (finding.no_win_within > 0)
             .then(|| format!("no win within {}", counted(finding.no_win_within as u64, "ply", "plies"))),
     ];

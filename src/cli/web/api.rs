@@ -9,9 +9,9 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
-use super::lane::Lane;
 use crate::Cancel;
-use crate::study::explorer::{Catalogue, Effort, Failure, LISTS, Parameters, ROUTES, Reply, Request, Route};
+use crate::cli::web::lane::Lane;
+use crate::report::explorer::{Catalogue, Effort, Failure, LISTS, Parameters, ROUTES, Reply, Request, Route};
 
 pub struct Explorer {
     catalogue: Arc<Catalogue>,

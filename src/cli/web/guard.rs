@@ -8,7 +8,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::api::refusal;
+use crate::cli::web::api::refusal;
 
 const LONGEST_QUERY: usize = 8192;
 

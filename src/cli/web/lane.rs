@@ -3,7 +3,7 @@
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::study::explorer::Failure;
+use crate::report::explorer::Failure;
 
 /// Room for so many jobs at once.
 pub struct Lane {

@@ -18,7 +18,7 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 
-use crate::study::explorer::Catalogue;
+use crate::report::explorer::Catalogue;
 
 /// How long a connection may take to send a request, or lie idle.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -1,8 +1,8 @@
 //! The rows of a CSV file that has a `position` column.
 
-use super::Entry;
-use super::lines::LONGEST_LINE;
-use super::record::Record;
+use crate::cli::batch::input::Entry;
+use crate::cli::batch::input::lines::LONGEST_LINE;
+use crate::cli::batch::input::record::Record;
 
 pub struct Sheet {
     /// The header's names, in lower case.
