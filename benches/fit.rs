@@ -1,11 +1,12 @@
 //! Fits the numbers that steer the prover again: `cargo bench --bench fit -- PART [ROUNDS]`, where PART is
-//! `pairing`, `cutting`, `numbers` or `avoidance`. It prints each better set of them, for `src/search/tuning.rs`.
+//! `pairing`, `cutting`, `numbers` or `avoidance`. It prints each better set of them, for `src/prover/tuning.rs`.
 //!
 //! Each number in turn is moved up and down, and a change stays if it lowers the geometric mean of the work on
 //! the part's positions. Work is a count, and each search has one thread, so a fit does not depend on the machine.
 
 use rayon::prelude::*;
-use simtb::{Cancel, Game, Position, Prover, Question, Tuning};
+use simtb::prover::Tuning;
+use simtb::{Cancel, Game, Position, Prover, Question};
 
 struct Part {
     name: &'static str,
@@ -34,7 +35,11 @@ const PARTS: [Part; 4] = [
     Part {
         name: "numbers",
         games: &[("qubic", 4, 8), ("achieve:4x9:4", 4, 12), ("achieve:4x8:4", 4, 8)],
-        numbers: |tuning| tuning.first_number.as_flattened_mut().iter_mut().chain([&mut tuning.tempo]).collect(),
+        numbers: |tuning| {
+            let both = [&mut tuning.lean_first_number, &mut tuning.rich_first_number].into_iter();
+            let numbers = both.flat_map(|first| [&mut first.scale, &mut first.attack_power, &mut first.defence_power]);
+            numbers.chain([&mut tuning.tempo]).collect()
+        },
     },
     Part {
         name: "avoidance",
@@ -48,7 +53,7 @@ const PARTS: [Part; 4] = [
             ("avoid:4x5:4", 4, 8),
             ("avoid:5x5:3", 8, 6),
         ],
-        numbers: |tuning| tuning.avoidance.as_flattened_mut().iter_mut().collect(),
+        numbers: |tuning| tuning.just_moved.each_mut().into_iter().chain(tuning.to_move.each_mut()).collect(),
     },
 ];
 

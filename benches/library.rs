@@ -41,7 +41,7 @@ fn solving(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("solve");
     for game in ["sim", "sim7", "sim8", "achieve:4x4"].map(game) {
         let build = Build::new(&game).threads(1);
-        group.sample_size(10).throughput(Throughput::Elements(build.solve().unwrap().classes));
+        group.sample_size(10).throughput(Throughput::Elements(build.summary().unwrap().classes));
         group.bench_function(game.name(), |bench| bench.iter(|| build.table().unwrap()));
     }
 }

@@ -17,7 +17,8 @@ use std::io::{BufWriter, Write};
 use std::time::Instant;
 
 use serde_json::Value;
-use simtb::{Kernel, Player, Position, Table};
+use simtb::table::Kernel;
+use simtb::{Player, Position, Table};
 use timing::{Cost, Scratch, median};
 
 fn main() {

@@ -1,6 +1,8 @@
 //! The prover, its techniques, and proofs.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 
 use serde_json::Value;
 use simtb::{Game, Player, Position};

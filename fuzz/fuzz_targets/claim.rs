@@ -3,8 +3,16 @@
 
 use std::sync::LazyLock;
 
-use serde_json::{Value, json};
-use simtb::{Cancel, Player, Position, ProofCheck, Prover, Question, Table, Winner};
+use serde_json::Value;
+use serde_json::json;
+use simtb::Cancel;
+use simtb::Player;
+use simtb::Position;
+use simtb::ProofCheck;
+use simtb::Prover;
+use simtb::Question;
+use simtb::Table;
+use simtb::Winner;
 use tempfile::NamedTempFile;
 
 const GAMES: [&str; 10] = [

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use simtb::Family;
+use simtb::catalogue::Family;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let sets = |family: &Family| family.sets().into_iter().map(BTreeSet::from_iter).collect::<BTreeSet<_>>();

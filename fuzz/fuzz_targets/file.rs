@@ -1,7 +1,8 @@
 //! A file in each format that its extension chooses.
 #![no_main]
 
-use simtb::{Family, Game};
+use simtb::catalogue::Family;
+use simtb::Game;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = tempfile::tempdir().unwrap();

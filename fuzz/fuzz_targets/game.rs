@@ -1,14 +1,16 @@
 //! A game's name, with its ranges.
 #![no_main]
 
-use simtb::{Bound, Family, Game};
+use simtb::bound::Bound;
+use simtb::catalogue::Family;
+use simtb::Game;
 
 libfuzzer_sys::fuzz_target!(|name: &str| {
     // A name with `@` opens a file. The files' contents have targets of their own.
     if name.contains('@') {
         return;
     }
-    simtb::expand_range(name).ok();
+    simtb::catalogue::expand_range(name).ok();
     Bound::of(name).ok();
     name.parse::<Family>().ok();
     if let Ok(game) = name.parse::<Game>() {

@@ -1,7 +1,9 @@
 //! A `.pg` file.
 #![no_main]
 
-use simtb::{Build, Cancel, Game};
+use simtb::Build;
+use simtb::Cancel;
+use simtb::Game;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(game) = Game::from_pg(text, "fuzz").ok().filter(|game| game.cells().count() <= 9) {

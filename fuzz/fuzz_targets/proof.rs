@@ -1,7 +1,8 @@
 //! A proof or a certificate, as a whole file.
 #![no_main]
 
-use simtb::{Cancel, ProofCheck};
+use simtb::Cancel;
+use simtb::ProofCheck;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = tempfile::NamedTempFile::new().unwrap();

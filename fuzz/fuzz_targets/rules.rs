@@ -4,7 +4,10 @@
 use simtb::strategy::Trial;
 use std::sync::LazyLock;
 
-use simtb::{Player, Position, Table, strategy};
+use simtb::Player;
+use simtb::Position;
+use simtb::Table;
+use simtb::strategy;
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| Table::solve(&"sim4".parse().unwrap()).unwrap());
 

@@ -1,7 +1,10 @@
 //! A table file whose checksums have been made valid, so that the damage reaches the decoders.
 #![no_main]
 
-use simtb::{Cancel, Oracle, Position, Table};
+use simtb::Cancel;
+use simtb::Oracle;
+use simtb::Position;
+use simtb::Table;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     Table::from_bytes(file.to_vec()).ok();
@@ -17,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     table.line(Position::START).ok();
     for class in table.classes().step_by(13).take(8).flatten() {
         table.game().notation().format(class.position);
-        table.ranking(class.position).ok();
+        table.probe(class.position).ok();
         table.position_at(class.index).ok();
     }
     table.verify_sample(5, 1, &Cancel::new()).ok();

@@ -1,7 +1,8 @@
 //! The library's errors as the package's exceptions.
 
 use pyo3::{PyErr, import_exception};
-use simtb::{Error, Remedy};
+use simtb::Error;
+use simtb::error::Remedy;
 
 import_exception!(simtb.errors, FileError);
 import_exception!(simtb.errors, InputError);
@@ -24,7 +25,8 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         let message =
             error.remedies().iter().filter_map(advice).fold(error.to_string(), |text, more| text + "; " + more);
-        Failure(match error {
+        let cause = if let Error::NoProof { cause, .. } = &error { cause } else { &error };
+        Failure(match cause {
             Error::Io { .. } | Error::Table { .. } | Error::NoTable { .. } => FileError::new_err(message),
             Error::TooLarge { .. } => TooLarge::new_err(message),
             Error::Cancelled { .. } | Error::Unfinished { .. } => Unfinished::new_err(message),

@@ -1,8 +1,10 @@
 //! Games and positions.
 
 use pyo3::prelude::*;
+use simtb::catalogue::Notation;
+use simtb::game::{Board, Status};
 use simtb::picture::{Panel, Picture};
-use simtb::{Board, Cell, Notation, Player, Rules, Status, json};
+use simtb::{Cell, Player, Rules, json};
 
 use crate::errors::{Result, bad_input, text};
 use crate::job::Job;
@@ -58,7 +60,7 @@ impl Game {
 
     pub fn picture(&self, panel: Panel, is_tikz: bool) -> Result<String> {
         let title = format!("{}: {}", self.inner.name(), self.notation().format(panel.position));
-        Ok(rendered(&Picture::new(&self.inner, self.is_zero_based, &[panel], 1)?, &title, is_tikz))
+        Ok(rendered(&Picture::new(self.notation(), &[panel], 1)?, &title, is_tikz))
     }
 }
 
@@ -191,6 +193,6 @@ impl Game {
 
     fn pairing(&self, py: Python, job: &Job, position: &Position) -> Result<String> {
         let pairs = py.detach(|| self.inner.pairing(position.0, &job.cancel))?;
-        text(json::pairing(self.notation(), &self.inner, position.0, pairs.as_deref()))
+        text(json::pairing(self.notation(), position.0, pairs.as_deref()))
     }
 }

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 
 use errors::{Result, text};
 use pyo3::prelude::*;
-use simtb::{Bound, ProofCheck, json};
+use simtb::bound::Bound;
+use simtb::{ProofCheck, json};
 
 /// Runs the command line, and gives its exit status.
 #[pyfunction]
@@ -23,7 +24,7 @@ fn run(py: Python, arguments: Vec<OsString>) -> u8 {
 
 #[pyfunction]
 fn expand_range(name: &str) -> Result<Vec<String>> {
-    Ok(simtb::expand_range(name)?)
+    Ok(simtb::catalogue::expand_range(name)?)
 }
 
 #[derive(FromPyObject)]
@@ -54,8 +55,27 @@ fn verify_proof(py: Python, job: &job::Job, path: PathBuf, game: Option<&game::G
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{
-        bound, expand_range, game::Game, game::Position, job::Job, oracle::Oracle, prover::Guide, run, strategies,
-        table::Build, table::Scan, verify_proof,
-    };
+    use super::bound;
+    #[pymodule_export]
+    use super::expand_range;
+    #[pymodule_export]
+    use super::game::Game;
+    #[pymodule_export]
+    use super::game::Position;
+    #[pymodule_export]
+    use super::job::Job;
+    #[pymodule_export]
+    use super::oracle::Oracle;
+    #[pymodule_export]
+    use super::prover::Guide;
+    #[pymodule_export]
+    use super::run;
+    #[pymodule_export]
+    use super::strategies;
+    #[pymodule_export]
+    use super::table::Build;
+    #[pymodule_export]
+    use super::table::Scan;
+    #[pymodule_export]
+    use super::verify_proof;
 }

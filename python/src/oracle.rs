@@ -8,14 +8,19 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use simtb::picture::Panel;
-use simtb::{Folder, Oracle as _, Prover, Table, Tables, json};
+use simtb::solve::folder;
+use simtb::{Oracle as _, Prover, Sources, Table, json};
 
 use crate::errors::{Result, bad_input, text};
 use crate::game::{Game, Position, cells, player};
 use crate::job::Job;
 use crate::prover::{Guide, Query};
-use crate::strategy::{self, Given};
-use crate::table::{self, Build, Scan, coded};
+use crate::strategy::{
+    Given, {self},
+};
+use crate::table::{
+    Build, Scan, coded, {self},
+};
 
 #[pyclass(frozen, module = "simtb._native")]
 pub struct Oracle {
@@ -24,13 +29,13 @@ pub struct Oracle {
 }
 
 enum Source {
-    Tables(Tables),
+    Tables(Sources),
     /// Each job takes it out, to give it that job's way of being stopped.
     Prover(Mutex<Option<Box<Prover>>>),
 }
 
 impl Oracle {
-    fn tables(&self) -> Result<&Tables> {
+    fn tables(&self) -> Result<&Sources> {
         let Source::Tables(tables) = &self.source else {
             return Err(bad_input("this needs a table, and not a prover"));
         };
@@ -40,7 +45,7 @@ impl Oracle {
 
     /// For work on a whole table.
     fn table(&self) -> Result<&Arc<Table>> {
-        self.tables().map(Tables::widest)
+        Ok(self.tables()?.required_table()?)
     }
 
     fn with_prover<T>(&self, job: &Job, work: impl FnOnce(&Prover) -> Result<T>) -> Result<T> {
@@ -68,9 +73,9 @@ impl Oracle {
     #[staticmethod]
     fn open(py: Python, path: Option<PathBuf>, game: Option<Py<Game>>) -> PyResult<Oracle> {
         let wanted = game.as_ref().map(|game| &game.get().inner);
-        let tables: Tables = py.detach(|| match (path, wanted) {
+        let tables: Sources = py.detach(|| match (path, wanted) {
             (Some(path), _) => Ok(Table::open(path)?.into()),
-            (None, Some(game)) => Ok(Folder::from_env().open(game)?),
+            (None, Some(game)) => Ok(Sources::tables(&folder::from_env(), game)?),
             (None, None) => Err(bad_input("give a path or a game")),
         })?;
         if wanted.is_some_and(|game| !game.is_same_as(tables.game())) {
@@ -102,7 +107,7 @@ impl Oracle {
         prover = work_dir.into_iter().fold(prover, Prover::work_dir);
         prover = match endgame.map(Oracle::table).transpose()? {
             Some(table) => prover.endgame(table.clone(), table.info().from_ply)?,
-            None => Folder::from_env().with_endgame(prover)?,
+            None => folder::with_endgame(&folder::from_env(), prover)?,
         };
         Ok(Oracle { game, source: Source::Prover(Mutex::new(Some(prover.into()))) })
     }
@@ -118,7 +123,7 @@ impl Oracle {
 
     fn draw(&self, py: Python, job: &Job, position: &Position, is_tikz: bool) -> Result<String> {
         let mut panel = Panel::of(position.0);
-        panel.values = Some(py.detach(|| self.with_either(job, |oracle| Ok(oracle.ranking(position.0)?)))?);
+        panel.values = Some(py.detach(|| self.with_either(job, |oracle| Ok(oracle.probe(position.0)?)))?);
         self.game.get().picture(panel, is_tikz)
     }
 
@@ -206,6 +211,6 @@ impl Oracle {
 
     fn explain(&self, py: Python, job: &Job, position: &Position) -> Result<Guide> {
         let inner = py.detach(|| self.with_prover(job, |prover| Ok(prover.explain(position.0)?)))?;
-        Ok(Guide { inner, is_zero_based: self.game.get().is_zero_based })
+        Ok(Guide { inner, game: self.game.clone_ref(py) })
     }
 }

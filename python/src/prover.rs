@@ -30,32 +30,32 @@ impl Query {
         };
         let question = question.exact(self.exact).within(self.within);
         let finding = match &self.proof {
-            Some(path) => prover.write_proof(question, path, game.is_zero_based)?,
+            Some(path) => prover.write_proof(question, path, game.notation())?,
             None => prover.prove(question)?,
         };
-        text(json::finding(game.notation(), &game.inner, question, &finding))
+        text(json::finding(game.notation(), question, &finding))
     }
 }
 
 #[pyclass(frozen, module = "simtb._native")]
 pub struct Guide {
-    pub inner: simtb::Guide,
-    pub is_zero_based: bool,
+    pub inner: simtb::explain::Guide,
+    pub game: Py<Game>,
 }
 
 #[pymethods]
 impl Guide {
     fn reply(&self) -> Result<String> {
-        text(json::guide(&self.inner, self.is_zero_based))
+        text(json::guide(&self.inner, self.game.get().notation()))
     }
 
     fn text(&self, decisions: usize) -> String {
-        self.inner.shortened(decisions).text(self.is_zero_based)
+        self.inner.shortened(decisions).text(self.game.get().notation())
     }
 
     fn draw(&self, decisions: usize, columns: usize, is_tikz: bool) -> String {
         rendered(
-            &Picture::of_guide(&self.inner.shortened(decisions), self.is_zero_based, columns),
+            &Picture::of_guide(&self.inner.shortened(decisions), self.game.get().notation(), columns),
             "A strategy",
             is_tikz,
         )

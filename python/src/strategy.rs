@@ -1,8 +1,9 @@
 //! Strategies, which may be written in Python, and the work that tests them.
 
 use pyo3::prelude::*;
+use simtb::catalogue::Notation;
 use simtb::strategy::{Feature, Search, Strategy, Trial, parse};
-use simtb::{Cell, Error, Notation, Oracle, Player, Table, json};
+use simtb::{Cell, Error, Oracle, Player, Table, json};
 
 use crate::errors::{Result, bad_input, text};
 use crate::game::{Game, Position};

@@ -8,7 +8,10 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use simtb::{Answer, Class, Folder, Metric, Player, Prover, Solver, Source, Table, Tables, Winner, json};
+use simtb::oracle::Source;
+use simtb::solve::folder;
+use simtb::table::Class;
+use simtb::{Answer, Metric, Player, Prover, Solver, Sources, Table, Winner, json};
 
 use crate::errors::{Result, bad_input, text};
 use crate::game::Game;
@@ -20,12 +23,13 @@ pub fn coded(answer: Answer) -> [i8; 2] {
     [winner, answer.plies.map_or(-1, |plies| plies as i8)]
 }
 
-pub fn values(tables: &Tables, first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
+pub fn values(tables: &Sources, first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
     let [first, second] = [first, second].map(|bytes| bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes));
     let mut out = vec![0; 2 * first.len()];
     let (winners, plies) = out.split_at_mut(first.len());
     for ((first, second), (winner, plies)) in first.zip(second).zip(winners.iter_mut().zip(plies)) {
-        let table = tables.covering((first | second).count_ones() as usize);
+        let table =
+            tables.table_at((first | second).count_ones() as usize).map_or_else(|| tables.required_table(), Ok)?;
         [*winner, *plies] = coded(table.answer_for_masks(first, second)?).map(i8::cast_unsigned);
     }
     Ok(out)
@@ -92,8 +96,10 @@ impl Build {
         let time = time.map(Duration::try_from_secs_f64).transpose().map_err(bad_input)?;
         let solution = |game: &simtb::Game| {
             let prover = self.settings.threads.into_iter().fold(Prover::new(game), Prover::threads);
-            let prover =
-                Folder::from_env().with_endgame(self.settings.memory.into_iter().fold(prover, Prover::memory))?;
+            let prover = folder::with_endgame(
+                &folder::from_env(),
+                self.settings.memory.into_iter().fold(prover, Prover::memory),
+            )?;
             let solver = Solver::using(self.of_game(game, job), prover).metric(self.metric());
             solver.method(method).time(time).cancelled_by(&job.cancel).solve()
         };
@@ -112,7 +118,7 @@ impl Build {
 
     /// Without a path, to the game's place in the tables folder.
     fn write(&self, py: Python, job: &Job, path: Option<PathBuf>) -> Result<PathBuf> {
-        let usual = || Folder::from_env().path(&self.game.get().inner, self.metric(), self.settings.from_ply);
+        let usual = || folder::path(&folder::from_env(), &self.game.get().inner, self.metric(), self.settings.from_ply);
         let path = path.unwrap_or_else(usual);
         py.detach(|| self.under(job).write(&path))?;
         Ok(path)

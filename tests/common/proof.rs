@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
-use simtb::{Cancel, Game, Position, ProofCheck, Prover, Question};
+use simtb::{Cancel, Game, Oracle, Position, ProofCheck, Prover, Question};
 
 use super::game;
 use super::program::Folder;
@@ -20,23 +20,42 @@ pub fn text_of(bytes: &[u8]) -> String {
 
 /// Whether `examples/check_proof.py` accepts each file. It gets them uncompressed, and so needs no package.
 pub fn by_python(texts: &[String]) -> Vec<bool> {
-    const EACH: &str = "import sys
+    const EACH: &str = "import os, sys
 code = compile(open('examples/check_proof.py', encoding='utf-8').read(), 'check_proof.py', 'exec')
-for path in sys.argv[1:]:
-    sys.argv[1] = path
+folder, count = sys.argv[1:]
+for number in range(int(count)):
+    sys.argv[1] = os.path.join(folder, str(number))
     try: exec(code, {'__name__': '__main__'})
     except SystemExit as refusal: print(repr(refusal.code)[1:])";
-    let folder = Folder::new();
-    let paths = texts.iter().enumerate().map(|(at, text)| {
-        folder.write(&at.to_string(), text);
-        folder.path(&at.to_string())
-    });
-    let output = Command::new("python3").args(["-c", EACH]).args(paths).output().expect("the tests need python3");
+    let folder = numbered_files(texts);
+    let mut python = Command::new("python3");
+    python.args(["-c", EACH]).arg(folder.0.path()).arg(texts.len().to_string());
+    let output = python.output().expect("the tests need python3");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let said = String::from_utf8(output.stdout).unwrap();
     let verdicts = said.lines().filter(|line| line.starts_with("verified: ") || line.starts_with("rejected: "));
     let accepted: Vec<bool> = verdicts.map(|line| line.starts_with("verified")).collect();
     assert_eq!(accepted.len(), texts.len(), "{said}");
+    accepted
+}
+
+/// A folder with a file for each text, whose name is its place in the list.
+fn numbered_files(texts: &[String]) -> Folder {
+    let folder = Folder::new();
+    texts.iter().enumerate().for_each(|(at, text)| folder.write(&at.to_string(), text));
+    folder
+}
+
+/// Whether each proof is accepted, on which the checkers must agree.
+#[track_caller]
+pub fn by_all(proofs: &[Proof]) -> Vec<bool> {
+    let texts: Vec<String> = proofs.iter().map(Proof::text).collect();
+    let folder = numbered_files(&texts);
+    let accepted: Vec<bool> =
+        (0..texts.len()).map(|at| by_rust(&folder.path(&at.to_string())).faults.is_empty()).collect();
+    for (at, is_accepted) in by_python(&texts).into_iter().enumerate() {
+        assert_eq!(accepted[at], is_accepted, "{:?}\n{}", by_rust(&folder.path(&at.to_string())).faults, texts[at]);
+    }
     accepted
 }
 
@@ -61,7 +80,7 @@ impl Proof {
 
     pub fn by(prover: &Prover, question: Question) -> Proof {
         let folder = Folder::new();
-        prover.write_proof(question, folder.path("proof"), false).unwrap();
+        prover.write_proof(question, folder.path("proof"), prover.game().notation()).unwrap();
         Proof::read(&folder.read("proof"))
     }
 
@@ -130,12 +149,20 @@ impl Proof {
             lead: head["lead"].as_i64(),
             out_of_turns: result(&head["out_of_turns"]),
         };
+        if let Some(value) = head["value"].as_i64() {
+            let winner =
+                |lead| Stated { lead: Some(lead), ..stated.clone() }.value(start, &turns, &mut HashMap::new()).0;
+            if [winner(value), winner(value + 1)] != [0, 1] {
+                return false;
+            }
+        }
         let (winner, plies) = stated.value(start, &turns, &mut HashMap::new());
         winner == result(&head["winner"]) && head["plies"].as_u64().is_none_or(|limit| plies as u64 <= limit)
     }
 }
 
 /// The players are 0 and 1, and a draw is 2.
+#[derive(Clone)]
 struct Stated {
     board: u64,
     sets: [Vec<u64>; 2],

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use simtb::{Bound, Family, Game, Metric, Player, Table, Winner, expand_range};
+use simtb::bound::Bound;
+use simtb::catalogue::{Family, expand_range};
+use simtb::{Game, Metric, Player, Table, Winner};
 
 use crate::common::program::Folder;
 use crate::common::{assert_has, game, set_masks, solved, table_of};

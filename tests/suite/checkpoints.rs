@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use simtb::{Cancel, Conclusion, Finding, Position, Prover, Question};
+use simtb::prover::Conclusion;
+use simtb::{Cancel, Finding, Position, Prover, Question};
 
 use crate::common::program::Folder;
 use crate::common::{assert_has, game};

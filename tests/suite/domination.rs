@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use serde_json::json;
-use simtb::{Game, OutcomeClass, Player, Prover, Question, Role, Table, Technique, Winner};
+use simtb::game::{OutcomeClass, Role};
+use simtb::prover::Technique;
+use simtb::{Game, Player, Prover, Question, Table, Winner};
 
 use crate::common::minimax::{Minimax, RULES, masks};
 use crate::common::program::Folder;

@@ -1,6 +1,7 @@
 //! Set-family files as people write them: read rightly, or refused with the line and the fix.
 
-use simtb::{Family, Game};
+use simtb::Game;
+use simtb::catalogue::Family;
 
 use crate::common::assert_has;
 use crate::common::program::Folder;
@@ -155,11 +156,11 @@ fn weights_settings_counts_and_reversed_edges_are_refused_unless_braced() {
         ("1 2 3\nn=4 k=3\n2 3 4", "line 2: `n=4` looks like a setting"),
         ("2 5\n0 1 2\n2 3 4", "line 1: `2 5` looks like a count"),
     ] {
-        crate::common::assert_has(simtb::Family::from_text(text, "f").unwrap_err(), message);
+        crate::common::assert_has(simtb::catalogue::Family::from_text(text, "f").unwrap_err(), message);
         let braced: String = text.lines().map(|line| format!("{{{line}}}\n")).collect();
-        assert_eq!(simtb::Family::from_text(&braced, "f").unwrap().sets().len(), text.lines().count());
+        assert_eq!(simtb::catalogue::Family::from_text(&braced, "f").unwrap().sets().len(), text.lines().count());
     }
-    assert_eq!(simtb::Family::from_text("1.1 1.2\n1.2 2.1", "f").unwrap().cells().len(), 3);
+    assert_eq!(simtb::catalogue::Family::from_text("1.1 1.2\n1.2 2.1", "f").unwrap().cells().len(), 3);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Hypergraphs, graphs and whole games in other programs' formats.
 
-use simtb::{Bound, Build, Family, Game, Winner};
+use simtb::bound::Bound;
+use simtb::catalogue::Family;
+use simtb::{Build, Game, Winner};
 
 use crate::common::assert_has;
 use crate::common::program::Folder;
@@ -87,7 +89,7 @@ fn a_bad_file_gives_the_line_and_the_cause() {
 const PATH: &str = "#positions é 1 c\n#times t u v\n#blackturns t v\n#blackwins\né 1\n1 c\n";
 
 fn value(text: &str) -> (Winner, usize) {
-    let value = Build::new(&Game::from_pg(text, "game").unwrap()).solve().unwrap().value.unwrap();
+    let value = Build::new(&Game::from_pg(text, "game").unwrap()).summary().unwrap().value.unwrap();
     (value.winner, value.plies.unwrap())
 }
 

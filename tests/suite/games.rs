@@ -1,6 +1,7 @@
 //! Games by name and from files.
 
-use simtb::{Family, Game, Player, Position, Table, Winner, expand_range};
+use simtb::catalogue::{Family, expand_range};
+use simtb::{Game, Player, Position, Table, Winner};
 
 use crate::common::program::Folder;
 use crate::common::{assert_has, game, solved};
@@ -29,7 +30,7 @@ fn boards_have_the_right_cells_sets_and_groups() {
             "{name}"
         );
     }
-    let last_ply = |name, ply| simtb::Build::new(&game(name)).from_ply(ply).solve().unwrap().symmetries;
+    let last_ply = |name, ply| simtb::Build::new(&game(name)).from_ply(ply).summary().unwrap().symmetries;
     assert_eq!(last_ply("achieve:3x3x3", 27), 48);
 }
 

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use simtb::game::Status;
 use simtb::strategy::Outcome;
-use simtb::{Cancel, Cell, Game, Player, Position, Prover, Rules, Status, Table};
+use simtb::{Cancel, Cell, Game, Player, Position, Prover, Rules, Table};
 
 use crate::common::program::Folder;
 use crate::common::{assert_has, game, random, set_masks};
@@ -75,7 +76,7 @@ impl<'a> Reader<'a> {
 /// Gives the number of decisions.
 fn play_out(game: &Game, position: Position) -> usize {
     let (table, guide) = (Table::solve(game).unwrap(), Prover::new(game).explain(position).unwrap());
-    let (reply, side) = (json!(simtb::json::guide(&guide, false)), guide.side());
+    let (reply, side) = (json!(simtb::json::guide(&guide, game.notation())), guide.side());
     assert_eq!(guide.winner(), table.value(position).unwrap().winner);
     let aim = Outcome::of(guide.winner(), side);
     assert!(aim == Outcome::Win || (aim, side) == (Outcome::Draw, Player::Second));
@@ -84,7 +85,7 @@ fn play_out(game: &Game, position: Position) -> usize {
     reader.follow(&reply["tree"], position, &game.cells().collect::<Vec<_>>());
     assert_eq!(reader.decisions.len(), guide.decisions());
     assert_eq!(
-        guide.text(false).lines().filter(|line| line.trim().starts_with(char::is_numeric)).count(),
+        guide.text(game.notation()).lines().filter(|line| line.trim().starts_with(char::is_numeric)).count(),
         guide.decisions() + 1
     );
     guide.decisions()

@@ -12,7 +12,7 @@ use crate::common::{assert_has, game};
 const LONGER: &str = "maker-breaker:K8:K4";
 
 fn digest(name: &str) -> String {
-    Build::new(&game(name)).solve().unwrap().digest
+    Build::new(&game(name)).summary().unwrap().digest
 }
 
 fn checkpoints(folder: &Folder) -> Vec<String> {
@@ -240,7 +240,7 @@ fn estimates_are_within_a_fifth() {
     for name in ["achieve:es7", "avoid:K1,18:K3", "avoid:K9:P3"] {
         let game = game(name);
         let ratio =
-            Build::new(&game).quick_estimate().unwrap().classes / Build::new(&game).solve().unwrap().classes as f64;
+            Build::new(&game).quick_estimate().unwrap().classes / Build::new(&game).summary().unwrap().classes as f64;
         assert!((0.25..4.0).contains(&ratio), "{name}: {ratio}");
     }
     let measured = Build::new(&game("sim7")).measured_estimate().unwrap();

@@ -36,7 +36,7 @@ fn searches_name_the_layout_of_their_checkpoints() {
         // The checksum covers the layout's name.
         hasher.update(&bytes[..bytes.len() - 32]);
     }
-    assert_names_layout(include_str!("../../src/search/checkpoint.rs"), &hasher);
+    assert_names_layout(include_str!("../../src/prover/shared/checkpoint.rs"), &hasher);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod common;
 mod batches;
 mod boards;
 mod checkpoints;
+mod claims;
 mod commands;
 mod docs;
 mod domination;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use serde_json::json;
-use simtb::{Game, Oracle, Player, Position, Prover, Question, Table, Technique, Winner};
+use simtb::prover::Technique;
+use simtb::{Game, Oracle, Player, Position, Prover, Question, Table, Winner};
 
 use crate::common::minimax::masks;
 use crate::common::program::Folder;

@@ -1,6 +1,7 @@
 //! Positions as users write them.
 
-use simtb::{Game, Rules, Status, Winner};
+use simtb::game::Status;
+use simtb::{Game, Rules, Winner};
 
 use crate::common::{assert_has, game};
 

@@ -1,7 +1,10 @@
 //! Outcome tables, against tables with distances and against plain minimax.
 
-use simtb::strategy::{self, Outcome, Trial};
-use simtb::{Build, Cancel, Error, Folder, Metric, Oracle, Player, Position, Table, Winner};
+use simtb::solve::folder;
+use simtb::strategy::{
+    Outcome, Trial, {self},
+};
+use simtb::{Build, Cancel, Error, Metric, Oracle, Player, Position, Sources, Table, Winner};
 
 use crate::common::minimax::Minimax;
 use crate::common::{game, solved, table_of};
@@ -58,7 +61,7 @@ fn best_moves_keep_the_outcome_and_perfect_play_ends_sensibly() {
         let (table, distances) = (outcomes(name), solved(name));
         let (game, perfect) = (table.game(), strategy::parse("perfect", table.game()).unwrap());
         for position in table.classes().map(|class| class.unwrap().position) {
-            let (ranking, truth) = (table.ranking(position).unwrap(), distances.probe(position).unwrap());
+            let (ranking, truth) = (table.probe(position).unwrap(), distances.probe(position).unwrap());
             let Some(mover) = ranking.to_move else { continue };
             let mut keeping: Vec<_> =
                 truth.moves.iter().filter(|choice| choice.value.winner == truth.value.winner).collect();
@@ -114,13 +117,17 @@ fn every_call_works_without_distances() {
 #[test]
 fn a_folder_prefers_distances_where_they_cover_the_position() {
     let (place, game) = (tempfile::tempdir().unwrap(), game("sim10"));
-    let folder = Folder::new(place.path());
+
     for (metric, from_ply) in [(Metric::Distance, 38), (Metric::Outcome, 37)] {
-        Build::new(&game).metric(metric).from_ply(from_ply).write(folder.path(&game, metric, from_ply)).unwrap();
+        Build::new(&game)
+            .metric(metric)
+            .from_ply(from_ply)
+            .write(folder::path(place.path(), &game, metric, from_ply))
+            .unwrap();
     }
-    let tables = folder.open(&game).unwrap();
-    for position in tables.widest().classes().map(|class| class.unwrap().position) {
-        assert_eq!(tables.ranking(position).unwrap().value.plies.is_some(), position.ply() >= 38);
+    let tables = Sources::tables(place.path(), &game).unwrap();
+    for position in tables.table().unwrap().classes().map(|class| class.unwrap().position) {
+        assert_eq!(tables.probe(position).unwrap().value.plies.is_some(), position.ply() >= 38);
     }
     assert!(matches!(tables.answer(Position::START), Err(Error::NotCovered { from_ply: 37, .. })));
 }

@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use serde_json::json;
-use simtb::{Game, Player, Position, Prover, Question, Rules, Table, Technique, Winner};
+use simtb::prover::Technique;
+use simtb::{Game, Player, Position, Prover, Question, Rules, Table, Winner};
 
 use crate::common::program::Folder;
-use crate::common::proof::{Proof, by_python, by_rust, checked_by_both};
+use crate::common::proof::{Proof, by_all, by_python, by_rust, checked_by_both};
 use crate::common::{assert_has, game, random, solved};
 
 #[test]
@@ -108,12 +109,12 @@ fn changed(proof: &Proof, field: &str, random: &mut Rng) -> Proof {
     let word = |random: &mut Rng, words: &[&str]| json!(words.get(random.usize(..=words.len())));
     let list = value.as_array_mut();
     match (field, list) {
-        ("proof", _) => value = json!(random.u8(..3)),
+        ("proof", _) => value = json!(random.u8(..4)),
         ("winner" | "to_move" | "out_of_turns", _) => value = word(random, &["first", "second", "draw"]),
         ("completing", _) => value = word(random, &["wins", "loses"]),
         ("scoring", _) => value = word(random, &["sets", "clique", "degree"]),
-        ("game", _) => value = word(random, &["sim4", "sim5", "tictactoe", "mine"]),
-        ("lead", _) => value = json!(random.bool().then(|| random.i32(-2..3))),
+        ("game", _) => value = word(random, &["sim4", "sim5", "mine"]),
+        ("lead" | "value", _) => value = json!(random.bool().then(|| random.i32(-2..3))),
         ("plies", _) => value = json!(random.bool().then(|| random.usize(..10))),
         ("first_moves", _) => value = some_cells(random),
         ("start", Some(lists)) => lists[random.usize(..2)] = some_cells(random),
@@ -137,7 +138,7 @@ fn changed(proof: &Proof, field: &str, random: &mut Rng) -> Proof {
 
 #[test]
 fn whatever_is_accepted_after_a_change_of_header_is_true() {
-    const FIELDS: [&str; 15] = [
+    const FIELDS: [&str; 16] = [
         "proof",
         "winner",
         "to_move",
@@ -151,6 +152,7 @@ fn whatever_is_accepted_after_a_change_of_header_is_true() {
         "first_moves",
         "scoring",
         "lead",
+        "value",
         "symmetries",
         "start",
     ];
@@ -173,15 +175,14 @@ fn whatever_is_accepted_after_a_change_of_header_is_true() {
             variants.push(alone);
         }
     }
-    let by_python = by_python(&variants.iter().map(Proof::text).collect::<Vec<_>>());
-    let mut accepted = [0; 3];
-    for (proof, is_accepted_by_python) in variants.iter().zip(by_python) {
-        if is_accepted_by_python || proof.check_with(by_rust).faults.is_empty() {
+    let mut accepted = [0; 4];
+    for (proof, is_accepted) in variants.iter().zip(by_all(&variants)) {
+        if is_accepted {
             assert!(proof.is_true(), "{}", proof.text());
             accepted[proof.head["proof"].as_u64().unwrap() as usize] += 1;
         }
     }
-    assert!(accepted[1] > 50 && accepted[2] > 300, "{accepted:?}");
+    assert!(accepted[1] > 50 && accepted[2] > 20 && accepted[3] > 300, "{accepted:?}");
 }
 
 #[test]
@@ -243,7 +244,8 @@ fn a_threat_that_the_first_move_cannot_block() {
 /// A true proof, put to another position, to other sets or to a shorter limit, may still hold. It must then be true.
 #[test]
 fn no_proof_of_a_false_claim_is_accepted() {
-    let (mut random, mut false_claims) = (Rng::with_seed(17), 0);
+    let mut random = Rng::with_seed(17);
+    let mut false_claims = Vec::new();
     for _ in 0..1500 {
         let game = random::game(&mut random, 9);
         let (table, plies) = (Table::solve(&game).unwrap(), random.usize(..5));
@@ -259,19 +261,19 @@ fn no_proof_of_a_false_claim_is_accepted() {
             let is_false = moved.head["winner"] != value.winner.as_str()
                 || moved.head["plies"].as_u64().is_some_and(|plies| plies < value.plies.unwrap() as u64);
             if is_false && moved.head["turns"].as_array().unwrap().len() == game.turns() - position.ply() {
-                false_claims += 1;
-                let check = moved.check_with(if false_claims % 200 == 0 { checked_by_both } else { by_rust });
-                assert!(!check.faults.is_empty(), "{}\n{}", moved.head, moved.body);
+                false_claims.push(moved);
             }
         }
     }
-    assert!(false_claims > 4000, "{false_claims}");
+    assert!(false_claims.len() > 4000, "{}", false_claims.len());
+    assert_all_refused(&false_claims);
 }
 
 /// Each reason, and each way to leave replies out, is tried wherever the opponent is to move and the claim is false.
 #[test]
 fn no_short_cut_holds_in_a_position_that_is_lost() {
-    let (mut random, mut tried) = (Rng::with_seed(18), 0);
+    let mut random = Rng::with_seed(18);
+    let mut tried = Vec::new();
     for _ in 0..600 {
         let game = random::game(&mut random, 10);
         let (table, position) = (Table::solve(&game).unwrap(), random::position(&game, random.usize(..8), &mut random));
@@ -299,12 +301,17 @@ fn no_short_cut_holds_in_a_position_that_is_lost() {
                 );
             }
         }
-        for body in bodies {
-            tried += 1;
-            assert!(!false_claim.saying(&body).check_with(by_rust).faults.is_empty(), "{}\n{body}", false_claim.head);
-        }
+        tried.extend(bodies.into_iter().map(|body| false_claim.saying(body)));
     }
-    assert!(tried > 1500, "{tried}");
+    assert!(tried.len() > 1500, "{}", tried.len());
+    assert_all_refused(&tried);
+}
+
+#[track_caller]
+fn assert_all_refused(proofs: &[Proof]) {
+    for (proof, is_accepted) in proofs.iter().zip(by_all(proofs)) {
+        assert!(!is_accepted, "{}", proof.text());
+    }
 }
 
 #[test]
@@ -421,7 +428,7 @@ fn a_damaged_file_is_a_fault_and_a_newer_one_an_error() {
             assert_eq!(by_rust(&folder.path("damaged")).faults.is_empty(), is_same, "{at}");
         }
     }
-    folder.write("newer", Proof::named("sim5").with("proof", json!(3)).head.to_string());
+    folder.write("newer", Proof::named("sim5").with("proof", json!(4)).head.to_string());
     assert_has(folder.refusal("verify --proof newer"), "upgrade simtb");
 }
 

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use serde_json::json;
-use simtb::{
-    Build, Cancel, Cell, Conclusion, Error, Game, Oracle, Player, Position, Prover, Question, Table, Technique, Winner,
-};
+use simtb::prover::{Conclusion, Technique};
+use simtb::{Build, Cancel, Cell, Error, Game, Oracle, Player, Position, Prover, Question, Table, Winner};
 
 use crate::common::minimax::{Minimax, RULES, triangles};
 use crate::common::program::Folder;
@@ -58,13 +57,31 @@ fn provers(game: &Game) -> Vec<Prover> {
             .filter(|&technique| !is_kept(technique) || technique == Technique::Glimpse)
             .fold(Prover::new(game).memory(1 << 22), Prover::without)
     };
-    let varied =
-        Technique::ALL.iter().flat_map(|&one| [keeping(&|other| other != one), keeping(&|other| other == one)]);
+    // Alone, a part of the search of residuals has that search, and no other to settle a small game first.
+    let alone = |one: Technique| keeping(&|other| other == one || Some(other) == one.needs());
+    let varied = Technique::ALL.iter().flat_map(|&one| [keeping(&|other| other != one), alone(one)]);
     let cramped = keeping(&|_| true).memory(600);
     [Prover::new(game).memory(1 << 22), keeping(&|_| true), keeping(&|_| false), cramped]
         .into_iter()
         .chain(varied)
         .collect()
+}
+
+/// Otherwise the comparisons below would pass with a technique that never ran.
+#[test]
+fn each_technique_alone_changes_some_search() {
+    let mut random = Rng::with_seed(13);
+    let named = ["hex4", "achieve:K6:C4", "sim", "score:K5:K3", "maker-breaker:P9:dominating-set"].map(game);
+    let games: Vec<Game> = named.into_iter().chain((0..200).map(|_| random::game(&mut random, 11))).collect();
+    let nodes = |game: &Game, kept: &[Option<Technique>]| {
+        let off = Technique::ALL.iter().copied().filter(|&technique| !kept.contains(&Some(technique)));
+        let prover = off.fold(Prover::new(game).threads(1).memory(1 << 24), Prover::without);
+        [false, true].map(|is_exact| prover.prove(Question::at(Position::START).exact(is_exact)).unwrap().nodes)
+    };
+    for &one in Technique::ALL {
+        let changes = |game: &Game| nodes(game, &[Some(one), one.needs()]) != nodes(game, &[one.needs()]);
+        assert!(games.iter().rev().any(changes), "{one:?}");
+    }
 }
 
 #[test]
@@ -94,8 +111,16 @@ fn boards_with_threats_and_large_groups() {
     let boards =
         ["K6:C4", "K7:K3", "K3,4:P4", "K6:K1,3", "4x4:3", "3x5:L4", "15:AP4", "hex4x4", "torus4x4:4", "K5:K3:bias=1-2"];
     let names = boards.iter().flat_map(|board| RULES.map(|rules| format!("{rules}:{board}")));
-    let others =
-        ["achieve:K6:K3-vs-C4", "avoid:K6:K3-vs-C4", "achieve:4x5:4", "score:K6:clique", "score:K6:degree:bias=2-1"];
+    let others = [
+        "achieve:K6:K3-vs-C4",
+        "avoid:K6:K3-vs-C4",
+        "achieve:4x5:4",
+        "score:K6:clique",
+        "score:K6:degree:bias=2-1",
+        "maker-breaker:hex3x5",
+        "breaker-maker:hex5x3",
+        "breaker-maker:P3xP4:dominating-set",
+    ];
     for table in names.chain(others.map(String::from)).map(|name| solved(&name)) {
         let provers = provers(table.game());
         for plies in 0..8 {

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use simtb::{Build, Cancel, Folder, Layer, Metric, Oracle, Player, Position, Prover, Question, Solver, Table, Winner};
+use simtb::solve::folder;
+use simtb::table::Layer;
+use simtb::{Build, Cancel, Metric, Oracle, Player, Position, Prover, Question, Solver, Table, Winner};
 
 use crate::common::minimax::{Minimax, masks};
 use crate::common::program::program;
@@ -89,7 +91,7 @@ fn slow_layers_of_k9() {
 #[ignore = "needs the reference files"]
 fn outcomes_of_k9_and_of_the_endgame_of_k10() {
     let layers =
-        |name, from_ply| Build::new(&game(name)).metric(Metric::Outcome).from_ply(from_ply).solve().unwrap().layers;
+        |name, from_ply| Build::new(&game(name)).metric(Metric::Outcome).from_ply(from_ply).summary().unwrap().layers;
     let found = layers("sim9", 0).into_iter().map(|layer| {
         [layer.ply as u128, layer.classes.into(), layer.positions, layer.first_wins.into(), layer.second_wins.into()]
             .map(|count| count.to_string())
@@ -109,7 +111,7 @@ fn assert_layers_of_k10(layers: &[Layer]) {
 #[test]
 #[ignore = "needs the reference files, and the outcome table of K10 in the tables folder"]
 fn slow_layers_of_k10() {
-    let table = Table::open(Folder::from_env().path(&game("sim10"), Metric::Outcome, 0)).unwrap();
+    let table = Table::open(folder::path(&folder::from_env(), &game("sim10"), Metric::Outcome, 0)).unwrap();
     assert_layers_of_k10(&table.info().layers);
 }
 
@@ -150,7 +152,7 @@ fn other_games() {
             value.plies.unwrap()
         );
         assert_eq!(found, row.join(","));
-        assert_eq!(Build::new(game).metric(Metric::Outcome).solve().unwrap().layers, info.layers, "{}", row[0]);
+        assert_eq!(Build::new(game).metric(Metric::Outcome).summary().unwrap().layers, info.layers, "{}", row[0]);
     }
 }
 

@@ -3,7 +3,8 @@
 
 use std::path::PathBuf;
 
-use simtb::{Bound, Family};
+use simtb::bound::Bound;
+use simtb::catalogue::Family;
 
 use crate::common::assert_has;
 use crate::common::program::{Folder, Run, program};
@@ -54,7 +55,11 @@ fn every_hex_puzzle_has_sets_and_a_bound() {
 #[test]
 #[ignore = "needs the reference files"]
 fn every_awkward_input_gives_its_value_or_may_be_refused() {
-    let (inputs, _) = expected("more-inputs");
+    ["more-inputs", "exported"].into_iter().for_each(gives_values_or_refuses);
+}
+
+fn gives_values_or_refuses(folder: &str) {
+    let (inputs, _) = expected(folder);
     for line in std::fs::read_to_string(inputs.join("expected.csv")).unwrap().lines().skip(1) {
         let (_, rest) = line.split_once(',').unwrap();
         let (command, rest) = match rest.strip_prefix('"') {

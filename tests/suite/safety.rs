@@ -3,8 +3,11 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use simtb::strategy::{self, Strategy, Trial};
-use simtb::{Cancel, Error, Player, Position, Table, TableFault};
+use simtb::error::TableFault;
+use simtb::strategy::{
+    Strategy, Trial, {self},
+};
+use simtb::{Cancel, Error, Player, Position, Table};
 
 use crate::common::program::{Folder, Run};
 use crate::common::{assert_has, game, solved};
@@ -112,7 +115,7 @@ fn solve_counts_what_it_read_and_library_errors_have_sources_and_no_flags() {
     assert!(std::error::Error::source(&missing).unwrap().is::<std::io::Error>());
     let refusal = Table::solve(&game("sim11")).unwrap_err();
     assert!(!refusal.to_string().contains("--") && !refusal.to_string().contains("simtb"));
-    assert!(refusal.remedies().contains(&simtb::Remedy::Bound("sim11".into())));
+    assert!(refusal.remedies().contains(&simtb::error::Remedy::Bound("sim11".into())));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! Scoring games, against plain minimax with scores that are computed from their definitions.
 
-use simtb::strategy::{self, Outcome, Trial};
-use simtb::{Bound, Build, Cancel, Game, Metric, Oracle, Player, Position, Rules, Table, Winner};
+use simtb::bound::Bound;
+use simtb::strategy::{
+    Outcome, Trial, {self},
+};
+use simtb::{Build, Cancel, Game, Metric, Oracle, Player, Position, Rules, Table, Winner};
 
 use crate::common::minimax::{Minimax, masks, triangles};
 use crate::common::{METRICS, assert_has, game, table_of};
@@ -98,7 +101,7 @@ fn supersets_count_and_a_repeated_set_counts_once() {
 fn the_results_of_cambie_and_provoost_are_reproduced() {
     for n in 2..=7 {
         let winner = |target: &str| {
-            let info = Build::new(&game(&format!("score:K{n}:{target}"))).metric(Metric::Outcome).solve().unwrap();
+            let info = Build::new(&game(&format!("score:K{n}:{target}"))).metric(Metric::Outcome).summary().unwrap();
             info.value.unwrap().winner
         };
         assert_eq!(winner("clique") == Winner::First, n == 2);
@@ -131,8 +134,8 @@ fn what_needs_a_set_to_end_the_game_says_so() {
     let check =
         |rules| Trial::new(&table, &*strategy::parse(rules, game).unwrap(), Player::Second).check(Position::START);
     assert_eq!(["perfect", "safe"].map(|rules| check(rules).unwrap().guarantees), [Outcome::Draw, Outcome::Loss]);
-    let refusal = Build::new(&crate::common::game("score:K12:clique")).solve().unwrap_err();
-    assert_eq!(refusal.remedies(), [simtb::Remedy::Prove("score:K12:clique".into())]);
+    let refusal = Build::new(&crate::common::game("score:K12:clique")).summary().unwrap_err();
+    assert_eq!(refusal.remedies(), [simtb::error::Remedy::Prove("score:K12:clique".into())]);
 }
 
 #[cfg(feature = "cli")]

@@ -1,7 +1,10 @@
 //! The strategy checker, against the figures of the literature.
 
-use simtb::strategy::{self, Agreement, Feature, Outcome, Report, Search, Strategy, Trial};
-use simtb::{Cell, Error, Oracle, Player, Position, Status, Table};
+use simtb::game::Status;
+use simtb::strategy::{
+    Agreement, Feature, Outcome, Report, Search, Strategy, Trial, {self},
+};
+use simtb::{Cell, Error, Oracle, Player, Position, Table};
 
 use crate::common::program::Folder;
 use crate::common::{assert_has, game, solved};

@@ -1,12 +1,15 @@
 //! The file: its bytes, its size, damage to it, and the tables of earlier releases.
 
-use simtb::{Build, Cancel, Error, Metric, Oracle, Position, Table, TableFault};
+use simtb::error::TableFault;
+use simtb::{Build, Cancel, Error, Metric, Oracle, Position, Table};
 
 #[cfg(feature = "cli")]
 use crate::common::assert_has;
 use crate::common::game;
 #[cfg(feature = "cli")]
-use crate::common::program::{Folder, Run};
+use crate::common::program::Folder;
+#[cfg(feature = "cli")]
+use crate::common::program::Run;
 
 const LAST_MOVE: &str = "12 13 18 19 27 34 35 36 37 49 4-10 58 59 5-10 68 69 6-10 78 7-10 / \
     14 15 16 1-10 23 24 25 26 29 2-10 38 47 48 57 67 79 89 8-10";
@@ -37,7 +40,7 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
 fn rebuilding_gives_the_digests_of_the_committed_tables() {
     for name in ["sim", "sim7"] {
         let table = Table::open(format!("tables/{name}.simtb")).unwrap();
-        assert_eq!(table.info().digest, Build::new(&game(name)).solve().unwrap().digest);
+        assert_eq!(table.info().digest, Build::new(&game(name)).summary().unwrap().digest);
         assert_eq!(table.verify(&Cancel::new()).unwrap().faults, Vec::<String>::new());
     }
 }
@@ -81,7 +84,7 @@ fn tables_of_format_version_2_open_whole() {
         assert_eq!((table.info().metric, table.info().classes), (metric, classes), "{file}");
         assert_eq!(table.answer(table.game().position(position).unwrap()).unwrap().to_string(), answer);
         assert_eq!(table.verify(&Cancel::new()).unwrap().faults, Vec::<String>::new());
-        let rebuilt = Build::new(table.game()).metric(metric).from_ply(table.info().from_ply).solve().unwrap();
+        let rebuilt = Build::new(table.game()).metric(metric).from_ply(table.info().from_ply).summary().unwrap();
         assert_eq!((&rebuilt.digest, &rebuilt.layers), (&table.info().digest, &table.info().layers));
     }
 }
@@ -103,14 +106,14 @@ fn the_bytes_depend_on_neither_threads_nor_kernel_nor_work_folder() {
     // The last two have keys of more than 32 bits.
     for build in ["sim8", "sim8 --outcomes", "achieve:K7:K4 --outcomes", "avoid:K9:P4", "avoid:K9:P4 --outcomes"] {
         folder.json(&format!("build {build} -o first.simtb --threads 1"));
-        let kernels = simtb::Kernel::available().map(|kernel| (kernel.to_string(), "--threads 2"));
+        let kernels = simtb::table::Kernel::available().map(|kernel| (kernel.to_string(), "--threads 2"));
         for (kernel, options) in kernels.chain([(String::new(), "--threads 5"), (String::new(), "--work-dir work")]) {
             let mut command = folder.command(&format!("build {build} -o other.simtb --json {options}"));
             Run::of(command.env("SIMTB_KERNEL", &kernel), "").lines(0);
             assert!(folder.read("other.simtb") == folder.read("first.simtb"), "{build} {kernel} {options}");
         }
     }
-    for kernel in simtb::Kernel::available() {
+    for kernel in simtb::table::Kernel::available() {
         assert_has(
             Run::of(folder.command("--version").env("SIMTB_KERNEL", kernel.to_string()), "").stdout,
             &format!("({kernel} kernel)"),

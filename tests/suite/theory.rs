@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use simtb::strategy::{self, Outcome, Trial};
-use simtb::{Answer, Bound, Family, Game, Player, Position, Rules, Table, Winner};
+use simtb::bound::Bound;
+use simtb::catalogue::Family;
+use simtb::strategy::{
+    Outcome, Trial, {self},
+};
+use simtb::{Answer, Game, Player, Position, Rules, Table, Winner};
 
 use crate::common::program::Folder;
 use crate::common::{assert_has, seeded, solved};

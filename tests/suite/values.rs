@@ -44,7 +44,7 @@ fn known_figures() {
         ("tictactoe", 8, 630, Winner::Draw, 9),
         ("achieve:4x4", 32, 286_801, Winner::Draw, 16),
     ] {
-        let info = Build::new(&game(name)).solve().unwrap();
+        let info = Build::new(&game(name)).summary().unwrap();
         assert_eq!(
             (info.symmetries, info.classes, info.value),
             (symmetries, classes, Some(Answer { winner, plies: Some(plies) })),

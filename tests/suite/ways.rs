@@ -4,8 +4,12 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use serde_json::json;
-use simtb::strategy::{self, Outcome, Trial};
-use simtb::{Bound, Cancel, Game, Oracle, Player, Position, Prover, Question, Rules, Technique, Way, Winner};
+use simtb::bound::Bound;
+use simtb::prover::Technique;
+use simtb::strategy::{
+    Outcome, Trial, {self},
+};
+use simtb::{Cancel, Game, Oracle, Player, Position, Prover, Question, Rules, Way, Winner};
 
 use crate::common::minimax::masks;
 use crate::common::program::{Folder, Run};
@@ -402,7 +406,10 @@ fn a_person_can_offer_cells_and_end_a_turn() {
     assert_has(folder.run("draw -g waiter-client:3x3 1 5").stdout, "on offer");
     folder.run("draw -g sim+ '12 / 34 / first +1' --values -o values.svg");
     assert_has(text_of(&folder.read("values.svg")), "To end the turn now: W, best.");
-    assert_eq!(simtb::expand_range("score:K4:K3:need=-2..-1").unwrap(), ["score:K4:K3:need=-2", "score:K4:K3:need=-1"]);
+    assert_eq!(
+        simtb::catalogue::expand_range("score:K4:K3:need=-2..-1").unwrap(),
+        ["score:K4:K3:need=-2", "score:K4:K3:need=-1"]
+    );
     let row = folder.json("solve waiter-client:K5:K3");
     assert_eq!(
         (&row["role"], row["winner_moves"].as_u64().map(|moves| 2 * moves)),

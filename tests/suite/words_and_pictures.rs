@@ -51,18 +51,18 @@ fn an_ending_gives_the_result_and_its_cause() {
     ] {
         let game = game(name);
         let last = game.notation().parse_cells(moves).unwrap().pop();
-        assert_eq!(game.ending(game.position(moves).unwrap(), last, reader, false).unwrap(), expected);
-        assert_eq!(game.ending(simtb::Position::START, None, reader, false), None);
+        assert_eq!(game.ending(game.position(moves).unwrap(), last, reader, game.notation()).unwrap(), expected);
+        assert_eq!(game.ending(simtb::Position::START, None, reader, game.notation()), None);
     }
     let sim = game("sim");
-    let ending = sim.ending(sim.position("45 46 56 / 12 13").unwrap(), None, None, true);
+    let ending = sim.ending(sim.position("45 46 56 / 12 13").unwrap(), None, None, sim.notation().zero_based(true));
     assert_eq!(ending.unwrap(), "The second player won: the first player completed the triangle 3-4-5.");
 }
 
 /// The centres of a layout's `cells` or `vertices`.
 fn points(name: &str, part: &str) -> Vec<[f64; 2]> {
     let point = |place: &Value| [0, 1].map(|axis| place["at"][axis].as_f64().unwrap());
-    json!(simtb::picture::layout(&game(name), false))[part].as_array().unwrap().iter().map(point).collect()
+    json!(simtb::picture::layout(game(name).notation()))[part].as_array().unwrap().iter().map(point).collect()
 }
 
 fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
