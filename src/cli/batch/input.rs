@@ -1,9 +1,11 @@
 //! Finds the positions in a batch, a piece of the input at a time.
 
+mod entry;
 pub mod lines;
 mod record;
 mod sheet;
 
+pub use entry::Entry;
 use lines::{LONGEST_LINE, Lines};
 use sheet::Sheet;
 
@@ -12,12 +14,6 @@ use crate::catalogue::read::sgf;
 use crate::catalogue::read::text::{SPREADSHEET, is_spreadsheet, separates, spreadsheet_error, visible, whole_lines};
 
 const LONGEST_RECORD: usize = 4 << 20;
-
-pub struct Entry {
-    pub line: u64,
-    /// The position's text, or why the line has none.
-    pub position: Result<String, String>,
-}
 
 pub struct Splitter {
     lines: Lines,

@@ -16,9 +16,8 @@ use crate::base::threads::{in_pool, thread_count};
 use crate::catalogue::read::format::STANDARD_INPUT;
 use crate::cli::advice;
 use crate::cli::options::graphs::{Entry, Graphs};
-use crate::cli::options::results::{Outcome, ResultOptions};
+use crate::cli::options::results::{Format, Outcome, ResultOptions};
 use crate::cli::terminal::output::{Exit, Output, counted, grouped, note};
-use crate::cli::terminal::results::Format;
 
 /// Graphs are answered in batches that grow to take about this long, so that rows keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(50);

@@ -4,9 +4,18 @@ use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 
 use crate::cli::terminal::output::Output;
-use crate::cli::terminal::results::Format;
 use crate::game::{OutcomeClass, Role};
 use crate::{Answer, Game, Position, Question, Winner};
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    Markdown,
+    Latex,
+    Graph6,
+}
 
 const RESULTS: [&str; 11] =
     ["first", "second", "draw", "maker", "breaker", "avoider", "enforcer", "waiter", "client", "starter", "follower"];

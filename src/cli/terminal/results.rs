@@ -5,20 +5,10 @@ use std::io::{
 };
 
 use crate::cli::options::games::{Games, Subject};
-use crate::cli::options::results::{Outcome, ResultOptions};
+use crate::cli::options::results::{Format, Outcome, ResultOptions};
 use crate::cli::terminal::output::{Output, csv_text, grouped};
 use crate::game::OutcomeClass;
 use crate::report::picture::tex_text;
-
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Csv,
-    Markdown,
-    Latex,
-    Graph6,
-}
 
 /// Each row is printed as its game ends, so a column's width is fixed beforehand.
 #[derive(Clone, Copy)]

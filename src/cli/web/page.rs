@@ -5,7 +5,7 @@ use axum::http::header;
 use axum::routing::get;
 
 macro_rules! files {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/explorer/page/", $name)))),*] };
 }
 
 pub fn routes() -> Router {

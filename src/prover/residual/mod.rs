@@ -15,11 +15,12 @@
 //! | `moves` | tries the moves, and narrows them by zones |
 //! | `family`, `survey` | make a move on the rests, and find what they say about each cell |
 //! | `recall`, `cache` | remember wins: by their key, and by the cells that they use |
-//! | `win`, `derivation` | give each win its zone and, for a proof, its lemma |
+//! | `win`, `grounds`, `derivation` | give each win its zone and, for a proof, its lemma |
 
 mod cache;
 mod derivation;
 mod family;
+mod grounds;
 mod moves;
 mod recall;
 mod search;

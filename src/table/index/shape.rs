@@ -3,8 +3,8 @@
 use crate::game::bits::{mask_of, members, size};
 use crate::game::symmetry::{Group, Perm};
 use crate::game::{Game, Player};
-use crate::table::index::Slice;
-use crate::table::kernel::Comparison;
+use crate::table::index::walk::Walk;
+use crate::table::kernel::{Comparison, LOW_BITS, Row, count_common};
 
 /// A larger stabiliser is used through its chain, one key at a time, unless there are many live keys.
 pub(crate) const MAX_LISTED: u64 = 512;
@@ -56,7 +56,7 @@ impl Shape {
         let mut shape =
             Shape { cells, free, to_key, to_cells, sets, stabiliser, comparisons: Vec::new(), is_listed: false };
         let order = shape.symmetries();
-        let has_many_keys = |size| Slice { shape: &shape, size }.live_count() / KEYS_A_LISTED >= order;
+        let has_many_keys = |size| shape.live_count(size) / KEYS_A_LISTED >= order;
         shape.is_listed = order <= MAX_LISTED || order <= MAX_EVER_LISTED && sizes.any(has_many_keys);
         shape.comparisons = shape.comparisons();
         shape
@@ -72,6 +72,20 @@ impl Shape {
         let mut comparisons: Vec<Comparison> = perms.into_iter().map(Comparison::new).collect();
         comparisons.sort_by_key(Comparison::weakness);
         comparisons
+    }
+
+    /// The number of live keys with so many cells. It needs no symmetries.
+    pub(super) fn live_count(&self, cells: usize) -> u64 {
+        let (width, mut count) = (self.width(), 0);
+        let mut row = Row::new(width.min(LOW_BITS));
+        let walk = Walk::new(&self.sets, cells, row.low_bits);
+
+        walk.run(0, width, &mut |prefix, limits| {
+            row.start(prefix, cells - size(prefix), &[]);
+            row.find_live(limits);
+            count += count_common(row.live(), row.live()) as u64;
+        });
+        count
     }
 
     /// The number of bits in a key.

@@ -3,7 +3,7 @@
 use crate::game::bits::size;
 use crate::table::index::Shape;
 use crate::table::index::walk::Walk;
-use crate::table::kernel::{LOW_BITS, Row, count_common};
+use crate::table::kernel::{LOW_BITS, Row};
 
 /// The keys of `size` bits over a shape's free cells.
 ///
@@ -34,20 +34,6 @@ impl Slice<'_> {
     pub fn prefixes(self, mut visit: impl FnMut(u64)) {
         let width = self.shape.width();
         Walk::new(&self.shape.sets, self.size, width.min(LOW_BITS)).run(0, width, &mut |prefix, _| visit(prefix));
-    }
-
-    /// The number of live keys. It needs no symmetries.
-    pub(super) fn live_count(self) -> u64 {
-        let (width, mut count) = (self.shape.width(), 0);
-        let mut row = Row::new(width.min(LOW_BITS));
-        let walk = Walk::new(&self.shape.sets, self.size, row.low_bits);
-
-        walk.run(0, width, &mut |prefix, limits| {
-            row.start(prefix, self.size - size(prefix), &[]);
-            row.find_live(limits);
-            count += count_common(row.live(), row.live()) as u64;
-        });
-        count
     }
 
     fn walk(self, prefix: u64, bits: usize, wants_all: bool, mut visit: impl FnMut(&Row)) {

@@ -1,6 +1,6 @@
 //! The rows of a CSV file that has a `position` column.
 
-use crate::cli::batch::input::Entry;
+use crate::cli::batch::input::entry::Entry;
 use crate::cli::batch::input::lines::LONGEST_LINE;
 use crate::cli::batch::input::record::Record;
 
