@@ -16,6 +16,8 @@ pub struct Minimax {
     by_set: [Option<Winner>; 2],
     /// From the cells of each player, when the turns run out.
     full_board: Box<dyn Fn([u64; 2]) -> Winner>,
+    /// Breaker, if he wins as soon as he has met every set.
+    pub breaker_with_goal: Option<usize>,
     pub turns: usize,
     pub first_moves: u64,
     /// Is added to the ply to find the mover, for a handicap.
@@ -57,6 +59,7 @@ impl Minimax {
             bias,
             by_set,
             full_board,
+            breaker_with_goal: None,
             turns: cells,
             first_moves: u64::MAX,
             head_start: 0,
@@ -85,6 +88,11 @@ impl Minimax {
         let is_complete = |player: usize| self.sets.iter().any(|&set| owned[player] & set == set);
         if let Some(winner) = (0..2).find_map(|player| self.by_set[player].filter(|_| is_complete(player))) {
             return Answer { winner, plies: Some(0) };
+        }
+        if let Some(breaker) =
+            self.breaker_with_goal.filter(|&breaker| self.sets.iter().all(|set| set & owned[breaker] != 0))
+        {
+            return Answer { winner: [Winner::First, Winner::Second][breaker], plies: Some(0) };
         }
         let taken = owned[0] | owned[1];
         let mover = usize::from(

@@ -6,6 +6,9 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+/// A shell that runs the tests in the background makes them ignore interrupts, and this launcher undoes that.
+pub const HEEDING_INTERRUPTS: &[&str] = if cfg!(target_os = "linux") { &["env", "--default-signal=INT"] } else { &[] };
+
 pub struct Folder(pub tempfile::TempDir);
 
 pub struct Run {

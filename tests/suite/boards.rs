@@ -179,7 +179,7 @@ fn each_player_can_have_a_target() {
 fn names_are_tidied_and_read_back() {
     for (given, name, file) in [
         ("QUBIC", "qubic", "achieve_4x4x4"),
-        ("hex3", "hex3", "maker-breaker_hex3x3"),
+        ("hex3", "hex3", "maker-breaker_hex3x3_goals"),
         ("achieve:Fano", "achieve:fano", "achieve_PG2"),
         ("avoid:TORUS3^2:3", "avoid:torus3^2", "avoid_torus3x3"),
         ("avoid:4X4:l4-VS-3", "avoid:4x4:L4-vs-3", "avoid_4x4_L4-vs-3"),

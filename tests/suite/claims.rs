@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use simtb::{Answer, Cancel, Error, Game, Oracle, Player, Position, ProofCheck, Prover, Question, Table, Winner};
 
 use crate::common::minimax::masks;
-use crate::common::program::{Folder, Run};
+use crate::common::program::{Folder, HEEDING_INTERRUPTS, Run};
 use crate::common::proof::{Proof, by_python, checked_by_both};
 use crate::common::{assert_has, game, random};
 
@@ -431,7 +431,8 @@ fn tasks_that_each_sweep_a_stream_work_alone() {
 #[test]
 fn one_interrupt_ends_the_wait_for_a_pipe() {
     use std::io::{BufRead, BufReader, Write};
-    let mut child = Folder::new().command("prove maker-breaker:@- --json").current_dir("/").spawn().unwrap();
+    let folder = Folder::new();
+    let mut child = folder.command_under(HEEDING_INTERRUPTS, "prove maker-breaker:@- --json").spawn().unwrap();
     let mut pipe = child.stdin.take().unwrap();
     writeln!(pipe, "Bw").unwrap();
     let mut replies = BufReader::new(child.stdout.take().unwrap());

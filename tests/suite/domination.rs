@@ -48,7 +48,9 @@ fn random_game(round: usize, rules: &str, random: &mut Rng) -> (Game, Minimax) {
     let (distances, target) = (random_graph(&folder, random), TARGETS[round % 3]);
     let bias = if round.is_multiple_of(5) { [random.usize(1..3), random.usize(1..3)] } else { [1, 1] };
     let name = format!("{rules}:@{}:{target}:bias={}-{}", folder.path("g.edgelist").display(), bias[0], bias[1]);
-    (game(&name), Minimax::new(rules, distances.len(), by_definition(target, &distances), bias))
+    let mut minimax = Minimax::new(rules, distances.len(), by_definition(target, &distances), bias);
+    minimax.breaker_with_goal = ["breaker-maker", "maker-breaker"].iter().position(|&name| name == rules);
+    (game(&name), minimax)
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn a_bad_file_gives_the_line_and_the_cause() {
         ("g.s6", ":AJ", "a loop or a repeated edge"),
         ("g.edgelist", "1 2\n3", "line 2: `3` is not an edge"),
         ("g.edgelist", "1 2\n3 3", "line 2: the edge joins `3` to itself"),
-        ("g.edgelist", "source,target\n1,2\n2,3", "line 1: `source target` looks like a title or header"),
+        ("g.edgelist", "my,graph\n1,2\n2,3", "line 1: `my graph` looks like a title or header"),
         ("g.edgelist", "4 3\n1 2\n2 3\n2 4", "line 1: `4 3` looks like a count"),
         ("g.edgelist:P3", "{x y}", "write one edge a line"),
     ] {

@@ -75,7 +75,9 @@ fn no_layer_calls_a_method_that_a_later_one_adds() {
                 continue;
             }
             // An earlier layer may have a method of the same name, on another type.
-            for method in words_after(block, " fn ").filter(|method| !earlier.contains(&format!("fn {method}("))) {
+            // So may the standard library.
+            let is_ambiguous = |method: &str| earlier.contains(&format!("fn {method}(")) || method == "file_name";
+            for method in words_after(block, " fn ").filter(|method| !is_ambiguous(method)) {
                 assert!(!earlier.contains(&format!(".{method}(")), "{method}, of {name}, is called before it");
                 added += 1;
             }

@@ -44,10 +44,14 @@ fn a_linked_output_is_replaced_only_on_success_and_stays_a_link() {
 #[test]
 fn an_interrupt_leaves_no_temporary_file() {
     let folder = Folder::new();
-    // A shell that runs this in the background makes it ignore interrupts, and `env` undoes that.
-    let launcher: &[&str] = if cfg!(target_os = "linux") { &["env", "--default-signal=INT"] } else { &[] };
-    let mut child =
-        folder.command_under(launcher, "check 'exec:sleep 60' --timeout 60 --certificate proof.json").spawn().unwrap();
+
+    let mut child = folder
+        .command_under(
+            crate::common::program::HEEDING_INTERRUPTS,
+            "check 'exec:sleep 60' --timeout 60 --certificate proof.json",
+        )
+        .spawn()
+        .unwrap();
     while folder.names(".").is_empty() {
         assert!(child.try_wait().unwrap().is_none());
     }
@@ -70,7 +74,7 @@ fn an_overwritten_table_is_noticed_before_the_next_answer() {
     writeln!(child.stdin.as_ref().unwrap(), "12 34 56 78 13 24 57").unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(2));
-    assert_has(String::from_utf8(output.stderr).unwrap(), "open.simtb: the file has been overwritten");
+    assert_has(String::from_utf8(output.stderr).unwrap(), "open.simtb: the file has been written to or touched");
     assert!(matches!(table.check_unchanged(), Err(Error::Table { fault: TableFault::Changed, .. })));
 }
 

@@ -103,7 +103,7 @@ fn any_game_can_be_named_and_has_the_rules_that_info_gives() {
         assert_eq!(server.get(&format!("/api/probe?game={game}")).1, server.folder.json(&format!("probe -g {game}")));
     }
     let goals = &server.get("/api/game?game=hex3").1["goals"];
-    assert_has(&goals["second"], "As Breaker, join the left and right sides");
+    assert_has(&goals["second"], "As Breaker, complete a chain from the left column to the right");
     assert_eq!(*goals, server.folder.json("info -g hex3")["goals"]);
     assert_has(server.folder.run("info -g hex3").stdout, goals["first"].as_str().unwrap());
 }

@@ -107,7 +107,7 @@ fn a_file_is_drawn_by_its_names_or_its_coordinates() {
 fn every_format_has_the_chain_and_the_scores() {
     let folder = Folder::new();
     for (name, position, text) in [
-        ("hex3", "a1 a2 b1 b2 c1 c2", "Breaker has joined the left and right sides, and wins."),
+        ("hex3", "a1 a2 b1 b2 c1 c2", "Breaker completed the chain a2 b2 c2."),
         ("score:K4:clique", "12 14 13 24 23", "Scores: first player 3, second player 2"),
     ] {
         for command in ["draw", "draw --format tikz", "play --opponent human --from"] {

@@ -164,6 +164,13 @@ impl Spec {
                     Some(Need::Most) => Some(counted(1)?),
                     None => None,
                 };
+                // A vertex with no edge is a point that Maker has already, which only a scoring game can state.
+                if let Some(scored) =
+                    counted.as_ref().filter(|scored| scored.model().sets.iter().flatten().any(|set| set.is_empty()))
+                    && *rules != Rules::Score
+                {
+                    return Ok(scored.clone().with_counted(counted));
+                }
                 let family = match self.gives_breaker_a_goal() {
                     true => sets.with_both_goals(name, *rules, allowance),
                     false => sets.family(name, *rules, allowance),
