@@ -1,0 +1,3 @@
+import Simtb.Families
+import Simtb.Read.Wording
+import Simtb.Soundness

@@ -1,0 +1,323 @@
+import Simtb.Check.Claim
+import Simtb.Check.Hints
+import Simtb.Theory.Avoidance
+/-!
+# Checking the proof of an avoidance game
+
+The checker walks down the proof with each player's safe cells, and the rests among them.
+-/
+namespace Simtb.AvoidanceJudge
+open Goal
+
+/-- What one player may still take: any `safe` cells that hold none of the `rests`. -/
+structure Side where
+  safe : Cells
+  rests : List Cells
+
+namespace Side
+variable {side other : Side} {cell : Nat} {s : Cells}
+
+def trap (side : Side) : Goal :=
+  ⟨fun s => ¬ s ⊆ side.safe ∨ (ofRests side.rests).Met s,
+    fun met within => met.imp (by grind) (mono _ · within)⟩
+
+theorem met_trap : side.trap.Met s ↔ ¬ s ⊆ side.safe ∨ (ofRests side.rests).Met s := Iff.rfl
+
+@[inline] def allows (side : Side) (cells : Cells) : Bool :=
+  cells ⊆ side.safe && !Rests.anyWithin side.rests cells
+
+theorem allows_iff : side.allows s ↔ ¬ side.trap.Met s := by
+  simp [allows, met_trap, ← Rests.anyWithin_iff]
+
+/-- Once these cells are out of reach. -/
+@[inline] def lose (side : Side) (cells : Cells) : Side :=
+  ⟨side.safe \ cells, Rests.block cells side.rests⟩
+
+theorem met_lose {cells} : (side.lose cells).trap.Met s ↔ ¬ Disjoint s cells ∨ side.trap.Met s := by
+  simp only [met_trap, lose, Rests.ofRests_block, met_block]
+  by_cases apart : Disjoint s cells
+  · rw [show s \ cells = s by grind]
+    grind
+  · grind
+
+/-- A rest of one cell just says that the cell is not safe. -/
+def tidy (side : Side) : Side :=
+  let losing := Rests.threats side.rests
+  if losing = ∅ then side else side.lose losing
+
+theorem trap_tidy : side.tidy.trap = side.trap := by
+  ext s
+  simp only [tidy]
+  split
+  · rfl
+  refine met_lose.trans (or_iff_right_of_imp fun meets => ?_)
+  obtain ⟨c, _, threat⟩ : ∃ c, c ∈ s ∧ c ∈ Rests.threats side.rests := by grind
+  exact .inr ⟨_, Rests.mem_threats.1 threat, by grind⟩
+
+@[inline] def take (side : Side) (cell : Nat) : Side :=
+  tidy ⟨side.safe \ one cell, Rests.take (one cell) side.rests⟩
+
+theorem trap_lose : (side.lose (one cell)).trap = side.trap.without cell := by
+  ext s
+  simp only [met_lose, met_without]
+  grind
+
+theorem trap_take (safe : cell ∈ side.safe) :
+    (side.take cell).trap = (side.trap.take (one cell)).without cell := by
+  ext s
+  simp only [take, trap_tidy, met_trap, met_without, met_take, Rests.ofRests_take]
+  grind
+
+def image (side : Side) (σ : Renaming) : Side := ⟨σ.image side.safe, side.rests.map σ.image⟩
+
+theorem trap_image {σ} : (side.image σ).trap.through σ = side.trap := by
+  ext s
+  rw [met_through, met_trap, met_trap, ← Rests.ofRests_image (σ := σ) (rests := side.rests)]
+  simp [image, Renaming.image_subset]
+
+/-- Whether `side` may take all that `other` may. -/
+def isFreer (side other : Side) : Bool := other.safe ⊆ side.safe && Rests.covers other.rests side.rests
+
+theorem isFreer_sound (checked : side.isFreer other) : side.trap ≤ other.trap := by
+  simp only [isFreer, Bool.and_eq_true, decide_eq_true_eq] at checked
+  exact fun s => .imp (by grind) (Rests.covers_sound checked.2 s)
+
+def ofSets (family : Family) (owned free : Cells) : Side := tidy ⟨free, family.rests owned free⟩
+
+theorem met_ofSets {family owned free} :
+    (ofSets family owned free).trap.Met s ↔ ¬ s ⊆ free ∨ (Goal.ofSets family.sets owned free).Met s := by
+  simp only [ofSets, trap_tidy, met_trap, Family.ofRests_rests]
+
+end Side
+
+/-! ## The reason `count` -/
+
+/-- How many of the `chosen` sets fit side by side within `cells`, taken greedily. -/
+def packing : (chosen : List Cells) → (cells : Cells) → Nat
+  | [], _ => 0
+  | set :: others, cells => if set ⊆ cells then packing others (cells \ set) + 1 else packing others cells
+
+/-- A player who may complete none of them leaves a cell of each. -/
+theorem packing_le {chosen cells taken} (within : taken ⊆ cells) (safe : ∀ set ∈ chosen, ¬ set ⊆ taken) :
+    size taken + packing chosen cells ≤ size cells := by
+  induction chosen generalizing cells taken with
+  | nil => exact Cells.size_le within
+  | cons set others ih =>
+    obtain ⟨incomplete, safe⟩ := List.forall_mem_cons.1 safe
+    unfold packing
+    split
+    next fits =>
+      obtain ⟨left, _, _⟩ : ∃ c, c ∈ set ∧ c ∉ taken := by clear ih safe; grind
+      have outside := ih (cells := cells \ set) (taken := taken \ set) (by clear ih safe; grind)
+        fun other listed _ => safe other listed (by clear ih safe; grind)
+      clear ih safe
+      have inside := Cells.size_le (show taken ∩ set ⊆ (cells ∩ set) \ one left by grind)
+      rw [Cells.size_split taken set, Cells.size_split cells set, Cells.size_erase (cells ∩ set) left,
+        if_pos (by grind)]
+      omega
+    next => exact ih within safe
+
+/-- The opponent is to move. `kept` and `chosen` are hints. -/
+def counts (attacks : Bool) (turns : List Turn) (ours theirs : Side) (kept : Cells)
+    (chosen : List Cells) : Bool :=
+  let kept := if alternates turns then kept else kept \ theirs.safe
+  let contested := kept ∩ theirs.safe
+  let counted := contested \ unionOf chosen id
+  let uncounted := theirs.safe \ counted
+  let sure := size kept - size contested + size contested / 2
+  let most := size uncounted - packing chosen uncounted + (size counted + 1) / 2
+  ours.allows kept && chosen.all (Rests.anyWithin theirs.rests) && outlasts attacks turns sure most
+
+theorem counts_sound {attacks turns ours theirs kept chosen}
+    (checked : counts attacks turns ours theirs kept chosen) :
+    Avoids attacks turns ours.trap theirs.trap := by
+  simp only [counts, Bool.and_eq_true, List.all_eq_true, Rests.anyWithin_iff] at checked
+  generalize kept_eq : (if alternates turns then kept else _) = kept' at checked
+  generalize counted_eq : (kept' ∩ theirs.safe) \ _ = counted at checked
+  obtain ⟨⟨allowed, losing⟩, lasts⟩ := checked
+  have count : Count ours.trap theirs.trap kept' (kept' ∩ theirs.safe) counted
+      (size (theirs.safe \ counted) - packing chosen (theirs.safe \ counted)) := by
+    refine ⟨Side.allows_iff.1 allowed, by subst counted; grind, fun c _ _ => .inl (by grind), ?_⟩
+    intro s safe
+    rw [Side.met_trap, not_or, Classical.not_not] at safe
+    exact Nat.le_sub_of_add_le <| packing_le (by have := safe.1; clear safe losing; grind)
+      fun set listed _ => safe.2 (mono _ (losing set listed) (by clear losing; grind))
+  have := Cells.size_le count.nested.2
+  refine .of_count (ahead := 0) count ?_ (by omega) (by omega) (Nat.le_refl _) lasts
+  split at kept_eq
+  · exact .inr ⟨‹_›, by simp⟩
+  · exact .inl (by rw [show kept' ∩ theirs.safe = ∅ by clear losing; grind]; simp)
+
+/-! ## The walk -/
+
+structure State where
+  ours : Side
+  theirs : Side
+
+structure Context extends Claim where
+  attacks : Bool
+  symmetries : Hints.Symmetries
+
+variable (context : Context) (earlier : Earlier)
+
+@[inline] def State.play (state : State) : Turn → Nat → State
+  | .ours, cell => ⟨state.ours.take cell, state.theirs.lose (one cell)⟩
+  | .theirs, cell => ⟨state.ours.lose (one cell), state.theirs.take cell⟩
+
+def stateAt (position : Position) : State :=
+  let free := context.free position
+  ⟨.ofSets context.ours position.ours free, .ofSets context.theirs position.theirs free⟩
+
+def State.looseCells (state : State) (board : Cells) : List Cells :=
+  Hints.looseCells board state.ours.safe state.theirs.safe
+    (unionOf state.ours.rests id ∪ unionOf state.theirs.rests id)
+
+/-- `=`: the symmetries match up the cells of the rests, and a hint the others. -/
+def same (turns : List Turn) (state : State) (line : Nat) (steps : List Nat) : Bool :=
+  (earlier.positionOn line).any fun known => (Hints.compose context.symmetries steps).any fun images =>
+    let model := stateAt context known.position
+    let images := Hints.matchLoose context.board images (state.looseCells context.board)
+      (model.looseCells context.board)
+    (Renaming.ofImages images).any fun σ =>
+      known.turns = turns && (state.ours.image σ).isFreer model.ours &&
+        model.theirs.isFreer (state.theirs.image σ)
+
+@[inline] def replies (next : State → Proof → Bool) (state : State) (barred : Cells)
+    (cases : List (Nat × Proof)) : Bool :=
+  everyCase (fun cell => next (state.play .theirs cell)) cases (state.theirs.safe \ barred)
+
+def check : List Turn → State → Proof → Bool
+  | [], _, .over => !context.attacks
+  | .ours :: later, state, .move cell next =>
+    state.ours.allows (one cell) && check later (state.play .ours cell) next
+  | .theirs :: later, state, .cases cases => replies (check later) state ∅ cases
+  | turns, state, .same line steps => same context earlier turns state line steps
+  | turns, ⟨ours, theirs⟩, .count =>
+    counts context.attacks turns ours theirs (Hints.kept ours.safe theirs.safe ours.rests)
+      (Hints.chosen theirs.rests)
+  | _, _, _ => false
+termination_by structural turns => turns
+
+/-! ## Soundness -/
+
+def State.Wins (state : State) (turns : List Turn) : Prop :=
+  Avoids context.attacks turns state.ours.trap state.theirs.trap
+
+def Shows (known : Known) : Prop := (stateAt context known.position).Wins context known.turns
+
+variable {context earlier} {turns later : List Turn} {state : State} {position : Position}
+
+theorem same_sound {line steps} (checked : same context earlier turns state line steps)
+    (valid : earlier.Valid context.sets (Shows context)) : state.Wins context turns := by
+  simp only [same, Option.any_eq_true, Bool.and_eq_true, decide_eq_true_eq] at checked
+  obtain ⟨known, found, _, _, σ, _, ⟨rfl, ours⟩, theirs⟩ := checked
+  refine (Avoids.through (valid.positions _ _ found) σ).mono ?_ ?_
+  · exact Side.trap_image (side := state.ours) ▸ fun _ => Side.isFreer_sound ours _
+  · exact Side.trap_image (side := state.theirs) ▸ fun _ => Side.isFreer_sound theirs _
+
+theorem replies_sound {next barred cases cell} (checked : replies next state barred cases)
+    (truthful : ∀ state proof, next state proof → state.Wins context later)
+    (safe : ¬ state.theirs.trap.Met (one cell)) (legal : cell ∉ barred) :
+    Avoids context.attacks later (state.ours.trap.without cell)
+      ((state.theirs.trap.take (one cell)).without cell) := by
+  have safe : cell ∈ state.theirs.safe := Classical.byContradiction fun _ => safe (.inl (by grind))
+  obtain ⟨proof, proved⟩ := everyCase_sound checked (Cells.mem_sdiff.2 ⟨safe, legal⟩)
+  simpa only [State.Wins, State.play, Side.trap_lose, Side.trap_take safe] using truthful _ _ proved
+
+theorem check_sound (valid : earlier.Valid context.sets (Shows context)) (state proof)
+    (checked : check context earlier turns state proof) : state.Wins context turns := by
+  induction size : turns.length using Nat.strongRecOn generalizing turns state proof with
+  | _ _ ih =>
+  subst size
+  unfold check at checked
+  split at checked
+  next => simpa [State.Wins, Avoids] using checked
+  next cell _ =>
+    obtain ⟨allowed, proved⟩ := Bool.and_eq_true_iff.1 checked
+    have safe : cell ∈ state.ours.safe := by simp [Side.allows, Cells.subset_iff] at allowed; exact allowed.1
+    refine ⟨cell, Side.allows_iff.1 allowed, ?_⟩
+    simpa only [State.Wins, State.play, Side.trap_lose, Side.trap_take safe] using
+      ih _ (by simp) _ _ proved rfl
+  next =>
+    exact fun _ safe => replies_sound checked (fun _ _ proved => ih _ (by simp) _ _ proved rfl) safe (by simp)
+  next => exact same_sound checked valid
+  next => exact counts_sound checked
+  next => contradiction
+
+/-- The traps of a position change as `Avoids` says that they do. -/
+theorem trap_ofSets {family : Family} {owned free cell} (isFree : cell ∈ free) :
+    (Side.ofSets family (owned ∪ one cell) (free \ one cell)).trap =
+        ((Side.ofSets family owned free).trap.take (one cell)).without cell ∧
+      (Side.ofSets family owned (free \ one cell)).trap =
+        (Side.ofSets family owned free).trap.without cell := by
+  constructor <;> ext s <;> simp only [met_without, met_take, Side.met_ofSets]
+  · rw [← ofSets_take (by grind), met_take]
+    grind
+  · rw [← ofSets_block, met_block]
+    by_cases cell ∈ s
+    · grind
+    · rw [show s \ one cell = s by grind]
+      grind
+
+theorem safe_iff {family : Family} {owned free cell} :
+    ¬ (Side.ofSets family owned free).trap.Met (one cell) ↔
+      cell ∈ free ∧ Rests.anyWithin family.sets (owned ∪ one cell) = false := by
+  rw [Side.met_ofSets, ← Bool.not_eq_true, Rests.anyWithin_iff, Goal.ofSets]
+  by_cases cell ∈ free
+  · simp only [show one cell ∩ free = one cell by grind]
+    grind
+  · grind
+
+theorem verdict_eq_none (avoidance : context.ending = .avoidance) :
+    context.verdict position = none ↔ Rests.anyWithin context.ours.sets position.ours = false ∧
+      Rests.anyWithin context.theirs.sets position.theirs = false := by
+  simp [Claim.verdict, avoidance, -Rests.anyWithin_iff]
+
+/-- A reply either loses at once, or is one of those that `Avoids` speaks of. -/
+theorem holds_after_reply {cell} (avoidance : context.ending = .avoidance)
+    (isOpen : context.verdict position = none) (free : cell ∈ context.free position)
+    (avoids : ¬ (stateAt context position).theirs.trap.Met (one cell) →
+      Avoids context.attacks later ((stateAt context position).ours.trap.without cell)
+        (((stateAt context position).theirs.trap.take (one cell)).without cell))
+    (holds : ∀ position, context.verdict position = none → (stateAt context position).Wins context later →
+      context.Holds ∅ later position) :
+    context.Holds ∅ later (position.play .theirs cell) := by
+  rw [verdict_eq_none avoidance] at isOpen
+  cases loses : Rests.anyWithin context.theirs.sets (position.theirs ∪ one cell)
+  · refine holds _ ((verdict_eq_none avoidance).2 ⟨isOpen.1, loses⟩) ?_
+    simp only [State.Wins, stateAt, Claim.free_play]
+    simp only [Position.play, trap_ofSets free]
+    exact avoids (safe_iff.2 ⟨free, loses⟩)
+  · exact .ended (by simp only [Claim.verdict, avoidance, Position.play, isOpen.1, loses]; rfl)
+
+theorem holds_of_wins (avoidance : context.ending = .avoidance)
+    (enough : ∀ position, context.attacks = false → context.enough position) (position)
+    (isOpen : context.verdict position = none) (wins : (stateAt context position).Wins context turns) :
+    context.Holds ∅ turns position := by
+  induction turns generalizing position with
+  | nil => exact .outOfTurns isOpen (enough _ wins)
+  | cons turn later ih =>
+    cases turn
+    · obtain ⟨cell, safe, next⟩ := wins
+      obtain ⟨free, safe⟩ := safe_iff.1 safe
+      refine .someMove cell isOpen (by simpa) (ih _ ?_ ?_)
+      · exact (verdict_eq_none avoidance).2 ⟨safe, ((verdict_eq_none avoidance).1 isOpen).2⟩
+      · simp only [State.Wins, stateAt, Claim.free_play]
+        simp only [Position.play, trap_ofSets free]
+        exact next
+    · exact .everyMove isOpen fun cell free =>
+        holds_after_reply avoidance isOpen (by simpa using free) (wins cell) ih
+
+def judge (context : Context) (avoidance : context.ending = .avoidance)
+    (enough : ∀ position, context.attacks = false → context.enough position) : Judge context.toClaim where
+  Shows := Shows context
+  check earlier known := check context earlier known.turns (stateAt context known.position)
+  checkReplies earlier later position := replies (check context earlier later) (stateAt context position)
+  check_sound checked valid := check_sound valid _ _ checked
+  holds shows isOpen _ := holds_of_wins avoidance enough _ isOpen shows
+  checkReplies_sound checked valid isOpen _ := .everyMove isOpen fun _ legal =>
+    have ⟨free, legal⟩ := Cells.mem_sdiff.1 legal
+    holds_after_reply avoidance isOpen free (replies_sound checked (check_sound valid) · legal)
+      (holds_of_wins avoidance enough)
+
+end Simtb.AvoidanceJudge

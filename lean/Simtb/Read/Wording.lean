@@ -1,0 +1,133 @@
+import Simtb.Check.Targets
+import Simtb.Read.Header
+import Simtb.Read.Names
+/-!
+# The statement that a header asks for
+
+Each game is built together with the Lean text that denotes it. The text starts from a named game,
+and lists every field in which the header differs.
+-/
+namespace Simtb.Read
+
+def playerText : Player → String
+  | .first => ".first"
+  | .second => ".second"
+
+def scoringText : Scoring → String
+  | .sets => ".sets"
+  | .clique => ".clique"
+  | .degree => ".degree"
+
+def integerText (value : Int) : String := if value < 0 then s!"({value})" else s!"{value}"
+
+def endingText : Ending → String
+  | .race => ".race"
+  | .avoidance => ".avoidance"
+  | .scoring scoring none => s!".scoring {scoringText scoring} none"
+  | .scoring scoring (some lead) => s!".scoring {scoringText scoring} (some {integerText lead})"
+
+/-- As a `rhythm` if they have one, and otherwise in full. -/
+def turnsText (turns : List Player) : String :=
+  let starter := turns.headD .first
+  let p := (turns.takeWhile (· = starter)).length
+  let q := max 1 ((turns.drop p).takeWhile (· ≠ starter)).length
+  if turns ≠ [] && turns = rhythm starter p q turns.length then
+    s!"rhythm {playerText starter} {p} {q} {turns.length}"
+  else toString (turns.map playerText)
+
+/-- The named arena with exactly these sets, if there is one. -/
+def Header.namedArena (header : Header) (sets : List Cells) : Option (Term Arena) :=
+  (arenasNamed header.name header.cells sets.length).find? fun ⟨arena, _⟩ =>
+    (arena.target matches .sets _ || !header.ending matches .scoring ..) &&
+      arena.cells = header.cells && sortSets (arena.target.toSets arena.cells) = sets
+
+/-- The arena of these sets, and whether it has a name. -/
+def Header.arena (header : Header) (sets : List Cells) : Term Arena × Bool :=
+  match if sets = [] then none else header.namedArena sets with
+  | some arena => (arena, true)
+  | none =>
+    let lists := sets.map Cells.toList
+    (⟨listed header.cells lists, s!"(listed {header.cells} {lists})"⟩, sets = [])
+
+/-- The usual rules that come nearest, for players who have sets or do not. -/
+def usualRules (ending : Ending) (firstHas secondHas : Bool) : Term (Arena → Game) :=
+  match ending, firstHas, secondHas with
+  | .avoidance, true, false => ⟨avoiderEnforcer, "avoiderEnforcer"⟩
+  | .avoidance, false, true => ⟨enforcerAvoider, "enforcerAvoider"⟩
+  | .avoidance, _, _ => ⟨avoid, "avoid"⟩
+  | _, true, false => ⟨makerBreaker, "makerBreaker"⟩
+  | _, false, true => ⟨breakerMaker, "breakerMaker"⟩
+  | .race, _, _ => ⟨achieve, "achieve"⟩
+  | .scoring scoring _, _, _ => ⟨score scoring, s!"score {scoringText scoring}"⟩
+
+/-- The header's game, and whether all its sets are those of named arenas. -/
+def Header.game (header : Header) : Term Game × Bool :=
+  let (firstSets, secondSets) := header.sets
+  let (first, isFirstNamed) := header.arena firstSets
+  let (second, isSecondNamed) := if secondSets = firstSets then (first, isFirstNamed) else header.arena secondSets
+  let rules := usualRules header.ending (firstSets ≠ []) (secondSets ≠ [])
+  let arena := if firstSets = [] then second else first
+  let usual := rules.value arena.value
+  let usualText := match arena.text.splitOn " " with
+    | ["(cliques", n, "3)"] => if rules.text = "avoid" then s!"sim {n}" else s!"{rules.text} {arena.text}"
+    | _ => s!"{rules.text} {arena.text}"
+  let game : Game := {
+    cells := header.cells
+    targets := (first.value.target, second.value.target)
+    ending := header.ending
+    turns := header.turns
+    outOfTurns := header.outOfTurns
+    start := (header.start.1.toList, header.start.2.toList)
+    barred := header.barred.toList }
+  let changes : List (Bool × String) := [
+    (firstSets ≠ [] && secondSets ≠ [] && firstSets ≠ secondSets,
+      s!"targets := ({first.text}.target, {second.text}.target)"),
+    (game.ending ≠ usual.ending, s!"ending := {endingText game.ending}"),
+    (game.turns ≠ usual.turns, s!"turns := {turnsText game.turns}"),
+    (game.outOfTurns ≠ usual.outOfTurns,
+      s!"outOfTurns := {game.outOfTurns.elim "none" (s!"some {playerText ·}")}"),
+    (game.start ≠ usual.start, s!"start := {game.start}"),
+    (game.barred ≠ usual.barred, s!"barred := {game.barred}")]
+  let text := match (changes.filter (·.1)).map (·.2) with
+    | [] => s!"({usualText})"
+    | changes => "{ " ++ usualText ++ " with " ++ ", ".intercalate changes ++ " }"
+  (⟨game, text⟩, isFirstNamed && isSecondNamed)
+
+/-- The proposition, with the game still to follow. -/
+def propositionText : Assertion → String
+  | .wins .first => "FirstPlayerWins"
+  | .wins .second => "SecondPlayerWins"
+  | .winsWithin player plies => s!"WinsWithin {playerText player} {plies}"
+  | .drawn => "Drawn"
+  | .value scoring value => s!"HasValue {scoringText scoring} {integerText value}"
+
+def assertionText : Assertion → String
+  | .wins player => s!"(.wins {playerText player})"
+  | .winsWithin player plies => s!"(.winsWithin {playerText player} {plies})"
+  | .drawn => ".drawn"
+  | .value scoring value => s!"(.value {scoringText scoring} {integerText value})"
+
+/-- A Lean file that states and proves the assertion. It holds the whole proof, as a string in which
+nothing can be taken for Lean. -/
+def theoremFile (assertion : Assertion) (game proof : String) : String :=
+  let quoted := ((proof.replace "\\" "\\\\").replace "\"" "\\\"").replace "\r" "\\r"
+  s!"import Simtb
+open Simtb
+
+/-! Check this file with `lake lean FILE`, in the folder `lean` of simtb. -/
+
+-- A game that is stated by its sets can be a very long term.
+set_option maxRecDepth 1000000
+set_option maxHeartbeats 0
+
+def game : Game := {game}
+
+def proof : String := \"{quoted}\"
+
+theorem result : {propositionText assertion} game :=
+  accepts_sound {assertionText assertion} game proof (by native_decide)
+
+#print axioms result
+"
+
+end Simtb.Read
