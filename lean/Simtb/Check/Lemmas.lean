@@ -77,13 +77,13 @@ end Statement
 /-! ## Comparing two games -/
 
 /-- Whether each of `rests` meets the goal of a player with `owned` and `zone`. Thousands of rests
-may hold the same few of that player's, so those that the index has found are tried first. -/
+may hold the same few of that player's, so the last that the index has found are tried first. -/
 def allMeet (family : Family) (owned zone : Cells) : (rests found : List Cells) → Bool
   | [], _ => true
   | rest :: others, found =>
     if Rests.anyWithin found rest then allMeet family owned zone others found
     else match family.index.find (owned ∪ (rest ∩ zone)) with
-      | some set => allMeet family owned zone others (set \ owned :: found)
+      | some set => allMeet family owned zone others (set \ owned :: found.take 7)
       | none => false
 
 theorem allMeet_sound {family owned zone rests found} (checked : allMeet family owned zone rests found)
@@ -98,7 +98,7 @@ theorem allMeet_sound {family owned zone rests found} (checked : allMeet family 
     refine List.forall_mem_cons.2 ⟨⟨set, listed, within⟩, ih checked ?_⟩
     rintro s ⟨_, _ | ⟨_, earlier⟩, held⟩
     · exact ⟨set, listed, by grind⟩
-    · exact true_ s ⟨_, earlier, held⟩
+    · exact true_ s ⟨_, List.mem_of_mem_take earlier, held⟩
   | case4 => contradiction
 
 /-- Whether Maker likes `better` at least as much as `worse`: each rest of `worse` holds one of

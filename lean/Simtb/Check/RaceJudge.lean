@@ -39,15 +39,23 @@ def trim (turns : List Turn) (state : State) : State :=
   if context.attacks then { state with ours := inTime context (turns.count .ours) state.ours }
   else { state with theirs := inTime context (turns.count .theirs) state.theirs }
 
-/-- `=`: once renamed, our rests are as easy as those on the line, and theirs as hard. -/
+/-- Whether our rests are as easy as the `model`'s, and theirs as hard. The model can spare many
+cells at once if the opponent has no rests there, and it must do so if they have none here. -/
+def resembles (ours theirs : List Cells) (model : State) : Bool :=
+  Rests.covers ours model.ours && Rests.covers model.theirs theirs && (theirs = [] → model.theirs = [])
+
+/-- `=`: once renamed, the position resembles that on the line. -/
 def same (turns : List Turn) (state : State) (line : Nat) (steps : List Nat) : Option Cells := do
   let known ← earlier.positionOn line
-  let σ ← Renaming.ofImages (← Hints.compose context.symmetries steps)
   let model := trim context known.turns (stateAt context known.position)
-  if known.turns = turns && Rests.covers (state.ours.map σ.image) model.ours &&
-      Rests.covers model.theirs (state.theirs.map σ.image) && (state.theirs = [] → model.theirs = []) then
-    some (σ.inverse.image known.spare)
-  else none
+  if known.turns ≠ turns then none
+  else if steps = [] then
+    if resembles state.ours state.theirs model then some known.spare else none
+  else
+    let σ ← (Hints.compose context.symmetries steps).bind Renaming.ofImages
+    if resembles (state.ours.map σ.image) (state.theirs.map σ.image) model then
+      some (σ.inverse.image known.spare)
+    else none
 
 /-- `@`: Breaker's lemma stops the opponent. Maker's needs a turn for each cell of its zone, and an
 opponent who cannot complete a set without blocking all of its rests. -/
@@ -153,15 +161,24 @@ theorem State.Wins.untrim (wins : (trim context turns state).Wins context turns 
   · exact Spares.mono wins inTime_sound.1 (le_refl _) id fun _ => id
   · exact ((Spares.race wins).monoWithin (leWithin (le_refl _)) inTime_sound.2).spares
 
+theorem resembles_sound {ours theirs model} (checked : resembles ours theirs model)
+    (wins : model.Wins context turns spare) :
+    Spares context.attacks turns (ofRests ours) (ofRests theirs) spare := by
+  simp only [resembles, Bool.and_eq_true, decide_eq_true_eq, ← Rests.hopeless_iff] at checked
+  exact Spares.mono wins (Rests.covers_sound checked.1.1) (Rests.covers_sound checked.1.2) checked.2 fun _ => id
+
 theorem same_sound {line steps} (checked : same context earlier turns state line steps = some spare)
     (valid : earlier.Valid context.sets (Shows context)) : state.Wins context turns spare := by
-  simp only [same, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some, Bool.and_eq_true,
-    decide_eq_true_eq, Option.some.injEq] at checked
-  obtain ⟨known, found, _, _, σ, _, ⟨⟨⟨rfl, ours⟩, theirs⟩, hopeless⟩, rfl⟩ := checked
-  refine (Spares.through (valid.positions _ _ found) σ).mono ?_ ?_ ?_ fun _ => id
-  · exact Rests.ofRests_image (rests := state.ours) ▸ fun _ => Rests.covers_sound ours _
-  · exact Rests.ofRests_image (rests := state.theirs) ▸ fun _ => Rests.covers_sound theirs _
-  · exact fun none _ => Rests.hopeless_iff.2 (hopeless (Rests.hopeless_iff.1 none)) _
+  simp only [same, bind, Option.bind_eq_some_iff, Option.ite_none_left_eq_some, ne_eq,
+    Decidable.not_not] at checked
+  obtain ⟨known, found, rfl, checked⟩ := checked
+  have shows := valid.positions _ _ found
+  split at checked
+  · obtain ⟨alike, ⟨⟩⟩ := Option.ite_none_right_eq_some.1 checked
+    exact resembles_sound alike shows
+  · obtain ⟨σ, _, checked⟩ := Option.bind_eq_some_iff.1 checked
+    obtain ⟨alike, ⟨⟩⟩ := Option.ite_none_right_eq_some.1 checked
+    simpa only [State.Wins, Rests.ofRests_image] using (resembles_sound alike shows).through σ
 
 theorem isSettled_sound {known} (checked : isSettled context turns state known)
     (holds : known.Holds context.sets) (tracks : state.Tracks context turns) :

@@ -65,12 +65,14 @@ theorem ofRests_image {σ : Renaming} : (ofRests (rests.map σ.image)).through �
   ext s
   simp [met_ofRests_map, met_ofRests (rests := rests), Renaming.image_subset]
 
-/-- Whether each of `big` holds one of `small`. -/
-def covers (small big : List Cells) : Bool := big.all (anyWithin small)
+/-- Whether each of `big` holds one of `small`. Most often the two are the same list. -/
+def covers (small big : List Cells) : Bool := small = big || big.all (anyWithin small)
 
 theorem covers_sound (covered : covers small big) : ofRests big ≤ ofRests small := by
-  simp only [covers, List.all_eq_true, anyWithin_iff] at covered
-  exact fun _ ⟨rest, listed, within⟩ => mono _ (covered rest listed) within
+  simp only [covers, Bool.or_eq_true, decide_eq_true_eq, List.all_eq_true, anyWithin_iff] at covered
+  obtain rfl | covered := covered
+  · exact le_refl _
+  · exact fun _ ⟨rest, listed, within⟩ => mono _ (covered rest listed) within
 
 theorem ofRests_filter_le {keep} : ofRests (rests.filter keep) ≤ ofRests rests :=
   fun _ ⟨rest, listed, within⟩ => ⟨rest, (List.mem_filter.1 listed).1, within⟩
