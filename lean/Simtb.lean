@@ -1,3 +1,5 @@
+import Simtb.Check.Decisions
 import Simtb.Families
+import Simtb.Minimax
 import Simtb.Read.Wording
 import Simtb.Soundness

@@ -1,0 +1,3 @@
+import Theorems.ErdosSelfridge
+import Theorems.MeadRosaHuang
+import Theorems.Sim
