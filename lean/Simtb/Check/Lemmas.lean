@@ -19,17 +19,6 @@ structure Sets where
   | .first => sets.first
   | .second => sets.second
 
-/-- What each set that lies within `owned` and `zone` still lacks. -/
-def Family.rests (family : Family) (owned zone : Cells) : List Cells :=
-  Rests.take owned (family.index.collect (owned ∪ zone) (fun _ => true) [])
-
-theorem Family.ofRests_rests {family : Family} {owned zone} :
-    ofRests (family.rests owned zone) = ofSets family.sets owned zone := by
-  ext s
-  simp only [Family.rests, Rests.ofRests_take, met_take, ofSets, met_ofRests,
-    Index.mem_collect family.valid, family.mem_index, List.not_mem_nil, false_or, and_true]
-  exact exists_congr fun set => by grind
-
 /-- Maker has `owned`, `zone` is free, and Breaker has every other cell. -/
 structure Statement where
   maker : Player

@@ -7,6 +7,7 @@ are kept in a tree. Each branch knows the cells that all its sets share, and a s
 branch if one of those is blocked. This works best if the sets are sorted.
 -/
 namespace Simtb
+open Goal
 
 inductive Index
   | leaf (sets : List Cells)
@@ -104,5 +105,16 @@ structure Family where
 def Family.of (sets : List Cells) : Family :=
   let depth := if sets.length ≤ 200 then 0 else 256
   ⟨sets, .build depth sets, Index.valid_build, fun _ => Index.mem_build⟩
+
+/-- What each set that lies within `owned` and `zone` still lacks. -/
+def Family.rests (family : Family) (owned zone : Cells) : List Cells :=
+  Rests.take owned (family.index.collect (owned ∪ zone) (fun _ => true) [])
+
+theorem Family.ofRests_rests {family : Family} {owned zone} :
+    ofRests (family.rests owned zone) = ofSets family.sets owned zone := by
+  ext s
+  simp only [Family.rests, Rests.ofRests_take, met_take, ofSets, met_ofRests,
+    Index.mem_collect family.valid, family.mem_index, List.not_mem_nil, false_or, and_true]
+  exact exists_congr fun set => by grind
 
 end Simtb
