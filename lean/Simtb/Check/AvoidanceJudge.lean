@@ -1,6 +1,7 @@
 import Simtb.Check.Claim
 import Simtb.Check.Count
 import Simtb.Check.Hints
+import Simtb.Check.Slots
 /-!
 # Checking the proof of an avoidance game
 
@@ -56,6 +57,8 @@ def check : List Turn → State → Proof → Bool
   | turns, ⟨ours, theirs⟩, .count =>
     counts context.attacks turns ours theirs (Hints.kept ours.safe theirs.safe ours.rests)
       (Hints.chosen theirs.rests)
+  | turns, ⟨ours, theirs⟩, .slots alone pairs splits =>
+    hasSlots context.attacks turns ours theirs alone pairs splits
   | _, _, _ => false
 termination_by structural turns => turns
 
@@ -103,6 +106,7 @@ theorem check_sound (valid : earlier.Valid context.sets (Shows context)) (state 
     exact fun _ safe => replies_sound checked (fun _ _ proved => ih _ (by simp) _ _ proved rfl) safe (by simp)
   next => exact same_sound checked valid
   next => exact counts_sound checked
+  next => exact hasSlots_sound checked
   next => contradiction
 
 /-- The traps of a position change as `Avoids` says that they do. -/

@@ -21,6 +21,8 @@ inductive Proof
   | lemma (line : Nat)
   | block (pairs : List (Nat × Nat))
   | count
+  /-- The cells that are safe for us alone, the pairs, and the splits. -/
+  | slots (alone : Cells) (pairs : List Cells) (splits : List Nat)
   | score
   deriving Inhabited
 

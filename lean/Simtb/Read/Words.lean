@@ -114,13 +114,22 @@ def lemma (makerWins : Bool) : Parser Line := do
 /-- After a comma, whether another number follows. A list may end in a comma. -/
 @[inline] def afterComma : Parser Bool := accept ',' <&&> return isDigit (← peek)
 
-def blockedPairs : Parser (List (Nat × Nat)) :=
+def pairs : Parser (List (Nat × Nat)) :=
   many (return isDigit (← peek)) do
     let a ← cell setting
     expect ','
     let b ← cell setting
     discard (accept ',')
     return (a, b)
+
+/-- What follows `slots:`. -/
+def slots : Parser Proof := do
+  let alone : Cells := ⟨← hexNumber⟩
+  expect ':'
+  let pairs ← pairs setting
+  expect ':'
+  let splits ← many (return isDigit (← peek)) (cell setting <* accept ',')
+  return .slots alone (pairs.map fun (a, b) => one a ∪ one b) splits
 
 /-- The proof of a position in which we have the cells `ours`. Only a second move in a row could be
 mistaken for the next case, so only then must the sets be searched to see if the game is over. -/
@@ -139,8 +148,9 @@ def proof (viewpoint : Viewpoint) : List Turn → (ours : Cells) → (hasMoved :
       word (expect ')')
       return .cases cases
     if ← keyword "count" then return .count
+    if ← acceptText "slots:" then return ← word (slots setting)
     if ← accept '@' then return .lemma (← word number)
-    if ← acceptText "block:" then return .block (← word (blockedPairs setting))
+    if ← acceptText "block:" then return .block (← word (pairs setting))
     if ← keyword "score" then return .score
     return .over
 
