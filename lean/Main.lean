@@ -9,18 +9,12 @@ open Simtb Simtb.Read
 
 def usage := "usage: checker PROOF...\n       checker --theorem FILE.lean PROOF"
 
-/-- What has been proved. -/
-structure Proved where
-  assertion : Assertion
-  game : String
-  isNamed : Bool
-
-def checkFile (file : ByteArray) : Reading Proved := do
+def checkFile (file : ByteArray) : Reading Thesis := do
   let (fields, headerEnd) ← Fields.parse file
   let header ← Header.read fields
-  let (game, isNamed) := header.game
-  (verify header.assertion game.value header.symmetries file headerEnd).mapError .rejected
-  return ⟨header.assertion, game.text, isNamed⟩
+  let thesis := header.thesis
+  (verify thesis.assertion thesis.game.value header.symmetries file headerEnd).mapError .rejected
+  return thesis
 
 /-- Prints the line for one proof, and gives its exit status. -/
 def report (path : String) (theoremPath : Option String) : IO UInt32 := do
@@ -32,9 +26,9 @@ def report (path : String) (theoremPath : Option String) : IO UInt32 := do
   | .ok proved =>
     if let some theoremPath := theoremPath then
       let some text := String.fromUTF8? file | throw (.userError "the proof is not UTF-8")
-      IO.FS.writeFile theoremPath (theoremFile proved.assertion proved.game text)
+      IO.FS.writeFile theoremPath (theoremFile proved.assertion proved.game.text text)
     let note := if proved.isNamed then "" else " -- stated by its sets, and not by its name"
-    IO.println s!"proved: {propositionText proved.assertion} {proved.game}{note}"
+    IO.println s!"proved: {propositionText proved.assertion} {proved.game.text}{note}"
     return 0
 
 /-- The exit status is the highest of the proofs': 0 if proved, 1 if rejected, and otherwise 2. -/

@@ -1,5 +1,6 @@
 import Simtb.Read.Header
 import Simtb.Read.Words
+import Simtb.Theory.Domination
 /-!
 # The checker, and the theorem that it is right
 
@@ -9,14 +10,19 @@ assertion about a game, then the assertion is true.
 namespace Simtb
 
 def Assertion.Holds (game : Game) : Assertion → Prop
-  | .wins player => game.Wins player
+  | .wins player | .winsByDual player => game.Wins player
   | .winsWithin player plies => WinsWithin player plies game
   | .drawn => Drawn game
   | .value scoring lead => HasValue scoring lead game
 
-/-- The claim that each side must prove, if it has one. -/
+/-- The game that the lines of the proof speak of. -/
+def Assertion.stated (game : Game) : Assertion → Game
+  | .winsByDual _ => game.dual
+  | _ => game
+
+/-- The claim that each side must prove in that game, if it has one. -/
 def Assertion.question (game : Game) (side : Player) : Assertion → Option Question
-  | .wins player => if side = player then some ⟨game, side, false⟩ else none
+  | .wins player | .winsByDual player => if side = player then some ⟨game, side, false⟩ else none
   | .winsWithin player plies => if side = player then some ⟨game.cutOff plies, side, false⟩ else none
   | .drawn => some ⟨game, side, true⟩
   | .value scoring lead =>
@@ -25,16 +31,18 @@ def Assertion.question (game : Game) (side : Player) : Assertion → Option Ques
 variable {assertion : Assertion} {game : Game}
 
 theorem Assertion.holds_of_questions
-    (all : ∀ side question, assertion.question game side = some question → question.Holds) :
+    (all : ∀ side question, assertion.question (assertion.stated game) side = some question →
+      question.Holds) :
     assertion.Holds game := by
   cases assertion with
   | wins player | winsWithin player => exact all player _ (if_pos rfl)
+  | winsByDual player => exact Game.wins_of_dual (all player _ (if_pos rfl))
   | drawn | value => exact ⟨all .first _ rfl, all .second _ rfl⟩
 
 theorem Assertion.sets_question {side question} (asked : assertion.question game side = some question) :
     game.sets = question.game.sets := by
   cases assertion <;> simp [Assertion.question] at asked
-  case wins => exact asked.2 ▸ rfl
+  case wins | winsByDual => exact asked.2 ▸ rfl
   case winsWithin => rw [← asked.2, Game.cutOff]; split <;> rfl
   all_goals exact asked ▸ rfl
 
@@ -53,6 +61,7 @@ def Question.viewpoint (question : Question) (sets : Sets) : Read.Viewpoint wher
 /-- Checks the lines of a file whose header ends at the place `headerEnd`, or names the fault. -/
 def verify (assertion : Assertion) (game : Game) (symmetries : Hints.Symmetries) (file : ByteArray)
     (headerEnd : Nat) : Except String Unit :=
+  let game := assertion.stated game
   let sets := game.sets
   let inquiry := assertion.inquiry game sets rfl symmetries
   let viewpoints := ([.first, .second].filterMap (assertion.question game)).map (·.viewpoint sets)
@@ -63,7 +72,7 @@ theorem verify_sound {symmetries file headerEnd}
     (checked : verify assertion game symmetries file headerEnd = .ok ()) : assertion.Holds game := by
   refine assertion.holds_of_questions fun side question asked => ?_
   refine Inquiries.check_sound checked (side := side)
-    (inquiry := ⟨question, question.judge game.sets symmetries, Assertion.sets_question asked⟩) ?_
+    (inquiry := ⟨question, question.judge _ symmetries, Assertion.sets_question asked⟩) ?_
   cases side <;> simp [Inquiries.of, Assertion.inquiry, asked]
 
 /-- The header's symmetries, and the place at which it ends. -/

@@ -2,6 +2,7 @@ import Simtb.Check.AvoidanceJudge
 import Simtb.Check.RaceJudge
 import Simtb.Check.ScoringJudge
 import Simtb.Check.Targets
+import Simtb.Theory.Players
 import Simtb.Theory.Scores
 /-!
 # From a game of the specification to a claim, and back
@@ -20,13 +21,6 @@ def Position.toBoard (position : Position) (side : Player) : Board := fun cell =
 /-- The position in which the first player has `first`, and the second `second`. -/
 def Player.position (side : Player) (first second : Cells) : Position :=
   if side = .first then ⟨first, second⟩ else ⟨second, first⟩
-
-@[simp] theorem Player.other_other {player : Player} : player.other.other = player := by cases player <;> rfl
-
-@[simp] theorem Player.other_ne {player : Player} : player.other ≠ player := by cases player <;> simp [other]
-
-theorem Player.eq_or_other (player side : Player) : player = side ∨ player = side.other := by
-  cases player <;> cases side <;> simp [other]
 
 theorem Position.held_ours {position : Position} {side} :
     (position.toBoard side).held side = (· ∈ position.ours : Nat → Bool) := by

@@ -10,11 +10,6 @@ word that none is missing.
 namespace Simtb
 open Goal
 
-def Cells.satisfying (count : Nat) (test : Nat → Bool) : Cells := .ofList ((List.range count).filter test)
-
-@[simp] theorem Cells.mem_satisfying {count test c} : c ∈ satisfying count test ↔ c < count ∧ test c := by
-  simp [satisfying]
-
 section Chains
 variable {adjacent : Nat → Nat → Bool} {sink : Nat → Bool} {held more : Nat → Prop}
 

@@ -14,6 +14,8 @@ namespace Simtb
 /-- What a proof shows about its game. -/
 inductive Assertion
   | wins (player : Player)
+  /-- The same, by a proof of the dual of a domination game. -/
+  | winsByDual (player : Player)
   | winsWithin (player : Player) (plies : Nat)
   | drawn
   | value (scoring : Scoring) (value : Int)

@@ -52,28 +52,35 @@ def boardAndTarget (name : String) : Option (String × String) :=
   let short := name.toLower
   match (name.splitOn ":").filter fun word => !word.startsWith "bias=" && !word.startsWith "need=" with
   | [_] =>
-    if short = "sim" then ("K6", "K3")
+    if short = "sim" then ("k6", "k3")
     else if short = "qubic" then ("4x4x4", "")
     else if short = "tictactoe" then ("3x3", "")
-    else (numberAfter "sim" short).map (s!"K{·}", "K3") <|>
+    else (numberAfter "sim" short).map (s!"k{·}", "k3") <|>
       (numberAfter "hex" short).map fun n => (s!"hex{n}x{n}", "")
   | [_, board] => (board, "")
   | [_, board, target] => (board, target)
   | _ => none
+
+/-- The graph of a domination game. -/
+def dominatedGraph (name : String) : Option (Term Graph) := do
+  let (board, target) ← boardAndTarget name
+  guard (target.toLower = "dominating-set")
+  graphNamed board
+
+def dominatorsArena (graph : Term Graph) : Term Arena :=
+  ⟨dominatingSets graph.value, s!"(dominatingSets {graph.text})"⟩
+
+def stallersArena (graph : Term Graph) : Term Arena :=
+  ⟨closedNeighbourhoods graph.value, s!"(closedNeighbourhoods {graph.text})"⟩
 
 def binomial (n k : Nat) : Nat := (List.range k).foldl (fun count i => count * (n - i) / (i + 1)) 1
 
 /-- The arenas that a name may mean. The header has so many `cells` and `sets`, and those rule out
 most arenas that would take long to list. -/
 def arenasNamed (name : String) (cells sets : Nat) : List (Term Arena) := Id.run do
-  let some (board, target) := boardAndTarget name | return []
-  let target := target.toLower
-  if target = "dominating-set" then
-    let some graph := (graphNamed board).filter (·.value.vertices = cells) | return []
-    let stallers : Term Arena := ⟨closedNeighbourhoods graph.value, s!"(closedNeighbourhoods {graph.text})"⟩
-    if cells > 32 then return [stallers]
-    return [stallers, ⟨dominatingSets graph.value, s!"(dominatingSets {graph.text})"⟩]
-  let board := board.toLower
+  if let some graph := (dominatedGraph name).filter (·.value.vertices = cells) then
+    return stallersArena graph :: if cells ≤ 32 then [dominatorsArena graph] else []
+  let some (board, target) := boardAndTarget name.toLower | return []
   if let some n := (numberAfter "k" board).filter (binomial · 2 = cells) then
     if target = "degree" || target = "isolated-vertex" then return [⟨stars n, s!"(stars {n})"⟩]
     if target = "clique" && sets + n + 1 = 2 ^ n then return [⟨allCliques n, s!"(allCliques {n})"⟩]

@@ -1,6 +1,7 @@
 import Simtb.Check.Targets
 import Simtb.Read.Header
 import Simtb.Read.Names
+import Simtb.Theory.Domination
 /-!
 # The statement that a header asks for
 
@@ -60,13 +61,12 @@ def usualRules (ending : Ending) (firstHas secondHas : Bool) : Term (Arena → G
   | .race, _, _ => ⟨achieve, "achieve"⟩
   | .scoring scoring _, _, _ => ⟨score scoring, s!"score {scoringText scoring}"⟩
 
-/-- The header's game, and whether all its sets are those of named arenas. -/
-def Header.game (header : Header) : Term Game × Bool :=
-  let (firstSets, secondSets) := header.sets
-  let (first, isFirstNamed) := header.arena firstSets
-  let (second, isSecondNamed) := if secondSets = firstSets then (first, isFirstNamed) else header.arena secondSets
-  let rules := usualRules header.ending (firstSets ≠ []) (secondSets ≠ [])
-  let arena := if firstSets = [] then second else first
+def hasSets (arena : Term Arena) : Bool := !arena.value.target matches .sets []
+
+/-- The game in which the players have these arenas, and all else is as in the header. -/
+def Header.game (header : Header) (first second : Term Arena) : Term Game :=
+  let rules := usualRules header.ending (hasSets first) (hasSets second)
+  let arena := if hasSets first then first else second
   let usual := rules.value arena.value
   let usualText := match arena.text.splitOn " " with
     | ["(cliques", n, "3)"] => if rules.text = "avoid" then s!"sim {n}" else s!"{rules.text} {arena.text}"
@@ -80,7 +80,7 @@ def Header.game (header : Header) : Term Game × Bool :=
     start := (header.start.1.toList, header.start.2.toList)
     barred := header.barred.toList }
   let changes : List (Bool × String) := [
-    (firstSets ≠ [] && secondSets ≠ [] && firstSets ≠ secondSets,
+    (hasSets first && hasSets second && first.text ≠ second.text,
       s!"targets := ({first.text}.target, {second.text}.target)"),
     (game.ending ≠ usual.ending, s!"ending := {endingText game.ending}"),
     (game.turns ≠ usual.turns, s!"turns := {turnsText game.turns}"),
@@ -91,18 +91,47 @@ def Header.game (header : Header) : Term Game × Bool :=
   let text := match (changes.filter (·.1)).map (·.2) with
     | [] => s!"({usualText})"
     | changes => "{ " ++ usualText ++ " with " ++ ", ".intercalate changes ++ " }"
-  (⟨game, text⟩, isFirstNamed && isSecondNamed)
+  ⟨game, text⟩
+
+/-- What is to be proved. -/
+structure Thesis where
+  assertion : Assertion
+  game : Term Game
+  /-- Whether all the sets are those of named arenas. -/
+  isNamed : Bool
+
+/-- The domination game, where the header has Staller's sets alone and claims only a win. -/
+def Header.domination (header : Header) (first second : Term Arena) : Option Thesis := do
+  let .wins winner := header.assertion | none
+  let graph ← dominatedGraph header.name
+  let dominators := dominatorsArena graph
+  let game ← match first.value.target, second.value.target, header.outOfTurns with
+    | .sets [], .neighbourhood _, some .first =>
+      some ({ header with outOfTurns := some .second }.game dominators first)
+    | .neighbourhood _, .sets [], some .second =>
+      some ({ header with outOfTurns := some .first }.game second dominators)
+    | _, _, _ => none
+  guard (game.value.dual.outOfTurns = header.outOfTurns)
+  return ⟨.winsByDual winner, game, true⟩
+
+def Header.thesis (header : Header) : Thesis :=
+  let (first, isFirstNamed) := header.arena header.sets.1
+  let (second, isSecondNamed) :=
+    if header.sets.2 = header.sets.1 then (first, isFirstNamed) else header.arena header.sets.2
+  (header.domination first second).getD
+    ⟨header.assertion, header.game first second, isFirstNamed && isSecondNamed⟩
 
 /-- The proposition, with the game still to follow. -/
 def propositionText : Assertion → String
-  | .wins .first => "FirstPlayerWins"
-  | .wins .second => "SecondPlayerWins"
+  | .wins .first | .winsByDual .first => "FirstPlayerWins"
+  | .wins .second | .winsByDual .second => "SecondPlayerWins"
   | .winsWithin player plies => s!"WinsWithin {playerText player} {plies}"
   | .drawn => "Drawn"
   | .value scoring value => s!"HasValue {scoringText scoring} {integerText value}"
 
 def assertionText : Assertion → String
   | .wins player => s!"(.wins {playerText player})"
+  | .winsByDual player => s!"(.winsByDual {playerText player})"
   | .winsWithin player plies => s!"(.winsWithin {playerText player} {plies})"
   | .drawn => ".drawn"
   | .value scoring value => s!"(.value {scoringText scoring} {integerText value})"

@@ -245,6 +245,12 @@ def ofList (list : List Nat) : Cells := unionOf list one
 
 @[simp, grind =] theorem mem_ofList {list} : c ∈ ofList list ↔ c ∈ list := by simp [ofList]
 
+/-- The cells below `count` that pass the test. -/
+def satisfying (count : Nat) (test : Nat → Bool) : Cells := .ofList ((List.range count).filter test)
+
+@[simp] theorem mem_satisfying {count test c} : c ∈ satisfying count test ↔ c < count ∧ test c := by
+  simp [satisfying]
+
 end Cells
 
 export Cells (one size Disjoint unionOf)
