@@ -7,8 +7,10 @@ It takes proofs that are not compressed, and prints one line for each.
 -/
 open Simtb Simtb.Read
 
+/-- What is printed when the arguments make no sense. -/
 def usage := "usage: checker PROOF...\n       checker --theorem FILE.lean PROOF"
 
+/-- Finds the statement that the header asks for, and checks the lines against it. -/
 def checkFile (file : ByteArray) : Reading Thesis := do
   let (fields, headerEnd) ← Fields.parse file
   let header ← Header.read fields

@@ -7,6 +7,7 @@ under some rules. Any field can then be changed, as in `{ sim 6 with start := ([
 -/
 namespace Simtb
 
+/-- A board of so many cells, and what is to be completed on it. -/
 structure Arena where
   cells : Nat
   target : Target
@@ -18,21 +19,37 @@ def rhythm (starter : Player) (p q plies : Nat) : List Player :=
   (List.range plies).map fun ply => if ply % (p + q) < p then starter else starter.other
 
 /-- The players alternate until the board is full. -/
-def Arena.play (arena : Arena) (targets : Target × Target) (ending : Ending) (full : Result) : Game :=
-  { cells := arena.cells, targets, ending, turns := rhythm .first 1 1 arena.cells, outOfTurns := full }
+def Arena.play (a : Arena) (targets : Target × Target) (ending : Ending) (full : Result) : Game :=
+  { cells := a.cells, targets, ending, turns := rhythm .first 1 1 a.cells, outOfTurns := full }
 
+/-- The target of a player who has no sets. -/
 def nothing : Target := .sets []
 
+/-- The first to complete the target wins. A full board is a draw. -/
 def achieve (a : Arena) := a.play (a.target, a.target) .race none
+
+/-- The first player wins by completing the target, and the second on a full board. -/
 def makerBreaker (a : Arena) := a.play (a.target, nothing) .race (some .second)
+
+/-- The second player wins by completing the target, and the first on a full board. -/
 def breakerMaker (a : Arena) := a.play (nothing, a.target) .race (some .first)
+
+/-- The first to complete the target loses. A full board is a draw. -/
 def avoid (a : Arena) := a.play (a.target, a.target) .avoidance none
+
+/-- The first player loses by completing the target, and wins on a full board. -/
 def avoiderEnforcer (a : Arena) := a.play (a.target, nothing) .avoidance (some .first)
+
+/-- The second player loses by completing the target, and wins on a full board. -/
 def enforcerAvoider (a : Arena) := a.play (nothing, a.target) .avoidance (some .second)
-def score (scoring : Scoring) (a : Arena) := a.play (a.target, a.target) (.scoring scoring none) none
+
+/-- The board is filled, and the higher score wins. -/
+def score (scoring : Scoring) (a : Arena) :=
+  a.play (a.target, a.target) (.scoring scoring none) none
 
 /-! ## Arenas -/
 
+/-- An arena that is stated by its sets. -/
 def listed (cells : Nat) (sets : List (List Nat)) : Arena := ⟨cells, .sets sets⟩
 
 /-- The sublists of length `k`. -/
@@ -47,7 +64,8 @@ def edges (n : Nat) : List (List Nat) := choose 2 (List.range n)
 /-- The copies of `Kk` among the edges of `Kn`. -/
 def cliques (n k : Nat) : Arena :=
   let edges := edges n
-  listed edges.length ((choose k (List.range n)).map fun clique => (choose 2 clique).map edges.idxOf)
+  listed edges.length
+    ((choose k (List.range n)).map fun clique => (choose 2 clique).map edges.idxOf)
 
 /-- All cliques with an edge, which give `Scoring.clique` the vertices of the largest. -/
 def allCliques (n : Nat) : Arena :=
@@ -58,6 +76,7 @@ def stars (n : Nat) : Arena :=
   let edges := edges n
   listed edges.length ((List.range n).map fun v => (edges.filter (v ∈ ·)).map edges.idxOf)
 
+/-- Sim on `Kn`: whoever completes a triangle loses. -/
 def sim (n : Nat) : Game := avoid (cliques n 3)
 
 /-- Every way to take one entry from each list. The last runs fastest. -/
@@ -92,14 +111,22 @@ def hex (rows columns : Nat) : Arena :=
 def hexAcross (rows columns : Nat) : Arena :=
   ⟨rows * columns, .chain (hexAdjacent columns) (· % columns = 0) (· % columns = columns - 1)⟩
 
+/-- Its vertices are numbered from 0. -/
 structure Graph where
   vertices : Nat
   adjacent : Nat → Nat → Bool
 
+/-- Each edge is listed in either direction. -/
 def Graph.ofEdges (n : Nat) (edges : List (Nat × Nat)) : Graph :=
   ⟨n, fun a b => (a, b) ∈ edges || (b, a) ∈ edges⟩
+
+/-- `Kn` -/
 def Graph.complete (n : Nat) : Graph := ⟨n, (· ≠ ·)⟩
+
+/-- `Pn`, numbered along it. -/
 def Graph.path (n : Nat) : Graph := ⟨n, fun a b => a + 1 = b || b + 1 = a⟩
+
+/-- `Cn`, numbered round it. -/
 def Graph.cycle (n : Nat) : Graph := ⟨n, fun a b => (a + 1) % n = b || (b + 1) % n = a⟩
 
 /-- The Cartesian product, with `h` running fastest. -/

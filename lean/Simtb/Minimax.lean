@@ -27,17 +27,22 @@ variable (game : Game)
 instance {player board} : Decidable (game.EndedBy player board) := by
   unfold EndedBy; infer_instance
 
+/-- The legal moves. `isEmpty` says whether the board is, which no program could tell from a
+`Board`. -/
 def moves (board : Board) (isEmpty : Bool) : List Nat :=
   (List.range game.cells).filter fun cell => board cell = none && !(isEmpty && cell ∈ game.barred)
 
+/-- The result under best play, by trying every game. -/
 def minimaxFrom (turns : List Player) (board : Board) (isEmpty : Bool) : Result :=
   if game.EndedBy .first board then game.winnerIfEndedBy .first
   else if game.EndedBy .second board then game.winnerIfEndedBy .second
   else match turns with
     | [] => game.finalResult board
     | mover :: later =>
-      mover.best ((game.moves board isEmpty).map fun c => minimaxFrom later (board.give mover c) false)
+      mover.best
+        ((game.moves board isEmpty).map fun c => minimaxFrom later (board.give mover c) false)
 
+/-- The result of the whole game. -/
 def minimax : Result := game.minimaxFrom game.turns game.startBoard (game.start = ([], []))
 
 /-- Play never leads to a board on which both targets are complete, but `start` could be one. -/
@@ -71,7 +76,8 @@ theorem forces_iff_of_ended {player turns} (ended : game.EndedBy player board)
 
 theorem forces_iff_of_open {mover later} (isOpen : game.Open board) :
     game.Forces side good (mover :: later) board ↔
-      if mover = side then ∃ c, game.Legal board c ∧ game.Forces side good later (board.give mover c)
+      if mover = side then
+        ∃ c, game.Legal board c ∧ game.Forces side good later (board.give mover c)
       else ∀ c, game.Legal board c → game.Forces side good later (board.give mover c) := by
   constructor
   · intro forces
@@ -83,10 +89,15 @@ theorem forces_iff_of_open {mover later} (isOpen : game.Open board) :
     · exact fun some => ((if_pos rfl).mp some).elim fun c h => .someMove c isOpen h.1 h.2
     · exact fun all => .everyMove isOpen ((if_neg Player.other_ne).mp all)
 
-theorem good_best {mover : Player} {results} (wins : good (some side)) (loses : ¬ good (some side.other)) :
-    good (mover.best results) ↔ if mover = side then ∃ r ∈ results, good r else ∀ r ∈ results, good r := by
+theorem good_best {mover : Player} {results} (wins : good (some side))
+    (loses : ¬ good (some side.other)) :
+    good (mover.best results) ↔
+      if mover = side then ∃ r ∈ results, good r else ∀ r ∈ results, good r := by
   have some_of (p : Result → Prop) : (∃ r, p r) ↔ p none ∨ p (some .first) ∨ p (some .second) :=
-    ⟨fun | ⟨none, h⟩ => .inl h | ⟨some .first, h⟩ => .inr (.inl h) | ⟨some .second, h⟩ => .inr (.inr h),
+    ⟨fun
+      | ⟨none, h⟩ => .inl h
+      | ⟨some .first, h⟩ => .inr (.inl h)
+      | ⟨some .second, h⟩ => .inr (.inr h),
       by grind only⟩
   have all_of (p : Result → Prop) : (∀ r, p r) ↔ p none ∧ p (some .first) ∧ p (some .second) :=
     ⟨by grind only, fun h => fun | none => h.1 | some .first => h.2.1 | some .second => h.2.2⟩
@@ -94,7 +105,8 @@ theorem good_best {mover : Player} {results} (wins : good (some side)) (loses : 
   clear some_of all_of
   cases mover <;> cases side <;> simp only [Player.best, Player.other] at * <;> grind only
 
-theorem forces_iff_minimax {turns isEmpty} (wins : good (some side)) (loses : ¬ good (some side.other))
+theorem forces_iff_minimax {turns isEmpty} (wins : good (some side))
+    (loses : ¬ good (some side.other))
     (sensible : game.Sensible board) (empty : isEmpty = true ↔ ∀ c, board c = none) :
     game.Forces side good turns board ↔ good (game.minimaxFrom turns board isEmpty) := by
   fun_induction minimaxFrom game turns board isEmpty with
@@ -120,7 +132,8 @@ theorem forces_iff_minimax {turns isEmpty} (wins : good (some side)) (loses : ¬
     · exact ⟨fun all _ ⟨c, legal, eq⟩ => eq ▸ (next c legal).1 (all c legal),
         fun all c legal => (next c legal).2 (all _ ⟨c, legal, rfl⟩)⟩
 
-theorem startBoard_empty : decide (game.start = ([], [])) = true ↔ ∀ c, game.startBoard c = none := by
+theorem startBoard_empty :
+    decide (game.start = ([], [])) = true ↔ ∀ c, game.startBoard c = none := by
   simp only [decide_eq_true_eq, Prod.ext_iff, List.eq_nil_iff_forall_not_mem, startBoard]
   grind only
 

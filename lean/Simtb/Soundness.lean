@@ -9,6 +9,7 @@ assertion about a game, then the assertion is true.
 -/
 namespace Simtb
 
+/-- What an assertion says, in the terms of the specification. -/
 def Assertion.Holds (game : Game) : Assertion → Prop
   | .wins player | .winsByDual player => game.Wins player
   | .winsWithin player plies => WinsWithin player plies game
@@ -23,7 +24,8 @@ def Assertion.stated (game : Game) : Assertion → Game
 /-- The claim that each side must prove in that game, if it has one. -/
 def Assertion.question (game : Game) (side : Player) : Assertion → Option Question
   | .wins player | .winsByDual player => if side = player then some ⟨game, side, false⟩ else none
-  | .winsWithin player plies => if side = player then some ⟨game.cutOff plies, side, false⟩ else none
+  | .winsWithin player plies =>
+    if side = player then some ⟨game.cutOff plies, side, false⟩ else none
   | .drawn => some ⟨game, side, true⟩
   | .value scoring lead =>
     some ⟨game.withLead scoring (if side = .first then lead else lead + 1), side, false⟩
@@ -39,19 +41,23 @@ theorem Assertion.holds_of_questions
   | winsByDual player => exact Game.wins_of_dual (all player _ (if_pos rfl))
   | drawn | value => exact ⟨all .first _ rfl, all .second _ rfl⟩
 
-theorem Assertion.sets_question {side question} (asked : assertion.question game side = some question) :
+theorem Assertion.sets_question {side question}
+    (asked : assertion.question game side = some question) :
     game.sets = question.game.sets := by
   cases assertion <;> simp [Assertion.question] at asked
   case wins | winsByDual => exact asked.2 ▸ rfl
   case winsWithin => rw [← asked.2, Game.cutOff]; split <;> rfl
   all_goals exact asked ▸ rfl
 
-def Assertion.inquiry (assertion : Assertion) (game : Game) (sets : Sets) (sets_eq : sets = game.sets)
+/-- A side's question, with its judge. -/
+def Assertion.inquiry (assertion : Assertion) (game : Game) (sets : Sets)
+    (sets_eq : sets = game.sets)
     (symmetries : Hints.Symmetries) (side : Player) : Option (Inquiry sets) :=
   (assertion.question game side).pmap
     (fun question same => ⟨question, question.judge sets symmetries, same⟩)
     fun _ asked => sets_eq.trans (sets_question asked)
 
+/-- What the parser needs to know of a question. -/
 def Question.viewpoint (question : Question) (sets : Sets) : Read.Viewpoint where
   side := question.side
   turns := question.game.turns.map question.side.turn
@@ -66,10 +72,13 @@ def verify (assertion : Assertion) (game : Game) (symmetries : Hints.Symmetries)
   let inquiry := assertion.inquiry game sets rfl symmetries
   let viewpoints := ([.first, .second].filterMap (assertion.question game)).map (·.viewpoint sets)
   let setting : Read.Setting := ⟨game.cells, .below game.cells, symmetries, viewpoints⟩
-  Inquiries.check ⟨inquiry .first, inquiry .second⟩ (Read.lineAt setting file) (Read.lineStarts file headerEnd)
+  Inquiries.check ⟨inquiry .first, inquiry .second⟩ (Read.lineAt setting file)
+    (Read.lineStarts file headerEnd)
 
+/-- The theorem behind the compiled checker, which calls `verify` itself. -/
 theorem verify_sound {symmetries file headerEnd}
-    (checked : verify assertion game symmetries file headerEnd = .ok ()) : assertion.Holds game := by
+    (checked : verify assertion game symmetries file headerEnd = .ok ()) :
+    assertion.Holds game := by
   refine assertion.holds_of_questions fun side question asked => ?_
   refine Inquiries.check_sound checked (side := side)
     (inquiry := ⟨question, question.judge _ symmetries, Assertion.sets_question asked⟩) ?_
@@ -84,7 +93,8 @@ def Read.hints (file : ByteArray) : Read.Reading (Hints.Symmetries × Nat) := do
 of its game plays no part. -/
 def accepts (assertion : Assertion) (game : Game) (text : String) : Bool :=
   match Read.hints text.toByteArray with
-  | .ok (symmetries, headerEnd) => (verify assertion game symmetries text.toByteArray headerEnd).isOk
+  | .ok (symmetries, headerEnd) =>
+    (verify assertion game symmetries text.toByteArray headerEnd).isOk
   | .error _ => false
 
 /-- **Whatever the checker accepts is true.** -/

@@ -6,9 +6,11 @@ Two players take turns to claim cells, which are numbered from 0.
 -/
 namespace Simtb
 
+/-- On the empty board the first usually starts, but only a game's `turns` decide that. -/
 inductive Player | first | second
   deriving DecidableEq
 
+/-- The opponent. -/
 def Player.other : Player → Player
   | first => second
   | second => first
@@ -19,16 +21,22 @@ abbrev Result := Option Player
 /-- Who holds each cell, if anybody does. -/
 abbrev Board := Nat → Option Player
 
+/-- The board once the player has claimed the cell. -/
 def Board.give (board : Board) (player : Player) (cell : Nat) : Board :=
   fun c => if c = cell then some player else board c
 
+/-- Whether the player has the cell. -/
 def Board.held (board : Board) (player : Player) (cell : Nat) : Bool := board cell = some player
 
 /-- What a player tries to complete, or to avoid completing. -/
 inductive Target
+  /-- All of one of these sets. -/
   | sets (sets : List (List Nat))
+  /-- A chain of adjacent cells, from a source to a sink. -/
   | chain (adjacent : Nat → Nat → Bool) (source sink : Nat → Bool)
+  /-- A dominating set of a graph. -/
   | dominating (adjacent : Nat → Nat → Bool)
+  /-- A vertex of a graph, with all its neighbours. -/
   | neighbourhood (adjacent : Nat → Nat → Bool)
 
 /-- From this cell, steps through `held` cells lead to a `sink`. -/
@@ -49,6 +57,7 @@ def Target.listed : Target → List (List Nat)
   | .sets family => family
   | _ => []
 
+/-- How a player's sets give their score. -/
 inductive Scoring | sets | clique | degree
   deriving DecidableEq
 
@@ -60,6 +69,7 @@ def Scoring.score (cells : Nat) (family : List (List Nat)) (held : Nat → Bool)
     1 + (List.range (cells + 1)).countP fun size => complete.any (·.length = size)
   | .degree => (family.map (·.countP held)).foldr max 0
 
+/-- What completing a target does. -/
 inductive Ending
   /-- Whoever completes their target wins at once. -/
   | race
@@ -70,6 +80,7 @@ inductive Ending
   | scoring (scoring : Scoring) (lead : Option Int)
   deriving DecidableEq
 
+/-- All the rules, and the position from which they apply. -/
 structure Game where
   cells : Nat
   /-- The first player's and the second's, as in `start`. -/
@@ -86,13 +97,16 @@ structure Game where
 namespace Game
 variable (game : Game)
 
+/-- One player's. -/
 def target : Player → Target
   | .first => game.targets.1
   | .second => game.targets.2
 
+/-- The board that `start` describes. -/
 def startBoard : Board := fun c =>
   if c ∈ game.start.1 then some .first else if c ∈ game.start.2 then some .second else none
 
+/-- A move takes a free cell of the board. -/
 def Legal (board : Board) (cell : Nat) : Prop :=
   cell < game.cells ∧ board cell = none ∧ ((∀ c, board c = none) → cell ∉ game.barred)
 
@@ -101,8 +115,10 @@ def EndedBy (player : Player) (board : Board) : Prop :=
   (game.ending = .race ∨ game.ending = .avoidance) ∧
     (game.target player).Met game.cells (board.held player)
 
+/-- Nobody has ended the game. -/
 def Open (board : Board) : Prop := ∀ player, ¬ game.EndedBy player board
 
+/-- Completing a target wins a race, and loses an avoidance game. -/
 def winnerIfEndedBy (player : Player) : Player :=
   if game.ending = .race then player else player.other
 
@@ -129,8 +145,10 @@ inductive Forces (side : Player) (good : Result → Bool) : List Player → Boar
       (∀ cell, game.Legal board cell → Forces side good later (board.give side.other cell)) →
       Forces side good (side.other :: later) board
 
+/-- The player can force a win from the start. -/
 def Wins (player : Player) : Prop := game.Forces player (· = some player) game.turns game.startBoard
 
+/-- The player can force a win or a draw from the start. -/
 def AvoidsLoss (player : Player) : Prop :=
   game.Forces player (· ≠ some player.other) game.turns game.startBoard
 
@@ -139,7 +157,9 @@ def cutOff (plies : Nat) : Game :=
   if plies < game.turns.length then { game with turns := game.turns.take plies, outOfTurns := none }
   else game
 
-def withLead (scoring : Scoring) (lead : Int) : Game := { game with ending := .scoring scoring lead }
+/-- The same game, scored, in which the first player must end so far ahead. -/
+def withLead (scoring : Scoring) (lead : Int) : Game :=
+  { game with ending := .scoring scoring lead }
 
 end Game
 
@@ -147,8 +167,10 @@ def FirstPlayerWins (game : Game) : Prop := game.Wins .first
 
 def SecondPlayerWins (game : Game) : Prop := game.Wins .second
 
+/-- Each player can force at least a draw. -/
 def Drawn (game : Game) : Prop := game.AvoidsLoss .first ∧ game.AvoidsLoss .second
 
+/-- The player can force a win in at most so many plies, those of both players counted. -/
 def WinsWithin (player : Player) (plies : Nat) (game : Game) : Prop :=
   (game.cutOff plies).Wins player
 

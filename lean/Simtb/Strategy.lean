@@ -11,7 +11,8 @@ namespace Simtb
 abbrev Strategy := Board → Nat → Prop
 
 /-- On each turn of `side` the strategy has a reply, and every game that follows it is won. -/
-inductive Game.WonBy (game : Game) (side : Player) (strategy : Strategy) : List Player → Board → Prop
+inductive Game.WonBy (game : Game) (side : Player) (strategy : Strategy) :
+    List Player → Board → Prop
   | ended {turns board} (player) : game.EndedBy player board → ¬ game.EndedBy player.other board →
       game.winnerIfEndedBy player = side → WonBy game side strategy turns board
   | everyReply {later board} : game.Open board → (∃ cell, strategy board cell) →
@@ -19,7 +20,8 @@ inductive Game.WonBy (game : Game) (side : Player) (strategy : Strategy) : List 
       (∀ cell, strategy board cell → WonBy game side strategy later (board.give side cell)) →
       WonBy game side strategy (side :: later) board
   | everyMove {later board} : game.Open board →
-      (∀ cell, game.Legal board cell → WonBy game side strategy later (board.give side.other cell)) →
+      (∀ cell, game.Legal board cell →
+        WonBy game side strategy later (board.give side.other cell)) →
       WonBy game side strategy (side.other :: later) board
 
 /-- Where the players have these cells, take any of the `replies`. -/
@@ -28,9 +30,11 @@ structure Decision where
   second : List Nat
   replies : List Nat
 
+/-- The board to which it applies. -/
 def Decision.board (decision : Decision) : Board := fun c =>
   if c ∈ decision.first then some .first else if c ∈ decision.second then some .second else none
 
+/-- Allows the replies of every decision for that board, and no other. -/
 def Strategy.ofDecisions (decisions : List Decision) : Strategy := fun board cell =>
   ∃ decision ∈ decisions, decision.board = board ∧ cell ∈ decision.replies
 

@@ -10,7 +10,8 @@ uses no computation. The argument itself is in `Simtb/Theory/Potential.lean`.
 namespace Simtb
 
 /-- The sum of `2^-n`, over the sets. -/
-def totalWeight (family : List (List Nat)) : Rat := (family.map fun set => (1 / 2 : Rat) ^ set.length).sum
+def totalWeight (family : List (List Nat)) : Rat :=
+  (family.map fun set => (1 / 2 : Rat) ^ set.length).sum
 
 open Goal
 variable {cells : Nat} {family : List (List Nat)}
@@ -20,7 +21,8 @@ theorem size_ofList {set : List Nat} (distinct : set.Nodup) : size (.ofList set)
   | nil => exact Cells.size_empty
   | cons c set ih =>
     rw [List.nodup_cons] at distinct
-    rw [Cells.size_erase _ c, show Cells.ofList (c :: set) \ one c = .ofList set by grind, ih distinct.2]
+    rw [Cells.size_erase _ c, show Cells.ofList (c :: set) \ one c = .ofList set by grind,
+      ih distinct.2]
     simp
 
 theorem two_pow_sub (n k : Nat) : ((2 ^ k : Nat) : Rat) = (1 / 2) ^ n * (2 ^ (k + n) : Nat) := by
@@ -31,7 +33,8 @@ theorem two_pow_sub (n k : Nat) : ((2 ^ k : Nat) : Rat) = (1 / 2) ^ n * (2 ^ (k 
     grind
 
 /-- At a large enough scale, the potential in whole numbers is exact. -/
-theorem potential_eq (distinct : ∀ set ∈ family, set.Nodup) {scale} (large : (family.map List.length).sum ≤ scale) :
+theorem potential_eq (distinct : ∀ set ∈ family, set.Nodup) {scale}
+    (large : (family.map List.length).sum ≤ scale) :
     (potential scale (family.map .ofList) : Rat) = totalWeight family * (2 ^ scale : Nat) := by
   induction family with
   | nil => simp [potential, totalWeight]
@@ -71,7 +74,8 @@ theorem stepsSingly_rhythm (side starter : Player) (plies) :
 /-- A win in the race of goals, for a side that only defends, is a win in the game itself. -/
 theorem Question.holds_of_defence {arena : Arena} {targets full side drawSuits}
     (enough : (Question.mk (arena.play targets .race full) side drawSuits).good full)
-    (race : ∀ ours theirs, theirs ≤ ofRests (((arena.play targets .race full).target side.other).toSets arena.cells) →
+    (race : ∀ ours theirs,
+      theirs ≤ ofRests (((arena.play targets .race full).target side.other).toSets arena.cells) →
       Race false ((rhythm .first 1 1 arena.cells).map side.turn) ours theirs) :
     (Question.mk (arena.play targets .race full) side drawSuits).Holds := by
   let question := Question.mk (arena.play targets .race full) side drawSuits
@@ -89,7 +93,8 @@ theorem Question.holds_of_defence {arena : Arena} {targets full side drawSuits}
     simp [Claim.Fits, Claim.free, context, question, Question.claim, Arena.play, rhythm, below,
       size_ofList List.nodup_range]
 
-theorem not_makes_of_half (distinct : ∀ set ∈ family, set.Nodup) (light : totalWeight family < 1 / 2)
+theorem not_makes_of_half (distinct : ∀ set ∈ family, set.Nodup)
+    (light : totalWeight family < 1 / 2)
     {theirs} (le : theirs ≤ ofRests (family.map .ofList)) : ¬ Makes theirs := by
   obtain ⟨scale, below⟩ := exists_scale (times := 2) distinct (by grind)
   refine fun makes => Guarded.not_makes (scale := scale) (fun cell => ?_) (makes.mono le)
@@ -97,19 +102,22 @@ theorem not_makes_of_half (distinct : ∀ set ∈ family, set.Nodup) (light : to
   omega
 
 /-- **Below 1/2, Breaker wins moving second.** -/
-theorem erdos_selfridge (distinct : ∀ set ∈ family, set.Nodup) (light : totalWeight family < 1 / 2) :
+theorem erdos_selfridge (distinct : ∀ set ∈ family, set.Nodup)
+    (light : totalWeight family < 1 / 2) :
     SecondPlayerWins (makerBreaker (listed cells family)) :=
   Question.holds_of_defence (drawSuits := false) rfl fun _ _ le =>
     .of_breaker (not_makes_of_half distinct light le) (stepsSingly_rhythm ..)
 
 /-- **Below 1/2, the game in which both may complete a set is a draw.** -/
-theorem erdos_selfridge_draw (distinct : ∀ set ∈ family, set.Nodup) (light : totalWeight family < 1 / 2) :
+theorem erdos_selfridge_draw (distinct : ∀ set ∈ family, set.Nodup)
+    (light : totalWeight family < 1 / 2) :
     Drawn (achieve (listed cells family)) := by
   constructor <;> exact Question.holds_of_defence (drawSuits := true) rfl fun _ _ le =>
     .of_breaker (not_makes_of_half distinct light le) (stepsSingly_rhythm ..)
 
 /-- **Below 1, Breaker wins moving first.** -/
-theorem erdos_selfridge_first (distinct : ∀ set ∈ family, set.Nodup) (light : totalWeight family < 1) :
+theorem erdos_selfridge_first (distinct : ∀ set ∈ family, set.Nodup)
+    (light : totalWeight family < 1) :
     FirstPlayerWins (breakerMaker (listed cells family)) := by
   obtain ⟨scale, below⟩ := exists_scale (times := 1) distinct (by grind)
   obtain ⟨best, guarded⟩ := exists_guard (Nat.one_mul (potential ..) ▸ below)

@@ -9,6 +9,7 @@ rules give rests on simtb, and on its reading of the paper.
 -/
 namespace Simtb
 
+/-- The positions and replies that the certificate lists. -/
 def mrhDecisions : List Decision := readDecisions (include_str "proofs/mrh.json")
 
 /-- The certificate's replies, however the six vertices are named. -/

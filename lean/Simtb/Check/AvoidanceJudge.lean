@@ -12,31 +12,37 @@ open Goal
 
 /-! ## The walk -/
 
+/-- All that the rest of the game depends on, but for the turns. -/
 structure State where
   ours : Side
   theirs : Side
 
+/-- What stays the same throughout a claim. We `attack` if running out of turns would fail it. -/
 structure Context extends Claim where
   attacks : Bool
   symmetries : Hints.Symmetries
 
 variable (context : Context) (earlier : Earlier)
 
+/-- After a safe move. -/
 @[inline] def State.play (state : State) : Turn → Nat → State
   | .ours, cell => ⟨state.ours.take cell, state.theirs.lose (one cell)⟩
   | .theirs, cell => ⟨state.ours.lose (one cell), state.theirs.take cell⟩
 
+/-- The state of a position, found afresh, so that a line need store only the position. -/
 def stateAt (position : Position) : State :=
   let free := context.free position
   ⟨.ofSets context.ours position.ours free, .ofSets context.theirs position.theirs free⟩
 
+/-- The cells that the symmetries of `=` need not match up, by kind. -/
 def State.looseCells (state : State) (board : Cells) : List Cells :=
   Hints.looseCells board state.ours.safe state.theirs.safe
     (unionOf state.ours.rests id ∪ unionOf state.theirs.rests id)
 
 /-- `=`: the symmetries match up the cells of the rests, and a hint the others. -/
 def same (turns : List Turn) (state : State) (line : Nat) (steps : List Nat) : Bool :=
-  (earlier.positionOn line).any fun known => (Hints.compose context.symmetries steps).any fun images =>
+  (earlier.positionOn line).any fun known =>
+  (Hints.compose context.symmetries steps).any fun images =>
     let model := stateAt context known.position
     let images := Hints.matchLoose context.board images (state.looseCells context.board)
       (model.looseCells context.board)
@@ -44,10 +50,12 @@ def same (turns : List Turn) (state : State) (line : Nat) (steps : List Nat) : B
       known.turns = turns && (state.ours.image σ).isFreer model.ours &&
         model.theirs.isFreer (state.theirs.image σ)
 
+/-- Every legal move that is safe for the opponent needs a case, which `next` checks. -/
 @[inline] def replies (next : State → Proof → Bool) (state : State) (barred : Cells)
     (cases : List (Nat × Proof)) : Bool :=
   everyCase (fun cell => next (state.play .theirs cell)) cases (state.theirs.safe \ barred)
 
+/-- Whether the words prove the state, with these turns left. -/
 def check : List Turn → State → Proof → Bool
   | [], _, .over => !context.attacks
   | .ours :: later, state, .move cell next =>
@@ -64,9 +72,11 @@ termination_by structural turns => turns
 
 /-! ## Soundness -/
 
+/-- What `check` vouches for. -/
 def State.Wins (state : State) (turns : List Turn) : Prop :=
   Avoids context.attacks turns state.ours.trap state.theirs.trap
 
+/-- What a `position` line means. No zone plays a part. -/
 def Shows (known : Known) : Prop := (stateAt context known.position).Wins context known.turns
 
 variable {context earlier} {turns later : List Turn} {state : State} {position : Position}
@@ -88,6 +98,7 @@ theorem replies_sound {next barred cases cell} (checked : replies next state bar
   obtain ⟨proof, proved⟩ := everyCase_sound checked (Cells.mem_sdiff.2 ⟨safe, legal⟩)
   simpa only [State.Wins, State.play, Side.trap_lose, Side.trap_take safe] using truthful _ _ proved
 
+/-- **Words that pass prove their position, if the lines above are true.** -/
 theorem check_sound (valid : earlier.Valid context.sets (Shows context)) (state proof)
     (checked : check context earlier turns state proof) : state.Wins context turns := by
   induction size : turns.length using Nat.strongRecOn generalizing turns state proof with
@@ -98,12 +109,15 @@ theorem check_sound (valid : earlier.Valid context.sets (Shows context)) (state 
   next => simpa [State.Wins, Avoids] using checked
   next cell _ =>
     obtain ⟨allowed, proved⟩ := Bool.and_eq_true_iff.1 checked
-    have safe : cell ∈ state.ours.safe := by simp [Side.allows, Cells.subset_iff] at allowed; exact allowed.1
+    have safe : cell ∈ state.ours.safe := by
+      simp [Side.allows, Cells.subset_iff] at allowed
+      exact allowed.1
     refine ⟨cell, Side.allows_iff.1 allowed, ?_⟩
     simpa only [State.Wins, State.play, Side.trap_lose, Side.trap_take safe] using
       ih _ (by simp) _ _ proved rfl
   next =>
-    exact fun _ safe => replies_sound checked (fun _ _ proved => ih _ (by simp) _ _ proved rfl) safe (by simp)
+    exact fun _ safe => replies_sound checked (fun _ _ proved => ih _ (by simp) _ _ proved rfl) safe
+      (by simp)
   next => exact same_sound checked valid
   next => exact counts_sound checked
   next => exact hasSlots_sound checked
@@ -144,7 +158,8 @@ theorem holds_after_reply {cell} (avoidance : context.ending = .avoidance)
     (avoids : ¬ (stateAt context position).theirs.trap.Met (one cell) →
       Avoids context.attacks later ((stateAt context position).ours.trap.without cell)
         (((stateAt context position).theirs.trap.take (one cell)).without cell))
-    (holds : ∀ position, context.verdict position = none → (stateAt context position).Wins context later →
+    (holds : ∀ position, context.verdict position = none →
+      (stateAt context position).Wins context later →
       context.Holds ∅ later position) :
     context.Holds ∅ later (position.play .theirs cell) := by
   rw [verdict_eq_none avoidance] at isOpen
@@ -157,7 +172,8 @@ theorem holds_after_reply {cell} (avoidance : context.ending = .avoidance)
 
 theorem holds_of_wins (avoidance : context.ending = .avoidance)
     (enough : ∀ position, context.attacks = false → context.enough position) (position)
-    (isOpen : context.verdict position = none) (wins : (stateAt context position).Wins context turns) :
+    (isOpen : context.verdict position = none)
+    (wins : (stateAt context position).Wins context turns) :
     context.Holds ∅ turns position := by
   induction turns generalizing position with
   | nil => exact .outOfTurns isOpen (enough _ wins)
@@ -173,11 +189,14 @@ theorem holds_of_wins (avoidance : context.ending = .avoidance)
     · exact .everyMove isOpen fun cell free =>
         holds_after_reply avoidance isOpen (by simpa using free) (wins cell) ih
 
+/-- The walk and its soundness, in the form that `Lines.lean` takes. -/
 def judge (context : Context) (avoidance : context.ending = .avoidance)
-    (enough : ∀ position, context.attacks = false → context.enough position) : Judge context.toClaim where
+    (enough : ∀ position, context.attacks = false → context.enough position) :
+    Judge context.toClaim where
   Shows := Shows context
   check earlier known := check context earlier known.turns (stateAt context known.position)
-  checkReplies earlier later position := replies (check context earlier later) (stateAt context position)
+  checkReplies earlier later position :=
+    replies (check context earlier later) (stateAt context position)
   check_sound checked valid := check_sound valid _ _ checked
   holds shows isOpen _ := holds_of_wins avoidance enough _ isOpen shows
   checkReplies_sound checked valid isOpen _ := .everyMove isOpen fun _ legal =>

@@ -13,10 +13,14 @@ result that can be forced.
 namespace Simtb
 open Goal
 
+/-- A ply of the `mover`'s, as `side` sees it. -/
 def Player.turn (side mover : Player) : Turn := if mover = side then .ours else .theirs
 
+/-- The board that a position of `side`'s claim stands for. -/
 def Position.toBoard (position : Position) (side : Player) : Board := fun cell =>
-  if cell ∈ position.ours then some side else if cell ∈ position.theirs then some side.other else none
+  if cell ∈ position.ours then some side
+  else if cell ∈ position.theirs then some side.other
+  else none
 
 /-- The position in which the first player has `first`, and the second `second`. -/
 def Player.position (side : Player) (first second : Cells) : Position :=
@@ -28,10 +32,12 @@ theorem Position.held_ours {position : Position} {side} :
   by_cases c ∈ position.ours <;> simp [Board.held, toBoard, *]
 
 theorem Position.held_theirs {position : Position} {side} :
-    (position.toBoard side).held side.other = (· ∈ position.theirs \ position.ours : Nat → Bool) := by
+    (position.toBoard side).held side.other =
+      (· ∈ position.theirs \ position.ours : Nat → Bool) := by
   funext c
   by_cases c ∈ position.ours <;> simp [Board.held, toBoard, Player.other_ne.symm, *]
 
+/-- Both players' targets as lists of sets, which is how proofs speak of them. -/
 def Game.sets (game : Game) : Sets :=
   ⟨.of (game.targets.1.toSets game.cells), .of (game.targets.2.toSets game.cells)⟩
 
@@ -44,9 +50,11 @@ structure Question where
 namespace Question
 variable (question : Question)
 
+/-- The results that suit `side`. -/
 def good (result : Result) : Bool :=
   if question.drawSuits then result ≠ some question.side.other else result = some question.side
 
+/-- The answer is yes, in the terms of the specification. -/
 def Holds : Prop :=
   question.game.Forces question.side question.good question.game.turns question.game.startBoard
 
@@ -64,7 +72,8 @@ theorem endedBy_iff (apart : Disjoint position.ours position.theirs) :
     let claim := question.claim question.game.sets
     let ends := question.game.ending = .race ∨ question.game.ending = .avoidance
     let board := position.toBoard question.side
-    (question.game.EndedBy question.side board ↔ ends ∧ Rests.anyWithin claim.ours.sets position.ours) ∧
+    (question.game.EndedBy question.side board ↔
+        ends ∧ Rests.anyWithin claim.ours.sets position.ours) ∧
       (question.game.EndedBy question.side.other board ↔
         ends ∧ Rests.anyWithin claim.theirs.sets position.theirs) := by
   have sets (player) : (question.game.sets.of player).sets =
@@ -90,7 +99,9 @@ theorem forces_of_verdict {turns} (apart : Disjoint position.ours position.their
   have good : question.good (some question.side) := by simp [good, Player.other_ne.symm]
   simp only [Claim.verdict, ending] at won
   split at won
-  next race => exact .ended question.side (by grind only) (by grind only) (by simpa [Game.winnerIfEndedBy, race])
+  next race =>
+    exact .ended question.side (by grind only) (by grind only)
+      (by simpa [Game.winnerIfEndedBy, race])
   next avoidance =>
     exact .ended question.side.other (by grind only) (by rw [Player.other_other]; grind only)
       (by simpa [Game.winnerIfEndedBy, avoidance])
@@ -102,12 +113,14 @@ def barredAt (question : Question) (position : Position) : Cells :=
 
 theorem legal_iff {cell sets} : question.game.Legal (position.toBoard question.side) cell ↔
     cell ∈ (question.claim sets).free position \ question.barredAt position := by
-  have free (c) : position.toBoard question.side c = none ↔ c ∉ position.ours ∪ position.theirs := by
+  have free (c) :
+      position.toBoard question.side c = none ↔ c ∉ position.ours ∪ position.theirs := by
     simp only [Position.toBoard]
     grind
   simp only [Game.Legal, free, ← Cells.eq_empty_iff, barredAt, claim, Claim.free]
   split <;> simp [*]
 
+/-- **A claim that holds is a result that can be forced.** -/
 theorem forces_of_holds {turns : List Player} (apart : Disjoint position.ours position.theirs)
     (holds : (question.claim question.game.sets).Holds (question.barredAt position)
       (turns.map question.side.turn) position) :
@@ -118,7 +131,9 @@ theorem forces_of_holds {turns : List Player} (apart : Disjoint position.ours po
     | ended won => exact forces_of_verdict apart won
     | outOfTurns isOpen enough => exact .outOfTurns (open_of_verdict apart isOpen) enough
   | cons mover later ih =>
-    have next {cell} (legal : cell ∈ (question.claim question.game.sets).free position \ question.barredAt position)
+    have next {cell}
+        (legal :
+          cell ∈ (question.claim question.game.sets).free position \ question.barredAt position)
         (holds : (question.claim question.game.sets).Holds ∅ (later.map question.side.turn)
           (position.play (question.side.turn mover) cell)) :
         question.game.Forces question.side question.good later
@@ -149,6 +164,7 @@ theorem forces_of_holds {turns : List Player} (apart : Disjoint position.ours po
 
 /-! ## Choosing the judge -/
 
+/-- More cells for us and fewer for them never spoil a final position. -/
 theorem enough_mono {sets} (worse better : Position) (enough : (question.claim sets).enough worse)
     (ours : worse.ours ⊆ better.ours) (theirs : better.theirs ⊆ worse.theirs) :
     (question.claim sets).enough better := by
@@ -189,6 +205,7 @@ theorem isSymmetry_sound {sets σ} (checked : isSymmetry question.game σ) :
     | .second => checked.2
   simp only [claim, Game.finalResult, held, Scoring.score_rename (kept _)]
 
+/-- The judge for the game's ending. Only scoring games need true symmetries. -/
 def judge (question : Question) (sets : Sets) (symmetries : Hints.Symmetries) :
     Judge (question.claim sets) :=
   let claim := question.claim sets

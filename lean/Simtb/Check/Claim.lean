@@ -26,19 +26,23 @@ inductive Proof
   | score
   deriving Inhabited
 
+/-- Whether there are no words, as when the game has ended. -/
 def Proof.isOver : Proof → Bool
   | .over => true
   | _ => false
 
+/-- The cells that each player holds. -/
 structure Position where
   ours : Cells
   theirs : Cells
   deriving DecidableEq
 
+/-- After that player has taken the cell. -/
 @[inline] def Position.play (position : Position) : Turn → Nat → Position
   | .ours, cell => { position with ours := position.ours ∪ one cell }
   | .theirs, cell => { position with theirs := position.theirs ∪ one cell }
 
+/-- A game as `side` sees it, and what it wants. -/
 structure Claim where
   side : Player
   board : Cells
@@ -50,13 +54,20 @@ structure Claim where
 namespace Claim
 variable (claim : Claim)
 
+/-- The sets that we may complete. -/
 @[inline] def ours : Family := claim.sets.of claim.side
+
+/-- The sets that the opponent may complete. -/
 @[inline] def theirs : Family := claim.sets.of claim.side.other
 
+/-- The cells that nobody holds. -/
 @[inline] def free (position : Position) : Cells := claim.board \ (position.ours ∪ position.theirs)
 
-def ourGoal (position : Position) : Goal := ofSets claim.ours.sets position.ours (claim.free position)
+/-- What we still need to complete a set. -/
+def ourGoal (position : Position) : Goal :=
+  ofSets claim.ours.sets position.ours (claim.free position)
 
+/-- What the opponent still needs to complete a set. -/
 def theirGoal (position : Position) : Goal :=
   ofSets claim.theirs.sets position.theirs (claim.free position)
 
@@ -83,7 +94,8 @@ inductive Holds : (barred : Cells) → List Turn → Position → Prop
 
 variable {claim} {position : Position} {cell : Nat}
 
-theorem free_play {turn} : claim.free (position.play turn cell) = claim.free position \ one cell := by
+theorem free_play {turn} :
+    claim.free (position.play turn cell) = claim.free position \ one cell := by
   cases turn <;> simp only [free, Position.play] <;> grind
 
 /-- There is a free cell for every turn. -/
@@ -99,21 +111,26 @@ theorem Fits.play {turn later} (fits : claim.Fits (turn :: later) position) :
   grind only
 
 theorem Fits.exists_free {turn later} (fits : claim.Fits (turn :: later) position) :
-    ∃ cell, cell ∈ claim.free position := Cells.exists_mem_of_size (Nat.lt_of_lt_of_le (by simp) fits)
+    ∃ cell, cell ∈ claim.free position :=
+  Cells.exists_mem_of_size (Nat.lt_of_lt_of_le (by simp) fits)
 
 theorem goals_ours (free : cell ∈ claim.free position) :
     claim.ourGoal (position.play .ours cell) = (claim.ourGoal position).take (one cell) ∧
       claim.theirGoal (position.play .ours cell) = (claim.theirGoal position).block (one cell) := by
-  simp only [ourGoal, theirGoal, free_play, ofSets_block, ofSets_take (show one cell ⊆ claim.free position by grind)]
+  simp only [ourGoal, theirGoal, free_play, ofSets_block,
+    ofSets_take (show one cell ⊆ claim.free position by grind)]
   exact ⟨rfl, rfl⟩
 
 theorem goals_theirs (free : cell ∈ claim.free position) :
     claim.ourGoal (position.play .theirs cell) = (claim.ourGoal position).block (one cell) ∧
-      claim.theirGoal (position.play .theirs cell) = (claim.theirGoal position).take (one cell) := by
-  simp only [ourGoal, theirGoal, free_play, ofSets_block, ofSets_take (show one cell ⊆ claim.free position by grind)]
+      claim.theirGoal (position.play .theirs cell) =
+        (claim.theirGoal position).take (one cell) := by
+  simp only [ourGoal, theirGoal, free_play, ofSets_block,
+    ofSets_take (show one cell ⊆ claim.free position by grind)]
   exact ⟨rfl, rfl⟩
 
-theorem met_empty {sets owned zone} : (ofSets sets owned zone).Met ∅ ↔ Rests.anyWithin sets owned := by
+theorem met_empty {sets owned zone} :
+    (ofSets sets owned zone).Met ∅ ↔ Rests.anyWithin sets owned := by
   simp [ofSets, show ∅ ∩ zone = ∅ by grind]
 
 end Claim
@@ -129,6 +146,7 @@ structure Earlier where
   lemmaOn : Nat → Option Statement
   positionOn : Nat → Option Known
 
+/-- The lines above are true, where `Shows` is what a `position` line means. -/
 structure Earlier.Valid (earlier : Earlier) (sets : Sets) (Shows : Known → Prop) : Prop where
   lemmas : ∀ line known, earlier.lemmaOn line = some known → known.Holds sets
   positions : ∀ line known, earlier.positionOn line = some known → Shows known
@@ -139,7 +157,8 @@ structure Judge (claim : Claim) where
   Shows : Known → Prop
   check : Earlier → Known → Proof → Bool
   /-- For an opponent whose move is restricted, as it may be on the empty board. -/
-  checkReplies : Earlier → (later : List Turn) → Position → (barred : Cells) → List (Nat × Proof) → Bool
+  checkReplies :
+      Earlier → (later : List Turn) → Position → (barred : Cells) → List (Nat × Proof) → Bool
   check_sound {earlier known proof} :
     check earlier known proof → earlier.Valid claim.sets Shows → Shows known
   holds {known} : Shows known → claim.verdict known.position = none →
@@ -150,7 +169,8 @@ structure Judge (claim : Claim) where
     claim.Holds barred (.theirs :: later) position
 
 /-- Whether there is a true case for each of the `moves`, and for nothing else. -/
-@[specialize] def everyCase (check : Nat → Proof → Bool) : List (Nat × Proof) → (moves : Cells) → Bool
+@[specialize] def everyCase (check : Nat → Proof → Bool) :
+    List (Nat × Proof) → (moves : Cells) → Bool
   | [], moves => moves = ∅
   | (cell, proof) :: cases, moves =>
     cell ∈ moves && check cell proof && everyCase check cases (moves \ one cell)

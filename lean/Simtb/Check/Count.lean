@@ -10,10 +10,12 @@ open Goal
 /-- How many of the `chosen` sets fit side by side within `cells`, taken greedily. -/
 def packing : (chosen : List Cells) → (cells : Cells) → Nat
   | [], _ => 0
-  | set :: others, cells => if set ⊆ cells then packing others (cells \ set) + 1 else packing others cells
+  | set :: others, cells =>
+    if set ⊆ cells then packing others (cells \ set) + 1 else packing others cells
 
 /-- A player who may complete none of them leaves a cell of each. -/
-theorem packing_le {chosen cells taken} (within : taken ⊆ cells) (safe : ∀ set ∈ chosen, ¬ set ⊆ taken) :
+theorem packing_le {chosen cells taken} (within : taken ⊆ cells)
+    (safe : ∀ set ∈ chosen, ¬ set ⊆ taken) :
     size taken + packing chosen cells ≤ size cells := by
   induction chosen generalizing cells taken with
   | nil => exact Cells.size_le within
@@ -27,8 +29,8 @@ theorem packing_le {chosen cells taken} (within : taken ⊆ cells) (safe : ∀ s
         fun other listed _ => safe other listed (by clear ih safe; grind)
       clear ih safe
       have inside := Cells.size_le (show taken ∩ set ⊆ (cells ∩ set) \ one left by grind)
-      rw [Cells.size_split taken set, Cells.size_split cells set, Cells.size_erase (cells ∩ set) left,
-        if_pos (by grind)]
+      rw [Cells.size_split taken set, Cells.size_split cells set,
+        Cells.size_erase (cells ∩ set) left, if_pos (by grind)]
       omega
     next => exact ih within safe
 

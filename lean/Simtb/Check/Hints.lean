@@ -48,6 +48,7 @@ def insertRest (rest : Cells) (count : Nat) : List Cells → List Cells
     else if head = rest then list
     else rest :: list
 
+/-- The order in which `count` takes the rests. -/
 def sorted (rests : List Cells) : List Cells :=
   rests.foldl (fun list rest => insertRest rest (size rest) list) []
 

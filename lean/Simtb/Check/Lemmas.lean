@@ -15,6 +15,7 @@ structure Sets where
   first : Family
   second : Family
 
+/-- One player's. -/
 @[inline] def Sets.of (sets : Sets) : Player → Family
   | .first => sets.first
   | .second => sets.second
@@ -38,12 +39,15 @@ inductive Rule
 namespace Statement
 variable {sets : Sets} {known game : Statement}
 
+/-- What Maker needs. -/
 def goal (game : Statement) (sets : Sets) : Goal :=
   ofSets (sets.of game.maker).sets game.owned game.zone
 
+/-- The same goal, as a list. -/
 def rests (game : Statement) (sets : Sets) : List Cells :=
   (sets.of game.maker).rests game.owned game.zone
 
+/-- The lemma is true: its winner wins, even moving second. -/
 def Holds (game : Statement) (sets : Sets) : Prop := WinsSecond game.makerWins (game.goal sets)
 
 theorem ofRests_rests : ofRests (game.rests sets) = game.goal sets := Family.ofRests_rests
@@ -75,7 +79,8 @@ def allMeet (family : Family) (owned zone : Cells) : (rests found : List Cells) 
       | some set => allMeet family owned zone others (set \ owned :: found.take 7)
       | none => false
 
-theorem allMeet_sound {family owned zone rests found} (checked : allMeet family owned zone rests found)
+theorem allMeet_sound {family owned zone rests found}
+    (checked : allMeet family owned zone rests found)
     (true_ : ofRests found ≤ ofSets family.sets owned zone) :
     ∀ rest ∈ rests, (ofSets family.sets owned zone).Met rest := by
   fun_induction allMeet family owned zone rests found with
@@ -91,10 +96,11 @@ theorem allMeet_sound {family owned zone rests found} (checked : allMeet family 
   | case4 => contradiction
 
 /-- Whether Maker likes `better` at least as much as `worse`: each rest of `worse` holds one of
-`better`. Only the sets that have lost something on the way need a search. -/
+`better`. A cell is **spoilt** if it is of less use to Maker in `better`, and only the sets with
+such a cell need a search. -/
 def isNoWorse (family : Family) (worse better : Statement) : Bool :=
   let unblocked := worse.owned ∪ worse.zone
-  let spoilt := (unblocked \ better.owned) \ ((better.zone \ worse.owned))
+  let spoilt := (unblocked \ better.owned) \ (better.zone \ worse.owned)
   spoilt = ∅ ||
     let changed := family.index.collect unblocked (fun set => ¬ Disjoint set spoilt) []
     allMeet family better.owned better.zone (Rests.take worse.owned changed) []
@@ -107,8 +113,8 @@ theorem isNoWorse_sound {family worse better} (checked : isNoWorse family worse 
   by_cases intact : Disjoint set spoilt
   · exact ⟨set, listed, fun c member => by have := within c member; have := intact c member; grind⟩
   · have all := allMeet_sound (checked.resolve_left (by grind)) (by simp [LE.le, met_ofRests])
-    obtain ⟨rest, changed, held⟩ : (ofRests (Rests.take worse.owned
-        (family.index.collect (worse.owned ∪ worse.zone) (fun set => ¬ Disjoint set spoilt) []))).Met s := by
+    let spoiltSets := family.index.collect (worse.owned ∪ worse.zone) (¬ Disjoint · spoilt) []
+    obtain ⟨rest, changed, held⟩ : (ofRests (Rests.take worse.owned spoiltSets)).Met s := by
       rw [Rests.ofRests_take]
       refine ⟨set, (Index.mem_collect family.valid).2 (.inr ?_), by grind⟩
       exact ⟨(family.mem_index _).2 listed, by grind, by simpa⟩
@@ -143,6 +149,7 @@ theorem settles_sound (checked : settles sets known game) (holds : known.Holds s
   cases makerWins : game.makerWins <;> simp only [makerWins, Statement.goal, maker] at checked ⊢ <;>
     exact isNoWorse_sound checked
 
+/-- The same as `settles`, once the cells of `known` are renamed. -/
 def settlesAs (sets : Sets) (known game : Statement) (σ : Renaming) : Bool :=
   known.maker = game.maker && known.makerWins = game.makerWins &&
     if game.makerWins then isNoWorseAs (sets.of game.maker) known game σ
@@ -166,8 +173,10 @@ structure Answers where
 
 namespace Answers
 
+/-- Breaker does win them all, and needs no other cell to do so. -/
 def Valid (answers : Answers) : Prop := Stopped (ofRests answers.denied) answers.cells
 
+/-- With one more game, which must share no cell with the others. -/
 @[inline] def add (answers : Answers) (rests : List Cells) (zone : Cells) : Option Answers :=
   if Disjoint zone answers.cells then some ⟨rests ++ answers.denied, zone ∪ answers.cells⟩ else none
 
@@ -179,6 +188,7 @@ theorem valid_add {answers more : Answers} {rests zone} (added : answers.add res
     ext; simp [met_ofRests, or_and_right, exists_or]
   simpa only [Valid, this] using stopped.either valid apart
 
+/-- Each pair is a game that Breaker wins. -/
 def ofPairs : List (Nat × Nat) → Option Answers
   | [] => some ⟨[], ∅⟩
   | (a, b) :: pairs =>
@@ -194,13 +204,15 @@ theorem valid_ofPairs {pairs answers} (built : ofPairs pairs = some answers) : a
     obtain ⟨_, earlier, added⟩ := Option.bind_eq_some_iff.1 built
     exact valid_add added (ih earlier) (stopped_pair differ)
 
+/-- So is each of Breaker's lemmas on these lines. -/
 def addParts (sets : Sets) (lemmaOn : Nat → Option Statement) : List Nat → Answers → Option Answers
   | [], answers => some answers
   | line :: lines, answers => do
     let part ← (lemmaOn line).filter (!·.makerWins)
     addParts sets lemmaOn lines (← answers.add (part.rests sets) part.zone)
 
-theorem valid_addParts {lines answers more} (built : addParts sets lemmaOn lines answers = some more)
+theorem valid_addParts {lines answers more}
+    (built : addParts sets lemmaOn lines answers = some more)
     (earlier : ∀ line known, lemmaOn line = some known → known.Holds sets) (valid : answers.Valid) :
     more.Valid := by
   induction lines generalizing answers with
@@ -217,7 +229,8 @@ theorem valid_addParts {lines answers more} (built : addParts sets lemmaOn lines
 def stop (answers : Answers) (rests : List Cells) : Bool :=
   isGuarded (Rests.take answers.cells (rests.filter (!Rests.anyWithin answers.denied ·)))
 
-theorem stop_sound {answers : Answers} {rests} (checked : answers.stop rests) (valid : answers.Valid) :
+theorem stop_sound {answers : Answers} {rests} (checked : answers.stop rests)
+    (valid : answers.Valid) :
     ¬ Makes (ofRests rests) := by
   have guarded := isGuarded_sound checked
   rw [Rests.ofRests_take] at guarded
@@ -263,6 +276,7 @@ theorem unanswered_sound {cases moves} (checked : unanswered sets lemmaOn game c
       refine ⟨case.1, small, wins.answer inside_ofSets ?_ touches⟩
       simpa [Goal.lost, Goal.won, Statement.after] using better
 
+/-- Whether the lemma follows by its rule from those above it. -/
 def checkLemma (sets : Sets) (lemmaOn : Nat → Option Statement) (game : Statement) : Rule → Bool
   | .done => game.makerWins && ((sets.of game.maker).index.find game.owned).isSome
   | .cases cases =>
@@ -270,13 +284,16 @@ def checkLemma (sets : Sets) (lemmaOn : Nat → Option Statement) (game : Statem
       game.zone = ∅ && cases.any fun (_, line) => (lemmaOn line).any (settles sets · game)
   | .pair a b line => (lemmaOn line).any fun known =>
     a ≠ b && one a ∪ one b ⊆ game.zone && a ∉ known.zone && b ∉ known.zone &&
-      settles sets known (game.after (one a) (one b)) && settles sets known (game.after (one b) (one a))
+      settles sets known (game.after (one a) (one b)) &&
+        settles sets known (game.after (one b) (one a))
   | .block pairs parts =>
     !game.makerWins &&
-      ((Answers.ofPairs pairs).bind (Answers.addParts sets lemmaOn parts)).any (·.stop (game.rests sets))
+      ((Answers.ofPairs pairs).bind (Answers.addParts sets lemmaOn parts)).any
+        (·.stop (game.rests sets))
   | .like line none => (lemmaOn line).any (settles sets · game)
   | .like line (some σ) => (lemmaOn line).any (settlesAs sets · game σ)
 
+/-- **A lemma that passes is true, if those above it are.** -/
 theorem checkLemma_sound {rule} (checked : checkLemma sets lemmaOn game rule)
     (earlier : ∀ line known, lemmaOn line = some known → known.Holds sets) : game.Holds sets := by
   have settled {line} (checked : (lemmaOn line).any (settles sets · game)) : game.Holds sets := by
@@ -310,7 +327,8 @@ theorem checkLemma_sound {rule} (checked : checkLemma sets lemmaOn game rule)
       Bool.not_eq_true'] at checked
     obtain ⟨breakers, answers, ⟨_, paired, added⟩, stops⟩ := checked
     rw [Statement.Holds, breakers, ← Statement.ofRests_rests]
-    exact Answers.stop_sound stops (Answers.valid_addParts added earlier (Answers.valid_ofPairs paired))
+    exact Answers.stop_sound stops
+      (Answers.valid_addParts added earlier (Answers.valid_ofPairs paired))
   next => exact settled checked
   next =>
     obtain ⟨known, found, checked⟩ := (Option.any_eq_true ..).1 checked

@@ -7,6 +7,7 @@ lines come from a function about which nothing is assumed, so the parser is not 
 -/
 namespace Simtb
 
+/-- A line after the header, as the parser gives it. -/
 inductive Line
   | lemma (statement : Statement) (rule : Rule)
   | position (side : Player) (known : Known) (proof : Proof)
@@ -32,7 +33,8 @@ def checkStart (barred : Cells) : List Turn → Position → Proof → Bool
   | .ours :: _, position, proof => claim.verdict position = some true && proof.isOver
   | .theirs :: later, position, .cases cases =>
     claim.verdict position = none && judge.checkReplies earlier later position barred cases
-  | turns, position, proof => turns.head? ≠ some .ours && judge.checkAnywhere earlier turns position proof
+  | turns, position, proof =>
+    turns.head? ≠ some .ours && judge.checkAnywhere earlier turns position proof
 
 variable {judge earlier} {turns : List Turn} {position : Position} {proof : Proof}
 
@@ -57,7 +59,8 @@ theorem checkStart_sound {barred} (checked : judge.checkStart earlier barred tur
     | ended won => exact .ended won
     | outOfTurns isOpen enough => exact .outOfTurns isOpen enough
     | someMove => simp at checked
-    | everyMove isOpen all => exact .everyMove isOpen fun cell legal => all cell (by simp at legal; simp [legal.1])
+    | everyMove isOpen all =>
+      exact .everyMove isOpen fun cell legal => all cell (by simp at legal; simp [legal.1])
 
 end Judge
 
@@ -67,9 +70,11 @@ structure Inquiry (sets : Sets) where
   judge : Judge (question.claim sets)
   sets_eq : sets = question.game.sets
 
+/-- Checks the words of a `claim` line, from the start of the question's own game. -/
 def Inquiry.checkClaim {sets} (inquiry : Inquiry sets) (earlier : Earlier) (proof : Proof) : Bool :=
   let question := inquiry.question
-  let start := question.side.position (.ofList question.game.start.1) (.ofList question.game.start.2)
+  let start :=
+    question.side.position (.ofList question.game.start.1) (.ofList question.game.start.2)
   let turns := question.game.turns.map question.side.turn
   Disjoint start.ours start.theirs && (question.claim sets).Fits turns start &&
     inquiry.judge.checkStart earlier (question.barredAt start) turns start proof
@@ -104,31 +109,37 @@ structure Inquiries (sets : Sets) where
 namespace Inquiries
 variable {sets : Sets} (inquiries : Inquiries sets)
 
+/-- One side's. -/
 def of : Player → Option (Inquiry sets)
   | .first => inquiries.first
   | .second => inquiries.second
 
+/-- The fact is true. -/
 def Valid : Fact → Prop
   | .header => True
   | .lemma statement => statement.Holds sets
   | .position side known => ∀ inquiry, inquiries.of side = some inquiry → inquiry.judge.Shows known
   | .claim side => ∀ inquiry, inquiries.of side = some inquiry → inquiry.question.Holds
 
+/-- The lemma on a line above, if it has one. -/
 def lemmaOn (facts : Array Fact) (line : Nat) : Option Statement :=
   match facts[line]? with
   | some (.lemma statement) => some statement
   | _ => none
 
+/-- The position on a line above, if it has one of this side's claim. -/
 def positionOn (facts : Array Fact) (side : Player) (line : Nat) : Option Known :=
   match facts[line]? with
   | some (.position owner known) => if owner = side then some known else none
   | _ => none
 
+/-- What the line shows, if it follows from the `facts`. -/
 def checkLine (facts : Array Fact) : Line → Option Fact
   | .lemma statement rule =>
     if checkLemma sets (lemmaOn facts) statement rule then some (.lemma statement) else none
   | .position side known proof =>
-    if (inquiries.of side).any (·.judge.check ⟨lemmaOn facts, positionOn facts side⟩ known proof) then
+    let earlier : Earlier := ⟨lemmaOn facts, positionOn facts side⟩
+    if (inquiries.of side).any (·.judge.check earlier known proof) then
       some (.position side known)
     else none
   | .claim side proof =>
@@ -137,7 +148,8 @@ def checkLine (facts : Array Fact) : Line → Option Fact
     else none
 
 /-- `facts[n]` is what line `n` has shown, so its size is the number of the next line. -/
-def checkLines {Text} (parse : Text → Option Line) : List Text → Array Fact → Except String (Array Fact)
+def checkLines {Text} (parse : Text → Option Line) :
+    List Text → Array Fact → Except String (Array Fact)
   | [], facts => .ok facts
   | text :: texts, facts =>
     match parse text with
@@ -147,9 +159,11 @@ def checkLines {Text} (parse : Text → Option Line) : List Text → Array Fact 
       | none => .error s!"line {facts.size}: it does not follow from the lines above"
       | some fact => checkLines parse texts (facts.push fact)
 
+/-- Whether the side has its `claim` line, or needs none. -/
 def isAnswered (facts : Array Fact) (side : Player) : Bool :=
   (inquiries.of side).isNone || facts.any fun | .claim owner => owner = side | _ => false
 
+/-- Accepts the `texts` if each is a line that holds, and each question has its `claim`. -/
 def check {Text} (parse : Text → Option Line) (texts : List Text) : Except String Unit :=
   match inquiries.checkLines parse texts #[.header, .header] with
   | .error fault => .error fault
@@ -174,11 +188,14 @@ theorem checkLine_sound {line fact} (checked : inquiries.checkLine facts line = 
       obtain ⟨rfl, rfl⟩ := by simpa using found
       exact valid _ (Array.mem_of_getElem? listed) _ asked
     next => contradiction
-  cases line <;> simp only [checkLine, Option.ite_none_right_eq_some, Option.some.injEq] at checked <;>
+  cases line <;>
+    simp only [checkLine, Option.ite_none_right_eq_some, Option.some.injEq] at checked <;>
     obtain ⟨checked, rfl⟩ := checked
   · exact checkLemma_sound checked lemmas
-  · exact fun inquiry asked => inquiry.judge.check_sound (by simpa [asked] using checked) (earlier asked)
-  · exact fun inquiry asked => inquiry.checkClaim_sound (by simpa [asked] using checked) (earlier asked)
+  · exact fun inquiry asked => inquiry.judge.check_sound (by simpa [asked] using checked)
+      (earlier asked)
+  · exact fun inquiry asked => inquiry.checkClaim_sound (by simpa [asked] using checked)
+      (earlier asked)
 
 theorem checkLines_sound {Text parse} {texts : List Text} {all}
     (checked : inquiries.checkLines parse texts facts = .ok all)
@@ -190,7 +207,9 @@ theorem checkLines_sound {Text parse} {texts : List Text} {all}
     exact ih checked fun fact listed =>
       (Array.mem_push.1 listed).elim (valid fact) (· ▸ checkLine_sound holds valid)
 
-theorem check_sound {Text parse} {texts : List Text} (checked : inquiries.check parse texts = .ok ())
+/-- **If the lines are accepted, each question has the answer yes**, whatever `parse` does. -/
+theorem check_sound {Text parse} {texts : List Text}
+    (checked : inquiries.check parse texts = .ok ())
     {side inquiry} (asked : inquiries.of side = some inquiry) : inquiry.question.Holds := by
   unfold check at checked
   split at checked

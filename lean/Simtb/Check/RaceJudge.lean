@@ -8,11 +8,13 @@ The checker walks down the proof with both players' rests, and comes back with t
 namespace Simtb.RaceJudge
 open Goal
 
+/-- Both players' rests. The position is kept beside them because lemmas speak of it. -/
 structure State where
   position : Position
   ours : List Cells
   theirs : List Cells
 
+/-- What stays the same throughout a claim. We `attack` if running out of turns would fail it. -/
 structure Context extends Claim where
   attacks : Bool
   symmetries : Hints.Symmetries
@@ -21,16 +23,19 @@ structure Context extends Claim where
 
 variable (context : Context) (earlier : Earlier)
 
+/-- After that player has taken the cell. -/
 def State.play (state : State) : Turn → Nat → State
   | .ours, cell => ⟨state.position.play .ours cell, Rests.take (one cell) state.ours,
       Rests.block (one cell) state.theirs⟩
   | .theirs, cell => ⟨state.position.play .theirs cell, Rests.block (one cell) state.ours,
       Rests.take (one cell) state.theirs⟩
 
+/-- The state of a position, found afresh, so that a line need store only the position. -/
 def stateAt (position : Position) : State :=
   let free := context.free position
   ⟨position, context.ours.rests position.ours free, context.theirs.rests position.theirs free⟩
 
+/-- `Rests.inTime`, skipped where it could drop nothing. -/
 def inTime (turns : Nat) (rests : List Cells) : List Cells :=
   if context.longest ≤ turns then rests else Rests.inTime turns rests
 
@@ -42,7 +47,8 @@ def trim (turns : List Turn) (state : State) : State :=
 /-- Whether our rests are as easy as the `model`'s, and theirs as hard. The model can spare many
 cells at once if the opponent has no rests there, and it must do so if they have none here. -/
 def resembles (ours theirs : List Cells) (model : State) : Bool :=
-  Rests.covers ours model.ours && Rests.covers model.theirs theirs && (theirs = [] → model.theirs = [])
+  Rests.covers ours model.ours && Rests.covers model.theirs theirs &&
+    (theirs = [] → model.theirs = [])
 
 /-- `=`: once renamed, the position resembles that on the line. -/
 def same (turns : List Turn) (state : State) (line : Nat) (steps : List Nat) : Option Cells := do
@@ -64,7 +70,8 @@ def isSettled (turns : List Turn) (state : State) (known : Statement) : Bool :=
   if context.attacks then
     let game : Statement := ⟨context.side, true, state.position.ours, free ∩ known.zone⟩
     alternates turns && size game.zone ≤ turns.length && settles context.sets known game &&
-      (state.theirs = [] || (game.rests context.sets).all fun rest => state.theirs.all (¬ Disjoint rest ·))
+      (state.theirs = [] ||
+        (game.rests context.sets).all fun rest => state.theirs.all (¬ Disjoint rest ·))
   else
     stepsSingly .theirs turns &&
       settles context.sets known ⟨context.side.other, false, state.position.theirs, free⟩
@@ -73,6 +80,7 @@ def isSettled (turns : List Turn) (state : State) (known : Statement) : Bool :=
 def isBlocked (turns : List Turn) (state : State) (pairs : List (Nat × Nat)) : Bool :=
   !context.attacks && stepsSingly .theirs turns && (Answers.ofPairs pairs).any (·.stop state.theirs)
 
+/-- The spare cells of the opponent's `cases`, each of which `next` checks. -/
 @[inline] def replies (next : State → Proof → Option Cells) (later : List Turn) (state : State)
     (barred : Cells) (cases : List (Nat × Proof)) : Option Cells :=
   let free := context.free state.position
@@ -102,16 +110,19 @@ def check : List Turn → State → Proof → Option Cells
       (check later (state.play .ours cell) next).map (· \ one cell)
     else none
   | .theirs :: later, state, proof =>
-    (theirTurn context earlier (check later) later (trim context (.theirs :: later) state) proof).map
+    let trimmed := trim context (.theirs :: later) state
+    (theirTurn context earlier (check later) later trimmed proof).map
       fun spare => if context.attacks then spare else ∅
   | _, _, _ => none
 termination_by structural turns => turns
 
 /-! ## Soundness -/
 
+/-- What `check` vouches for. -/
 def State.Wins (state : State) (turns : List Turn) (spare : Cells) : Prop :=
   Spares context.attacks turns (ofRests state.ours) (ofRests state.theirs) spare
 
+/-- What a `position` line means: the race is won, and stands after a gift from outside its zone. -/
 def Shows (known : Known) : Prop :=
   (trim context known.turns (stateAt context known.position)).Wins context known.turns known.spare
 
@@ -148,7 +159,8 @@ theorem State.Tracks.trim (tracks : state.Tracks context turns) :
   · exact ⟨tracks.1, le_trans inTime_sound.1 tracks.2⟩
 
 theorem trim_sound : ofRests (trim context turns state).ours ≤ ofRests state.ours ∧
-    LeWithin (turns.count .theirs) (ofRests state.theirs) (ofRests (trim context turns state).theirs) := by
+    LeWithin (turns.count .theirs) (ofRests state.theirs)
+      (ofRests (trim context turns state).theirs) := by
   unfold trim
   split
   · exact ⟨inTime_sound.1, leWithin (le_refl _)⟩
@@ -165,7 +177,8 @@ theorem resembles_sound {ours theirs model} (checked : resembles ours theirs mod
     (wins : model.Wins context turns spare) :
     Spares context.attacks turns (ofRests ours) (ofRests theirs) spare := by
   simp only [resembles, Bool.and_eq_true, decide_eq_true_eq, ← Rests.hopeless_iff] at checked
-  exact Spares.mono wins (Rests.covers_sound checked.1.1) (Rests.covers_sound checked.1.2) checked.2 fun _ => id
+  exact Spares.mono wins (Rests.covers_sound checked.1.1) (Rests.covers_sound checked.1.2) checked.2
+    fun _ => id
 
 theorem same_sound {line steps} (checked : same context earlier turns state line steps = some spare)
     (valid : earlier.Valid context.sets (Shows context)) : state.Wins context turns spare := by
@@ -184,7 +197,8 @@ theorem isSettled_sound {known} (checked : isSettled context turns state known)
     (holds : known.Holds context.sets) (tracks : state.Tracks context turns) :
     Race context.attacks turns (ofRests state.ours) (ofRests state.theirs) := by
   cases attacks : context.attacks <;>
-    simp only [isSettled, attacks, if_true, Bool.false_eq_true, if_false, Bool.and_eq_true] at checked
+    simp only [isSettled, attacks, if_true, Bool.false_eq_true, if_false,
+      Bool.and_eq_true] at checked
   · have stopped := (settles_sound checked.2 holds).elim WinsSecond.mono
     exact .of_breaker (fun makes => stopped (makes.mono tracks.2)) checked.1
   · obtain ⟨⟨⟨alternating, time⟩, settled⟩, blocks⟩ := checked
@@ -194,7 +208,8 @@ theorem isSettled_sound {known} (checked : isSettled context turns state known)
     · rw [← Family.ofRests_rests]
       rintro s t ⟨rest, listed, _⟩ ⟨other, theirs, _⟩ _
       simp only [Bool.or_eq_true, decide_eq_true_eq, List.all_eq_true] at blocks
-      exact blocks.resolve_left (List.ne_nil_of_mem theirs) rest listed other theirs (by clear blocks; grind)
+      exact blocks.resolve_left (List.ne_nil_of_mem theirs) rest listed other theirs
+        (by clear blocks; grind)
     · exact fun s met => (ofRests _).mono met (by simp only; grind)
 
 /-- `next` tells the truth about the positions that follow. -/
@@ -212,9 +227,11 @@ theorem replies_sound {next barred cases reply}
   simpa only [State.Wins, State.play, Rests.ofRests_take, Rests.ofRests_block] using
     truthful _ _ _ proved.2 (tracks.play proved.1)
 
-theorem theirTurn_sound {next proof} (checked : theirTurn context earlier next later state proof = some spare)
+theorem theirTurn_sound {next proof}
+    (checked : theirTurn context earlier next later state proof = some spare)
     (valid : earlier.Valid context.sets (Shows context)) (truthful : Truthful context next later)
-    (tracks : state.Tracks context (.theirs :: later)) : state.Wins context (.theirs :: later) spare := by
+    (tracks : state.Tracks context (.theirs :: later)) :
+    state.Wins context (.theirs :: later) spare := by
   unfold theirTurn at checked
   split at checked
   next =>
@@ -233,6 +250,7 @@ theorem theirTurn_sound {next proof} (checked : theirTurn context earlier next l
     exact (Race.of_breaker (Answers.stop_sound stops (Answers.valid_ofPairs paired)) singly).spares
   next => contradiction
 
+/-- **Words that pass prove their position, if the lines above are true.** -/
 theorem check_sound (valid : earlier.Valid context.sets (Shows context)) :
     Truthful context (check context earlier turns) turns := by
   intro state proof spare checked tracks
@@ -274,7 +292,8 @@ theorem holds_of_race {position} (isRace : context.ending = .race)
   have unmet := mt Claim.met_empty.2 race.unmet
   by_cases met : Rests.anyWithin context.ours.sets position.ours
   · exact .ended (by simp only [Claim.verdict, isRace, met, unmet]; rfl)
-  have isOpen : context.verdict position = none := by simp only [Claim.verdict, isRace, met, unmet]; rfl
+  have isOpen : context.verdict position = none := by
+    simp only [Claim.verdict, isRace, met, unmet]; rfl
   have met := mt (Claim.met_empty (zone := context.free position)).1 met
   match turns with
   | [] => exact .outOfTurns isOpen (enough _ (race.2.resolve_left met))
@@ -284,7 +303,8 @@ theorem holds_of_race {position} (isRace : context.ending = .race)
   | .ours :: later =>
     obtain ⟨cell, next⟩ := race.2.resolve_left met
     by_cases free : cell ∈ context.free position
-    · exact .someMove cell isOpen (by simpa) (ih _ (by simp) (by simpa only [Claim.goals_ours free]) fits.play rfl)
+    · exact .someMove cell isOpen (by simpa)
+        (ih _ (by simp) (by simpa only [Claim.goals_ours free]) fits.play rfl)
     · obtain ⟨other, isFree⟩ := fits.exists_free
       refine .someMove other isOpen (by simpa) (ih _ (by simp) ?_ fits.play rfl)
       rw [Claim.ourGoal, Claim.theirGoal, inside_ofSets.take_eq (by grind),
@@ -293,14 +313,17 @@ theorem holds_of_race {position} (isRace : context.ending = .race)
       exact next.mono le_take block_le
 
 theorem race_stateAt {position}
-    (race : Race context.attacks turns (ofRests (trim context turns (stateAt context position)).ours)
+    (race : Race context.attacks turns
+      (ofRests (trim context turns (stateAt context position)).ours)
       (ofRests (trim context turns (stateAt context position)).theirs)) :
     Race context.attacks turns (context.ourGoal position) (context.theirGoal position) := by
   simpa only [stateAt, Family.ofRests_rests, Claim.ourGoal, Claim.theirGoal] using
     Spares.race (State.Wins.untrim race.spares)
 
+/-- The walk and its soundness, in the form that `Lines.lean` takes. -/
 def judge (context : Context) (isRace : context.ending = .race)
-    (enough : ∀ position, context.attacks = false → context.enough position) : Judge context.toClaim where
+    (enough : ∀ position, context.attacks = false → context.enough position) :
+    Judge context.toClaim where
   Shows := Shows context
   check earlier known proof :=
     let state := trim context known.turns (stateAt context known.position)
@@ -311,14 +334,15 @@ def judge (context : Context) (isRace : context.ending = .race)
   check_sound checked valid := by
     simp only [Option.any_eq_true, decide_eq_true_eq] at checked
     obtain ⟨spare, checked, within⟩ := checked
-    exact Spares.mono (check_sound valid _ _ _ checked tracks_stateAt.trim) (le_refl _) (le_refl _) id within
+    exact Spares.mono (check_sound valid _ _ _ checked tracks_stateAt.trim) (le_refl _)
+      (le_refl _) id within
   holds shows _ := holds_of_race isRace enough (race_stateAt (Spares.race shows))
   checkReplies_sound {earlier later position barred cases} checked valid isOpen fits := by
     obtain ⟨spare, checked⟩ := Option.isSome_iff_exists.1 checked
     refine .everyMove isOpen fun cell legal => holds_of_race isRace enough ?_ fits.play
     rw [Cells.mem_sdiff] at legal
-    obtain ⟨ours, theirs⟩ := trim_sound (context := context) (turns := .theirs :: later) (state := stateAt context position)
-    have tracks := (tracks_stateAt (context := context) (turns := .theirs :: later) (position := position)).trim
+    obtain ⟨ours, theirs⟩ := @trim_sound context (.theirs :: later) (stateAt context position)
+    have tracks := (@tracks_stateAt context (.theirs :: later) position).trim
     have race := (replies_sound checked (check_sound valid) tracks legal.2).race fun met => by
       have ended := Claim.met_empty.1 (tracks.2 _ met)
       rw [show (trim ..).position = position by unfold trim; split <;> rfl] at ended

@@ -29,7 +29,9 @@ def answerAll (threats : Cells) : List (Nat × Proof) → (moves spare : Cells) 
 def unforced (board free barred : Cells) (cases : List (Nat × Proof)) : Option Cells :=
   let moves := (free ∪ unionOf ours id ∪ unionOf theirs id) \ barred
   if moves = ∅ then none
-  else answerAll child ours theirs (Rests.threats theirs) cases moves (if theirs = [] then board else ∅)
+  else
+    answerAll child ours theirs (Rests.threats theirs) cases moves
+      (if theirs = [] then board else ∅)
 
 /-- We have `threats`, and the opponent has none. Only a block of a lone threat needs a case. -/
 def forced (board threats barred : Cells) (cases : List (Nat × Proof)) : Option Cells :=
@@ -44,6 +46,7 @@ def forced (board threats barred : Cells) (cases : List (Nat × Proof)) : Option
   | [(cell, proof)] => if cell = threat then (child cell proof).map (spare ∩ ·) else none
   | _ => none
 
+/-- The opponent is **forced** if we have a threat, they have none, and the next ply is ours. -/
 def check (later : List Turn) (board free barred : Cells) (cases : List (Nat × Proof)) :
     Option Cells :=
   let threats := Rests.threats ours
@@ -62,7 +65,8 @@ def Truthful (child : Nat → Proof → Option Cells) (attacks later) (ours thei
 theorem answerAll_sound {threats moves total}
     (checked : answerAll child ours theirs threats cases moves spare = some total) :
     total ⊆ spare ∧ ∀ reply, reply ∈ moves → ∃ cell proof more, child cell proof = some more ∧
-      total ⊆ more ∧ (reply ∈ more \ threats ∨ ∀ rest ∈ ours ++ theirs, reply ∈ rest → cell ∈ rest) := by
+      total ⊆ more ∧
+        (reply ∈ more \ threats ∨ ∀ rest ∈ ours ++ theirs, reply ∈ rest → cell ∈ rest) := by
   induction cases generalizing moves spare with
   | nil => simp only [answerAll] at checked; grind
   | cons case cases ih =>
@@ -75,7 +79,8 @@ theorem answerAll_sound {threats moves total}
     refine Classical.or_iff_not_imp_left.2 fun notSpare rest listed through => ?_
     refine Classical.byContradiction fun lacks => gone (Cells.mem_sdiff.2 ⟨?_, notSpare⟩)
     simp only [Cells.mem_inter, Cells.mem_union, undominated, Cells.mem_unionOf]
-    exact ⟨member, (List.mem_append.1 listed).imp (⟨rest, ·, by simpa [lacks]⟩) (⟨rest, ·, by simpa [lacks]⟩)⟩
+    exact ⟨member, (List.mem_append.1 listed).imp (⟨rest, ·, by simpa [lacks]⟩)
+      (⟨rest, ·, by simpa [lacks]⟩)⟩
 
 theorem unforced_sound (checked : unforced child ours theirs board free barred cases = some spare)
     (truthful : Truthful child attacks later ours theirs) {reply} (legal : reply ∉ barred) :
@@ -83,12 +88,14 @@ theorem unforced_sound (checked : unforced child ours theirs board free barred c
   simp only [unforced, Option.ite_none_left_eq_some] at checked
   obtain ⟨within, answered⟩ := answerAll_sound checked.2
   -- A reply that lies in no rest is dominated by any case at all.
-  obtain ⟨cell, proof, more, proved, fewer, answers⟩ := Classical.byCases (answered reply) fun idle => by
-    obtain ⟨_, member⟩ := Cells.exists_mem checked.1
-    obtain ⟨cell, proof, more, proved, fewer, _⟩ := answered _ member
-    refine ⟨cell, proof, more, proved, fewer, .inr fun rest listed through => absurd ?_ idle⟩
-    simp only [Cells.mem_sdiff, Cells.mem_union, Cells.mem_unionOf, id]
-    exact ⟨(List.mem_append.1 listed).elim (.inl <| .inr ⟨rest, ·, through⟩) (.inr ⟨rest, ·, through⟩), legal⟩
+  obtain ⟨cell, proof, more, proved, fewer, answers⟩ :=
+    Classical.byCases (answered reply) fun idle => by
+      obtain ⟨_, member⟩ := Cells.exists_mem checked.1
+      obtain ⟨cell, proof, more, proved, fewer, _⟩ := answered _ member
+      refine ⟨cell, proof, more, proved, fewer, .inr fun rest listed through => absurd ?_ idle⟩
+      simp only [Cells.mem_sdiff, Cells.mem_union, Cells.mem_unionOf, id]
+      exact ⟨(List.mem_append.1 listed).elim (.inl <| .inr ⟨rest, ·, through⟩)
+        (.inr ⟨rest, ·, through⟩), legal⟩
   have spares := truthful _ _ _ proved
   clear answered checked
   split at within
@@ -140,13 +147,15 @@ theorem forced_sound
     exact blocks ▸ (quiet (by grind)).blocks (by grind) (truthful _ _ _ proved)
   next => contradiction
 
+/-- **If the cases pass, we win after every legal reply**, with the same cells to spare. -/
 theorem check_sound (checked : check child ours theirs later board free barred cases = some spare)
     (truthful : Truthful child attacks later ours theirs) {reply} (legal : reply ∉ barred) :
     SparesAfter attacks later (ofRests ours) (ofRests theirs) spare reply := by
   simp only [check] at checked
   split at checked
   next isForced =>
-    simp only [Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true, List.head?_eq_some_iff] at isForced
+    simp only [Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true,
+      List.head?_eq_some_iff] at isForced
     obtain ⟨⟨⟨_, rfl⟩, threatens⟩, large⟩ := isForced
     exact forced_sound checked truthful threatens large legal
   next => exact unforced_sound checked truthful legal

@@ -7,14 +7,18 @@ two things about the score: that more cells never hurt, and which renamings leav
 -/
 namespace Simtb
 
+/-- With each cell renamed. -/
 def Position.image (position : Position) (σ : Renaming) : Position :=
   ⟨σ.image position.ours, σ.image position.theirs⟩
 
+/-- The renaming keeps the board, and which final positions suit us. -/
 def Claim.Symmetric (claim : Claim) (σ : Renaming) : Prop :=
-  σ.image claim.board = claim.board ∧ ∀ position, claim.enough (position.image σ) = claim.enough position
+  σ.image claim.board = claim.board ∧
+    ∀ position, claim.enough (position.image σ) = claim.enough position
 
 namespace ScoringJudge
 
+/-- A claim about a scoring game, with the two facts about its score. -/
 structure Context extends Claim where
   isScored : ∀ position, toClaim.verdict position = none
   monotone : ∀ worse better : Position, enough worse → worse.ours ⊆ better.ours →
@@ -24,10 +28,12 @@ structure Context extends Claim where
 
 variable (context : Context) (earlier : Earlier)
 
+/-- The position once the symmetries of a `=` have been applied, in order. -/
 def imageUnder (position : Position) : (steps : List Nat) → Option Position
   | [] => some position
   | step :: steps => do imageUnder (position.image (← context.symmetries[step]?.join).1) steps
 
+/-- Whether the words prove the position, with these turns left. -/
 def check : List Turn → Position → Proof → Bool
   | [], position, .over => context.enough position
   | .ours :: later, position, .move cell next =>
@@ -42,13 +48,15 @@ def check : List Turn → Position → Proof → Bool
   | _, _, _ => false
 termination_by structural turns => turns
 
+/-- A `position` line means just that the claim holds there. -/
 def Shows (known : Known) : Prop := context.Holds ∅ known.turns known.position
 
 variable {context earlier} {turns : List Turn} {position : Position}
 
 theorem holds_of_image {σ} (symmetric : context.Symmetric σ)
     (holds : context.Holds ∅ turns (position.image σ)) : context.Holds ∅ turns position := by
-  have free (position : Position) : context.free (position.image σ) = σ.image (context.free position) := by
+  have free (position : Position) :
+      context.free (position.image σ) = σ.image (context.free position) := by
     simp [Claim.free, Position.image, symmetric.1]
   have play (position : Position) (turn cell) :
       (position.play turn cell).image σ = (position.image σ).play turn (σ.apply cell) := by
@@ -77,13 +85,16 @@ theorem holds_of_imageUnder {steps image} (moved : imageUnder context position s
     exact holds_of_image σ.2 (ih moved)
 
 /-- The reason `score`: if the `worst` that can happen is enough, we may play anything. -/
-theorem holds_of_worst {worst : Position} (enough : context.enough worst) (fits : context.Fits turns position)
-    (ours : worst.ours ⊆ position.ours) (theirs : position.theirs ∪ context.free position ⊆ worst.theirs) :
+theorem holds_of_worst {worst : Position} (enough : context.enough worst)
+    (fits : context.Fits turns position)
+    (ours : worst.ours ⊆ position.ours)
+    (theirs : position.theirs ∪ context.free position ⊆ worst.theirs) :
     context.Holds ∅ turns position := by
   induction turns generalizing position with
   | nil => exact .outOfTurns (context.isScored _) (context.monotone _ _ enough ours (by grind))
   | cons turn later ih =>
-    have next (cell) (free : cell ∈ context.free position) : context.Holds ∅ later (position.play turn cell) := by
+    have next (cell) (free : cell ∈ context.free position) :
+        context.Holds ∅ later (position.play turn cell) := by
       apply ih fits.play <;> (try rw [Claim.free_play]) <;> clear ih <;>
         cases turn <;> simp only [Position.play] <;> grind
     cases turn
@@ -91,6 +102,7 @@ theorem holds_of_worst {worst : Position} (enough : context.enough worst) (fits 
       exact .someMove cell (context.isScored _) (by simpa) (next cell free)
     · exact .everyMove (context.isScored _) fun cell free => next cell (by simpa using free)
 
+/-- **Words that pass prove their position, if the lines above are true.** -/
 theorem check_sound {proof} (checked : check context earlier turns position proof)
     (valid : earlier.Valid context.sets (Shows context)) : context.Holds ∅ turns position := by
   induction size : turns.length using Nat.strongRecOn generalizing turns position proof with
@@ -115,6 +127,7 @@ theorem check_sound {proof} (checked : check context earlier turns position proo
     exact holds_of_worst enough (of_decide_eq_true fits) (fun _ => id) fun _ => id
   next => contradiction
 
+/-- The walk and its soundness, in the form that `Lines.lean` takes. -/
 def judge (context : Context) : Judge context.toClaim where
   Shows := Shows context
   check earlier known := check context earlier known.turns known.position

@@ -3,7 +3,8 @@ import Simtb.Theory.Avoidance
 /-!
 # Computing with traps
 
-In an avoidance game the checker holds a player's trap as their safe cells, and the rests among them.
+In an avoidance game the checker holds a player's trap as their safe cells, and the rests among
+them.
 -/
 namespace Simtb
 open Goal
@@ -16,12 +17,14 @@ structure Side where
 namespace Side
 variable {side other : Side} {cell : Nat} {s : Cells}
 
+/-- Met by any cells that the player cannot take together. -/
 def trap (side : Side) : Goal :=
   ⟨fun s => ¬ s ⊆ side.safe ∨ (ofRests side.rests).Met s,
     fun met within => met.imp (by grind) (mono _ · within)⟩
 
 theorem met_trap : side.trap.Met s ↔ ¬ s ⊆ side.safe ∨ (ofRests side.rests).Met s := Iff.rfl
 
+/-- Whether the player can take all these cells together. -/
 @[inline] def allows (side : Side) (cells : Cells) : Bool :=
   cells ⊆ side.safe && !Rests.anyWithin side.rests cells
 
@@ -53,6 +56,7 @@ theorem trap_tidy : side.tidy.trap = side.trap := by
   obtain ⟨c, _, threat⟩ : ∃ c, c ∈ s ∧ c ∈ Rests.threats side.rests := by grind
   exact .inr ⟨_, Rests.mem_threats.1 threat, by grind⟩
 
+/-- Once the player has taken a safe cell, after which others may no longer be safe. -/
 @[inline] def take (side : Side) (cell : Nat) : Side :=
   tidy ⟨side.safe \ one cell, Rests.take (one cell) side.rests⟩
 
@@ -67,6 +71,7 @@ theorem trap_take (safe : cell ∈ side.safe) :
   simp only [take, trap_tidy, met_trap, met_without, met_take, Rests.ofRests_take]
   grind
 
+/-- With each cell renamed. -/
 def image (side : Side) (σ : Renaming) : Side := ⟨σ.image side.safe, side.rests.map σ.image⟩
 
 theorem trap_image {σ} : (side.image σ).trap.through σ = side.trap := by
@@ -75,16 +80,19 @@ theorem trap_image {σ} : (side.image σ).trap.through σ = side.trap := by
   simp [image, Renaming.image_subset]
 
 /-- Whether `side` may take all that `other` may. -/
-def isFreer (side other : Side) : Bool := other.safe ⊆ side.safe && Rests.covers other.rests side.rests
+def isFreer (side other : Side) : Bool :=
+  other.safe ⊆ side.safe && Rests.covers other.rests side.rests
 
 theorem isFreer_sound (checked : side.isFreer other) : side.trap ≤ other.trap := by
   simp only [isFreer, Bool.and_eq_true, decide_eq_true_eq] at checked
   exact fun s => .imp (by grind) (Rests.covers_sound checked.2 s)
 
+/-- The side of a player who must avoid the `family`, and has `owned`. -/
 def ofSets (family : Family) (owned free : Cells) : Side := tidy ⟨free, family.rests owned free⟩
 
 theorem met_ofSets {family owned free} :
-    (ofSets family owned free).trap.Met s ↔ ¬ s ⊆ free ∨ (Goal.ofSets family.sets owned free).Met s := by
+    (ofSets family owned free).trap.Met s ↔
+      ¬ s ⊆ free ∨ (Goal.ofSets family.sets owned free).Met s := by
   simp only [ofSets, trap_tidy, met_trap, Family.ofRests_rests]
 
 end Side

@@ -3,8 +3,8 @@ import Simtb.Theory.Slots
 /-!
 # Checking the reason `slots`
 
-The slots give us our safe moves. A small search then shows that the opponent, who never gets a whole
-pair, has too few. The file says on which cells that search must split.
+The slots give us our safe moves. A small search then shows that the opponent, who never gets a
+whole pair, has too few. The file says on which cells that search must split.
 -/
 namespace Simtb
 open Goal
@@ -49,14 +49,16 @@ def short : (fuel : Nat) → Side → (count : Nat) → (splits : List Nat) → 
         if side.isExclusive group then short fuel (side.lose group) (count - 1) splits else none
       | none, cell :: splits =>
         if cell ∈ side.safe then
-          (short fuel (side.lose (one cell)) count splits).bind (short fuel (side.take cell) (count - 1))
+          (short fuel (side.lose (one cell)) count splits).bind
+            (short fuel (side.take cell) (count - 1))
         else none
       | none, [] => none
 
 theorem short_of_size (few : size side.safe < count) : side.Short count := fun _ safe =>
   Nat.lt_of_le_of_lt (Cells.size_le (Classical.byContradiction (safe ∘ .inl))) few
 
-theorem Short.of_exclusive (exclusive : side.isExclusive group) (short : (side.lose group).Short count) :
+theorem Short.of_exclusive (exclusive : side.isExclusive group)
+    (short : (side.lose group).Short count) :
     side.Short (count + 1) := by
   intro s safe
   have outside := short (s \ group) fun met =>
@@ -67,18 +69,21 @@ theorem Short.of_exclusive (exclusive : side.isExclusive group) (short : (side.l
     simp only [isExclusive, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq] at exclusive
     obtain small | ⟨two, losing⟩ := exclusive
     · omega
-    · have incomplete : ¬ group ⊆ s := fun whole => safe (.inr (mono _ (Rests.anyWithin_iff.1 losing) whole))
+    · have incomplete : ¬ group ⊆ s :=
+        fun whole => safe (.inr (mono _ (Rests.anyWithin_iff.1 losing) whole))
       obtain ⟨_, left⟩ : ∃ c, c ∈ group \ s := by simpa [Cells.subset_iff] using incomplete
       have := Cells.size_pos left
       omega
   rw [Cells.size_split s group]
   omega
 
-theorem Short.of_split {cell} (isSafe : cell ∈ side.safe) (without : (side.lose (one cell)).Short (count + 1))
+theorem Short.of_split {cell} (isSafe : cell ∈ side.safe)
+    (without : (side.lose (one cell)).Short (count + 1))
     (with_ : (side.take cell).Short count) : side.Short (count + 1) := by
   intro s safe
   by_cases member : cell ∈ s
-  · have := with_ (s \ one cell) (by simpa [trap_take isSafe, show s \ one cell ∪ one cell = s by grind])
+  · have :=
+      with_ (s \ one cell) (by simpa [trap_take isSafe, show s \ one cell ∪ one cell = s by grind])
     simpa [Cells.size_erase s cell, member]
   · exact without s (by simp [trap_lose, member, safe])
 
@@ -116,8 +121,10 @@ theorem areApart_sound {slots seen} (checked : areApart slots seen) :
   | cons slot others ih =>
     simp only [areApart, Bool.and_eq_true, decide_eq_true_eq] at checked
     obtain ⟨apart, unseen⟩ := ih checked.2
-    exact ⟨.cons (fun other listed c _ inOther => unseen other listed c inOther (by simp [*])) apart,
-      List.forall_mem_cons.2 ⟨checked.1, fun other listed c inOther _ => unseen other listed c inOther (by simp [*])⟩⟩
+    exact ⟨.cons
+      (fun other listed c _ inOther => unseen other listed c inOther (by simp [*])) apart,
+      List.forall_mem_cons.2 ⟨checked.1, fun other listed c inOther _ =>
+        unseen other listed c inOther (by simp [*])⟩⟩
 
 /-- Whether the cells that are safe for us `alone`, and the `pairs`, are slots. -/
 def areSlots (ours theirs : Side) (alone : Cells) (pairs : List Cells) : Bool :=
@@ -146,9 +153,11 @@ theorem areSlots_sound {ours theirs alone pairs most} (checked : areSlots ours t
       rw [two slot pair] at erased
       simpa using Cells.exists_mem_of_size (s := slot \ one x) (by split at erased <;> omega)
   · obtain ⟨rest, listed, held⟩ := met.resolve_left (· fun c h => isSafe c (within c h))
-    obtain ⟨pair, isPair, whole⟩ := (holdsPair rest listed).resolve_left (· fun c h => within c (held c h))
+    obtain ⟨pair, isPair, whole⟩ :=
+      (holdsPair rest listed).resolve_left (· fun c h => within c (held c h))
     have := sparse pair (List.mem_append_right _ isPair)
-    have := Cells.size_le (s := pair) (t := s ∩ pair) fun c h => Cells.mem_inter.2 ⟨held c (whole c h), h⟩
+    have := Cells.size_le (s := pair) (t := s ∩ pair)
+      fun c h => Cells.mem_inter.2 ⟨held c (whole c h), h⟩
     have := two pair isPair
     omega
   · obtain ⟨rest, listed, held⟩ := met.resolve_left (safe ∘ .inl)
@@ -174,6 +183,7 @@ theorem hasSlots_sound {attacks turns ours theirs alone pairs splits}
     Avoids attacks turns ours.trap theirs.trap := by
   simp only [hasSlots, Bool.and_eq_true, decide_eq_true_eq] at checked
   obtain ⟨⟨⟨⟨theirTurn, alternating⟩, lasts⟩, slots⟩, short⟩ := checked
-  exact .of_slots (areSlots_sound slots (Side.short_sound short)) alternating (by simp [theirTurn]) lasts
+  exact .of_slots (areSlots_sound slots (Side.short_sound short)) alternating
+    (by simp [theirTurn]) lasts
 
 end Simtb

@@ -4,8 +4,8 @@ import Simtb.Sets.Rests
 # Listing the sets of a target
 
 The rules of a proof speak of sets, but Hex is defined by adjacency, and the domination game by a
-graph. So the checker lists the minimal chains, or dominating sets, itself. It never takes the file's
-word that none is missing.
+graph. So the checker lists the minimal chains, or dominating sets, itself. It never takes the
+file's word that none is missing.
 -/
 namespace Simtb
 open Goal
@@ -65,12 +65,16 @@ theorem met_chains {neighbours : Nat → Cells} {fuel allowed frontier s}
         exact ⟨a, isFrontier, by simp [isAllowed, within a], .stop isSink⟩
       next =>
         obtain ⟨tail, isChain, rfl⟩ := List.mem_map.1 listed
-        obtain ⟨b, touches, isHeld, leads⟩ := (ih a member).1 ⟨tail, isChain, fun c h => within c (by simp [h])⟩
-        have fewer (c) (h : c ∈ s ∩ (allowed \ frontier)) : c ∈ s ∩ allowed := by clear ih agree; grind
+        obtain ⟨b, touches, isHeld, leads⟩ :=
+          (ih a member).1 ⟨tail, isChain, fun c h => within c (by simp [h])⟩
+        have fewer (c) (h : c ∈ s ∩ (allowed \ frontier)) : c ∈ s ∩ allowed := by
+          clear ih agree; grind
         exact ⟨a, isFrontier, by simp [isAllowed, within a],
-          .step ((agree a b isAllowed (Cells.mem_inter.1 (fewer b isHeld)).2).1 touches) (fewer b isHeld) (leads.mono fewer)⟩
+          .step ((agree a b isAllowed (Cells.mem_inter.1 (fewer b isHeld)).2).1 touches)
+            (fewer b isHeld) (leads.mono fewer)⟩
     · rintro ⟨first, isFrontier, isHeld, leads⟩
-      obtain ⟨a, isFrontier, isHeld, leads⟩ := (leads.last_exit frontier).elim (⟨first, isFrontier, isHeld, ·⟩) id
+      obtain ⟨a, isFrontier, isHeld, leads⟩ :=
+        (leads.last_exit frontier).elim (⟨first, isFrontier, isHeld, ·⟩) id
       rw [Cells.mem_inter] at isHeld
       have member := Cells.mem_inter.2 ⟨isFrontier, isHeld.2⟩
       by_cases isSink : sink a
@@ -79,8 +83,10 @@ theorem met_chains {neighbours : Nat → Cells} {fuel allowed frontier s}
       | stop => contradiction
       | @step _ b touches next leads =>
         obtain ⟨tail, listed, within⟩ :=
-          (ih a member).2 ⟨b, (agree a b isHeld.2 (by simp at next; exact next.2.1)).2 touches, next, leads⟩
-        exact ⟨tail ∪ one a, ⟨a, member, by simpa [isSink] using ⟨tail, listed, rfl⟩⟩, by clear ih agree; grind⟩
+          (ih a member).2 ⟨b, (agree a b isHeld.2 (by simp at next; exact next.2.1)).2 touches,
+            next, leads⟩
+        exact ⟨tail ∪ one a, ⟨a, member, by simpa [isSink] using ⟨tail, listed, rfl⟩⟩,
+          by clear ih agree; grind⟩
 
 end Chains
 
@@ -110,9 +116,11 @@ theorem met_transversals {sets s} :
       · exact ⟨part ∪ one c, ⟨part, listed, by simpa [apart] using ⟨c, member, rfl⟩⟩, by grind⟩
       · exact ⟨part, ⟨part, listed, by simp [apart]⟩, within⟩
 
+/-- Each vertex with its neighbours. A dominating set is one that meets them all. -/
 def closedNeighbourhoodsOf (cells : Nat) (adjacent : Nat → Nat → Bool) : List Cells :=
   (List.range cells).map fun a => .satisfying cells fun b => b = a || adjacent a b
 
+/-- Sets such that the target is met just if one of them is complete. -/
 def Target.toSets (cells : Nat) : Target → List Cells
   | .sets family => family.map .ofList
   | .chain adjacent source sink =>
@@ -121,18 +129,19 @@ def Target.toSets (cells : Nat) : Target → List Cells
   | .dominating adjacent => transversals (closedNeighbourhoodsOf cells adjacent)
   | .neighbourhood adjacent => Rests.minimal (closedNeighbourhoodsOf cells adjacent)
 
+/-- **No set is missing from the list, and none is wrong.** -/
 theorem Target.met_toSets {target : Target} {cells s} :
     (ofRests (target.toSets cells)).Met s ↔ target.Met cells (· ∈ s) := by
   cases target with
   | sets family => simp [toSets, Target.Met, Rests.met_ofRests_map, Cells.subset_iff]
   | chain adjacent source sink =>
     rw [toSets, met_chains (adjacent := adjacent) (by simp +contextual) (Nat.le_refl _)]
-    simp only [Target.Met, Cells.mem_satisfying, Cells.mem_inter, Cells.mem_below, decide_eq_true_eq,
-      and_comm (a := _ ∈ s)]
+    simp only [Target.Met, Cells.mem_satisfying, Cells.mem_inter, Cells.mem_below,
+      decide_eq_true_eq, and_comm (a := _ ∈ s)]
     grind only
   | dominating adjacent =>
-    simp only [toSets, met_transversals, Target.Met, closedNeighbourhoodsOf, List.forall_mem_map, List.mem_range,
-      Cells.mem_satisfying]
+    simp only [toSets, met_transversals, Target.Met, closedNeighbourhoodsOf, List.forall_mem_map,
+      List.mem_range, Cells.mem_satisfying]
     exact forall_congr' fun a => imp_congr_right fun _ => exists_congr fun b => by grind
   | neighbourhood adjacent =>
     simp [toSets, Rests.ofRests_minimal, Target.Met, closedNeighbourhoodsOf, Rests.met_ofRests_map,

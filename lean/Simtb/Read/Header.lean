@@ -22,14 +22,18 @@ inductive Assertion
 
 namespace Read
 
+/-- Why nothing is proved. A proof that is not covered may well be true. -/
 inductive Refusal
   | rejected (why : String)
   | notCovered (what : String)
 
+/-- A value, or a refusal. -/
 abbrev Reading := Except Refusal
 
+/-- Refuses the header. -/
 def reject {α} (why : String) : Reading α := throw (.rejected s!"header: {why}")
 
+/-- Refuses the header unless the condition holds. -/
 def insist (condition : Bool) (why : String) : Reading Unit := unless condition do reject why
 
 /-- The fields of a JSON object. -/
@@ -39,13 +43,17 @@ structure Fields where
 namespace Fields
 variable (fields : Fields) {α : Type}
 
-def has (key : String) : Bool := fields.all.any fun (name, value) => name = key && !value matches .null
+/-- A field that is `null` counts as absent. -/
+def has (key : String) : Bool :=
+  fields.all.any fun (name, value) => name = key && !value matches .null
 
+/-- A field that must be there. -/
 def get (key : String) (read : Json → Option α) : Reading α :=
   match (fields.all.find? (·.1 = key)).bind (read ·.2) with
   | some value => pure value
   | none => reject s!"`{key}` is missing, or is not as the format says"
 
+/-- A field that may be absent, but must be right if it is there. -/
 def get? (key : String) (read : Json → Option α) : Reading (Option α) :=
   if fields.has key then some <$> fields.get key read else pure none
 
@@ -80,7 +88,8 @@ def asPair (read : Json → Option α) : Json → Option (α × α)
   | .array #[first, second] => return (← read first, ← read second)
   | _ => none
 
-def oneOf (meanings : List (String × α)) (json : Json) : Option α := json.asString.bind (List.lookup · meanings)
+def oneOf (meanings : List (String × α)) (json : Json) : Option α :=
+  json.asString.bind (List.lookup · meanings)
 
 def asPlayer : Json → Option Player := oneOf [("first", .first), ("second", .second)]
 
@@ -93,20 +102,27 @@ end Json
 structure Numbering where
   numbers : Std.HashMap String Nat
 
+/-- From the field `cells`. -/
 def Numbering.read (fields : Fields) : Reading Numbering := do
   let names ← fields.get "cells" (Json.asList Json.asString)
   let numbers := Std.HashMap.ofList names.zipIdx
-  insist (numbers.size = names.length && names.length ≤ 256) "`cells` must be different, and at most 256"
+  insist (numbers.size = names.length && names.length ≤ 256)
+    "`cells` must be different, and at most 256"
   return ⟨numbers⟩
 
+/-- A list of names, in its order. -/
 def Numbering.list (numbering : Numbering) : Json → Option (List Nat) :=
   Json.asList fun name => name.asString.bind (numbering.numbers[·]?)
 
-def Numbering.set (numbering : Numbering) (json : Json) : Option Cells := (numbering.list json).map .ofList
+/-- A list of names, as a set. -/
+def Numbering.set (numbering : Numbering) (json : Json) : Option Cells :=
+  (numbering.list json).map .ofList
 
+/-- The field `symmetries`, which is all that a theorem takes from a header. -/
 def readSymmetries (fields : Fields) (numbering : Numbering) : Reading Hints.Symmetries :=
   return ((← fields.get "symmetries" (Json.asList numbering.list)).map List.toArray).toArray
 
+/-- The game that the file states, and what it asserts of it. -/
 structure Header where
   name : String
   cells : Nat
@@ -120,6 +136,7 @@ structure Header where
   symmetries : Hints.Symmetries
   assertion : Assertion
 
+/-- A fixed order, in which families can be compared. -/
 def sortSets (sets : List Cells) : List Cells := sets.mergeSort (·.bits ≤ ·.bits)
 
 /-- Gives the version, unless the file is of a kind that the checker does not cover. -/
@@ -134,6 +151,7 @@ def readVersion (fields : Fields) : Reading Nat := do
   insist (!fields.has "bias") "`bias` needs a `way`"
   return version
 
+/-- From `completing`, `scoring` and `lead`. -/
 def readEnding (fields : Fields) (outOfTurns : Result) : Reading Ending := do
   let ending ← fields.get "completing" (Json.oneOf [("wins", Ending.race), ("loses", .avoidance)])
   let lead ← fields.get? "lead" Json.asInt
@@ -144,6 +162,7 @@ def readEnding (fields : Fields) (outOfTurns : Result) : Reading Ending := do
   insist (lead.isSome = outOfTurns.isSome) "a scoring game can be drawn just if it has no `lead`"
   return .scoring scoring lead
 
+/-- From `winner`, `plies` and `value`. -/
 def readAssertion (fields : Fields) (version : Nat) (ending : Ending) (outOfTurns : Result) :
     Reading Assertion := do
   let winner ← fields.get "winner" Json.asResult
@@ -151,7 +170,8 @@ def readAssertion (fields : Fields) (version : Nat) (ending : Ending) (outOfTurn
   let value ← if version ≥ 3 then fields.get? "value" Json.asInt else pure none
   insist (winner.isSome || outOfTurns.isNone) "this game cannot be drawn"
   match ending, winner, plies, value with
-  | .scoring .., _, some _, _ | _, none, some _, _ => reject "a draw and a scoring game take no `plies`"
+  | .scoring .., _, some _, _ | _, none, some _, _ =>
+    reject "a draw and a scoring game take no `plies`"
   | .scoring scoring lead, _, _, some value =>
     let isDrawn := lead.isNone && value = 0
     let ahead := if value ≥ lead.getD 0 then Player.first else .second
@@ -162,6 +182,7 @@ def readAssertion (fields : Fields) (version : Nat) (ending : Ending) (outOfTurn
   | _, some player, none, _ => return .wins player
   | _, none, none, _ => return .drawn
 
+/-- Only a set that scores may be empty or repeated, and symmetries must be true ones. -/
 def Header.checkSets (header : Header) (version : Nat) : Reading Unit := do
   let families := [header.sets.1, header.sets.2]
   unless version ≥ 3 && header.ending matches .scoring .sets _ do
@@ -173,6 +194,7 @@ def Header.checkSets (header : Header) (version : Nat) : Reading Unit := do
     insist (images.size = header.cells && (Renaming.ofImages images).any keeps)
       "a symmetry is not a permutation of the cells that keeps the rules"
 
+/-- There must be a legal move at every turn, or a win could be won by default. -/
 def Header.checkTurns (header : Header) (starter : Option Player) : Reading Unit := do
   let (first, second) := header.start
   let free := header.cells - size first - size second
@@ -184,6 +206,7 @@ def Header.checkTurns (header : Header) (starter : Option Player) : Reading Unit
   insist (starter.all fun starter => header.turns.head?.all (· = starter))
     "`to_move` is not the first of `turns`"
 
+/-- Reads and tests the whole header. -/
 def Header.read (fields : Fields) : Reading Header := do
   let version ← readVersion fields
   let numbering ← Numbering.read fields
@@ -194,7 +217,8 @@ def Header.read (fields : Fields) : Reading Header := do
   let header : Header := {
     cells, ending, outOfTurns
     name := ← fields.get "game" Json.asString
-    sets := ← fields.get "sets" (Json.asPair fun family => (family.asList numbering.set).map sortSets)
+    sets := ← fields.get "sets"
+      (Json.asPair fun family => (family.asList numbering.set).map sortSets)
     turns := ← fields.get "turns" (Json.asList Json.asPlayer)
     start := ← fields.get "start" (Json.asPair numbering.set)
     barred := firstMoves.elim ∅ (.below cells \ ·)

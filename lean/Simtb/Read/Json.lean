@@ -6,6 +6,7 @@ Lean's own reader would keep just one of two equal keys, and a header with both 
 -/
 namespace Simtb.Read
 
+/-- An object keeps its fields in order, repeats included. -/
 inductive Json
   | null
   | integer (value : Int)
@@ -18,6 +19,7 @@ inductive Json
 
 namespace Json
 
+/-- A certificate's JSON runs over many lines, so line breaks count as space. -/
 def skipSpace : Parser Unit := skipWhile fun b => b = 32 || b = 9 || b = 10 || b = 13
 
 /-- The four digits after `\u`. -/
@@ -62,6 +64,7 @@ def separated {α} (item : Parser α) (closer : Char) : Parser (Array α) := do
   expect closer
   return items
 
+/-- An integer, or some other number. -/
 def numeral : Parser Json := do
   let isNegative ← accept '-'
   let size : Int ← number

@@ -22,6 +22,7 @@ def sidesOf (word : String) : Option (List Nat) :=
   | [side, times] => return List.replicate (← numberAfter "" times) (← numberAfter "" side)
   | _ => (word.splitOn "x").mapM (numberAfter "")
 
+/-- A graph that the statement spells out, since the specification has no name for it. -/
 def graphOfEdges (n : Nat) (edges : List (Nat × Nat)) : Term Graph :=
   ⟨.ofEdges n edges, s!"(.ofEdges {n} {edges})"⟩
 
@@ -31,11 +32,15 @@ def graph6 (text : String) : Option (Term Graph) := do
   guard (n ≤ 62)
   let bits := sextets.flatMap fun sextet => (List.range 6).map fun i => sextet.testBit (5 - i)
   let pairs := (List.range n).flatMap fun b => (List.range b).map (·, b)
-  return graphOfEdges n ((pairs.zip bits).filterMap fun (pair, isEdge) => if isEdge then pair else none)
+  return graphOfEdges n
+    ((pairs.zip bits).filterMap fun (pair, isEdge) => if isEdge then pair else none)
 
+/-- Numbered as simtb does: round the outside, and then the inside. -/
 def petersen : Term Graph :=
-  graphOfEdges 10 <| (List.range 5).flatMap fun i => [(i, (i + 1) % 5), (i, i + 5), (i + 5, (i + 2) % 5 + 5)]
+  graphOfEdges 10 <| (List.range 5).flatMap fun i =>
+    [(i, (i + 1) % 5), (i, i + 5), (i + 5, (i + 2) % 5 + 5)]
 
+/-- A path, a cycle, a complete graph, Petersen's, a product of those, or a graph6 string. -/
 def graphNamed (word : String) : Option (Term Graph) := do
   if word.startsWith "g6=" then return ← graph6 (word.drop 3).copy
   let factor (word : String) : Option (Term Graph) :=
@@ -50,7 +55,8 @@ def graphNamed (word : String) : Option (Term Graph) := do
 /-- The board and the target, which come after the rules. -/
 def boardAndTarget (name : String) : Option (String × String) :=
   let short := name.toLower
-  match (name.splitOn ":").filter fun word => !word.startsWith "bias=" && !word.startsWith "need=" with
+  let isSuffix (word : String) := word.startsWith "bias=" || word.startsWith "need="
+  match (name.splitOn ":").filter (!isSuffix ·) with
   | [_] =>
     if short = "sim" then ("k6", "k3")
     else if short = "qubic" then ("4x4x4", "")
@@ -67,12 +73,15 @@ def dominatedGraph (name : String) : Option (Term Graph) := do
   guard (target.toLower = "dominating-set")
   graphNamed board
 
+/-- The dominating sets. -/
 def dominatorsArena (graph : Term Graph) : Term Arena :=
   ⟨dominatingSets graph.value, s!"(dominatingSets {graph.text})"⟩
 
+/-- The closed neighbourhoods. -/
 def stallersArena (graph : Term Graph) : Term Arena :=
   ⟨closedNeighbourhoods graph.value, s!"(closedNeighbourhoods {graph.text})"⟩
 
+/-- `n` choose `k`. -/
 def binomial (n k : Nat) : Nat := (List.range k).foldl (fun count i => count * (n - i) / (i + 1)) 1
 
 /-- The arenas that a name may mean. The header has so many `cells` and `sets`, and those rule out
@@ -91,8 +100,10 @@ def arenasNamed (name : String) (cells sets : Nat) : List (Term Arena) := Id.run
     unless rows * columns = cells && cells ≤ 56 do return []
     return [⟨hex rows columns, s!"(hex {rows} {columns})"⟩,
       ⟨hexAcross rows columns, s!"(hexAcross {rows} {columns})"⟩]
-  let some sides := (sidesOf board).filter fun sides => sides.prod = cells && sides.length ≤ 8 | return []
-  if let some k := numberAfter "ap" target then return [⟨progressions cells k, s!"(progressions {cells} {k})"⟩]
+  let some sides := (sidesOf board).filter fun sides => sides.prod = cells && sides.length ≤ 8
+    | return []
+  if let some k := numberAfter "ap" target then
+    return [⟨progressions cells k, s!"(progressions {cells} {k})"⟩]
   let some k := if target = "" then sides.max? else numberAfter "" target | return []
   return [⟨inARow sides k, s!"(inARow {sides} {k})"⟩]
 

@@ -11,6 +11,7 @@ abbrev Parser := ReaderT ByteArray (EStateM Unit Nat)
 
 instance {α} : Inhabited (Parser α) := ⟨throw ()⟩
 
+/-- An ASCII character. -/
 @[inline] def byte (char : Char) : UInt8 := char.toUInt8
 
 /-- The file is taken to end in line breaks. -/
@@ -23,20 +24,27 @@ instance {α} : Inhabited (Parser α) := ⟨throw ()⟩
     if test bytes[place] then endOfRun bytes test (place + 1) else place
   else place
 
+/-- The next byte, which stays unread. -/
 @[inline] def peek : Parser UInt8 := fun bytes => return byteAt bytes (← get)
 
+/-- Reads a byte. -/
 @[inline] def advance : Parser Unit := modify (· + 1)
 
-@[inline] def skipWhile (test : UInt8 → Bool) : Parser Unit := fun bytes => modify (endOfRun bytes test)
+/-- Reads all the bytes that pass the test. -/
+@[inline] def skipWhile (test : UInt8 → Bool) : Parser Unit :=
+  fun bytes => modify (endOfRun bytes test)
 
+/-- Fails unless the condition holds. -/
 @[inline] def require (condition : Bool) : Parser Unit := unless condition do throw ()
 
 /-- Reads this character, if it comes next. -/
 @[inline] def accept (char : Char) : Parser Bool := do
   if (← peek) = byte char then advance; return true else return false
 
+/-- Reads this character, or fails. -/
 @[inline] def expect (char : Char) : Parser Unit := do require (← accept char)
 
+/-- Whether the `text` stands at that place. -/
 def isPrefixAt (text bytes : @& ByteArray) (place : Nat) : Bool :=
   text.size.all fun i _ => byteAt bytes (place + i) = text[i]
 
@@ -59,6 +67,7 @@ def digits (bytes : @& ByteArray) (base place stop value : Nat) : Nat :=
     digits bytes base (place + 1) stop (value * base + digit.toNat)
   else value
 
+/-- A number of at most `longest` digits, so that no file can make one that is huge. -/
 @[inline] def numberIn (base longest : Nat) (test : UInt8 → Bool) : Parser Nat := fun bytes => do
   let start ← get
   let stop := endOfRun bytes test start
@@ -66,8 +75,10 @@ def digits (bytes : @& ByteArray) (base place stop value : Nat) : Nat :=
   set stop
   return digits bytes base start stop 0
 
+/-- In decimal. -/
 def number : Parser Nat := numberIn 10 18 isDigit
 
+/-- In hexadecimal, of at most 256 bits. -/
 def hexNumber : Parser Nat := numberIn 16 64 isHexDigit
 
 end Simtb.Read

@@ -19,6 +19,7 @@ def scoringText : Scoring → String
   | .clique => ".clique"
   | .degree => ".degree"
 
+/-- A negative number needs brackets to stand as an argument. -/
 def integerText (value : Int) : String := if value < 0 then s!"({value})" else s!"{value}"
 
 def endingText : Ending → String
@@ -61,6 +62,7 @@ def usualRules (ending : Ending) (firstHas secondHas : Bool) : Term (Arena → G
   | .race, _, _ => ⟨achieve, "achieve"⟩
   | .scoring scoring _, _, _ => ⟨score scoring, s!"score {scoringText scoring}"⟩
 
+/-- Breaker and Enforcer have none. -/
 def hasSets (arena : Term Arena) : Bool := !arena.value.target matches .sets []
 
 /-- The game in which the players have these arenas, and all else is as in the header. -/
@@ -69,7 +71,8 @@ def Header.game (header : Header) (first second : Term Arena) : Term Game :=
   let arena := if hasSets first then first else second
   let usual := rules.value arena.value
   let usualText := match arena.text.splitOn " " with
-    | ["(cliques", n, "3)"] => if rules.text = "avoid" then s!"sim {n}" else s!"{rules.text} {arena.text}"
+    | ["(cliques", n, "3)"] =>
+      if rules.text = "avoid" then s!"sim {n}" else s!"{rules.text} {arena.text}"
     | _ => s!"{rules.text} {arena.text}"
   let game : Game := {
     cells := header.cells
@@ -114,6 +117,7 @@ def Header.domination (header : Header) (first second : Term Arena) : Option The
   guard (game.value.dual.outOfTurns = header.outOfTurns)
   return ⟨.winsByDual winner, game, true⟩
 
+/-- The statement, with named arenas wherever they have the header's sets. -/
 def Header.thesis (header : Header) : Thesis :=
   let (first, isFirstNamed) := header.arena header.sets.1
   let (second, isSecondNamed) :=
@@ -129,6 +133,7 @@ def propositionText : Assertion → String
   | .drawn => "Drawn"
   | .value scoring value => s!"HasValue {scoringText scoring} {integerText value}"
 
+/-- The first argument of `accepts_sound`. -/
 def assertionText : Assertion → String
   | .wins player => s!"(.wins {playerText player})"
   | .winsByDual player => s!"(.winsByDual {playerText player})"

@@ -14,6 +14,7 @@ structure Viewpoint where
   /-- The sets that would end the game, if we completed one. -/
   ending : List Cells
 
+/-- What is needed to read any line. -/
 structure Setting where
   cells : Nat
   board : Cells
@@ -30,27 +31,33 @@ def endWord : Parser Unit := do
   require (isSpace next || next = byte '\n')
   skipWhile isSpace
 
+/-- Reads something that makes up a whole word. -/
 @[inline] def word {α} (parser : Parser α) : Parser α := do
   let value ← parser
   endWord
   return value
 
+/-- Reads this word, if it comes next. -/
 @[inline] def keyword (text : String) : Parser Bool := do
   if ← acceptText text then endWord; return true else return false
 
 @[inline] def atEndOfLine : Parser Bool := return (← peek) = byte '\n'
 
+/-- Fails for a cell that is not on the board. -/
 @[inline] def onBoard (cell : Nat) : Parser Nat := do
   require (cell < setting.cells)
   return cell
 
+/-- The number of a cell. -/
 @[inline] def cell : Parser Nat := do onBoard setting (← number)
 
+/-- A set of cells, in hexadecimal. -/
 def cellSet : Parser Cells := do
   let cells : Cells := ⟨← word hexNumber⟩
   require (cells ⊆ setting.board)
   return cells
 
+/-- `first` or `second` -/
 def player : Parser Player := do
   if ← keyword "first" then return .first
   require (← keyword "second")
@@ -61,11 +68,13 @@ def player : Parser Player := do
     Parser (List α) := do
   if ← more then many more item ((← item) :: found) else return found.reverse
 
+/-- An item for each word that is left. -/
 @[inline] def restOfLine {α} (item : Parser α) : Parser (List α) :=
   many (return !(← atEndOfLine)) (word item)
 
 /-! ## Lemmas -/
 
+/-- `3-5` -/
 def cellPair : Parser (Nat × Nat) := do
   let a ← cell setting
   expect '-'
@@ -75,14 +84,17 @@ def cellPair : Parser (Nat × Nat) := do
 @[inline] def atPair : Parser Bool := fun bytes =>
   return byteAt bytes (endOfRun bytes isDigit (← get)) = byte '-'
 
+/-- A word of `block`: `3-5` or `12`. -/
 def pairOrLine : Parser ((Nat × Nat) ⊕ Nat) := do
   let first ← number
   if ← accept '-' then return .inl (← onBoard setting first, ← cell setting) else return .inr first
 
+/-- A word of `cases`: `4:12` or `15`. -/
 def case : Parser (Cells × Nat) := do
   let first ← number
   if ← accept ':' then return (one (← onBoard setting first), ← number) else return (∅, first)
 
+/-- The end of `like`. It gives `none` where no cell moves, since that is quicker to check. -/
 def relabelling : Parser (Option Renaming) := do
   if ← atPair then
     let (a, b) ← word (cellPair setting)
@@ -92,6 +104,7 @@ def relabelling : Parser (Option Renaming) := do
   let some σ := Renaming.ofImages images | throw ()
   return some σ
 
+/-- The words that prove a lemma. -/
 def rule : Parser Rule := do
   if ← keyword "block" then
     let words ← restOfLine (pairOrLine setting)
@@ -104,6 +117,7 @@ def rule : Parser Rule := do
   require (← keyword "done")
   return .done
 
+/-- What follows `maker` or `breaker`. -/
 def lemma (makerWins : Bool) : Parser Line := do
   let statement : Statement := ⟨← player, makerWins, ← cellSet setting, ← cellSet setting⟩
   require (Disjoint statement.owned statement.zone)
@@ -114,6 +128,7 @@ def lemma (makerWins : Bool) : Parser Line := do
 /-- After a comma, whether another number follows. A list may end in a comma. -/
 @[inline] def afterComma : Parser Bool := accept ',' <&&> return isDigit (← peek)
 
+/-- `a,b,c,d,…`, which pairs `a` with `b`, and `c` with `d`. -/
 def pairs : Parser (List (Nat × Nat)) :=
   many (return isDigit (← peek)) do
     let a ← cell setting
@@ -154,24 +169,31 @@ def proof (viewpoint : Viewpoint) : List Turn → (ours : Cells) → (hasMoved :
     if ← keyword "score" then return .score
     return .over
 
+/-- A side, which must have a claim. -/
 def viewpoint : Parser Viewpoint := do
   let side ← player
   let some viewpoint := setting.viewpoints.find? (·.side = side) | throw ()
   return viewpoint
 
+/-- What follows `position`. -/
 def position : Parser Line := do
   let viewpoint ← viewpoint setting
   let position := viewpoint.side.position (← cellSet setting) (← cellSet setting)
   let spare := setting.board \ (← cellSet setting)
   let taken (position : Position) := size position.ours + size position.theirs
   let turns := viewpoint.turns.drop (taken position - taken viewpoint.start)
-  require (Disjoint position.ours position.theirs && taken viewpoint.start ≤ taken position && turns ≠ [])
-  return .position viewpoint.side ⟨turns, position, spare⟩ (← proof setting viewpoint turns position.ours false)
+  require (Disjoint position.ours position.theirs)
+  require (taken viewpoint.start ≤ taken position && turns ≠ [])
+  let words ← proof setting viewpoint turns position.ours false
+  return .position viewpoint.side ⟨turns, position, spare⟩ words
 
+/-- What follows `claim`. -/
 def claim : Parser Line := do
   let viewpoint ← viewpoint setting
-  return .claim viewpoint.side (← proof setting viewpoint viewpoint.turns viewpoint.start.ours false)
+  return .claim viewpoint.side
+    (← proof setting viewpoint viewpoint.turns viewpoint.start.ours false)
 
+/-- A whole line. -/
 def line : Parser Line := do
   skipWhile isSpace
   let line ←
@@ -183,6 +205,7 @@ def line : Parser Line := do
   require (← atEndOfLine)
   return line
 
+/-- The line that starts at `place`, if it can be read. -/
 def lineAt (bytes : ByteArray) (place : Nat) : Option Line := (line setting bytes).run' place
 
 /-- The places at which the lines after the one that holds `place` start. -/

@@ -6,6 +6,7 @@ is one machine word. Other files see only membership and size, and never the bit
 -/
 namespace Simtb
 
+/-- A finite set of cells. -/
 structure Cells where
   bits : Nat
   deriving Inhabited
@@ -23,12 +24,14 @@ instance : HasSubset Cells := ⟨fun s t => ∀ c, c ∈ s → c ∈ t⟩
 /-- A table, since Lean's shift to the left is slow. -/
 def powersOfTwo : Array Nat := Array.ofFn (n := 256) (2 ^ ·.val)
 
+/-- The set of one cell. -/
 @[inline] def one (cell : Nat) : Cells :=
   ⟨if inTable : cell < powersOfTwo.size then powersOfTwo[cell] else 2 ^ cell⟩
 
 /-- The cells from 0 up to, and not including, `count`. -/
 def below (count : Nat) : Cells := ⟨2 ^ count - 1⟩
 
+/-- The sets have no cell in common. -/
 def Disjoint (s t : Cells) : Prop := ∀ c, c ∈ s → c ∉ t
 
 theorem mem_def : c ∈ s ↔ s.bits.testBit c := Iff.rfl
@@ -72,6 +75,7 @@ theorem exists_mem (nonempty : s ≠ ∅) : ∃ c, c ∈ s := by simpa [eq_empty
 
 /-! ## Size -/
 
+/-- The plain way to count, which the proofs use. -/
 def countBits (bits : Nat) : Nat := if bits = 0 then 0 else bits % 2 + countBits (bits / 2)
 
 theorem countBits_step (bits : Nat) : countBits bits = bits % 2 + countBits (bits / 2) := by
@@ -88,6 +92,7 @@ theorem countBits_split (width bits : Nat) :
     rw [countBits_step bits, ih (bits / 2), countBits_step (bits % 2 ^ (width + 1)), Nat.pow_succ',
       Nat.mod_mul_right_mod, Nat.mod_mul_right_div_self, Nat.div_div_eq_div_mul, Nat.add_assoc]
 
+/-- A table, for the quick way. -/
 def countsOfTwelveBits : Array Nat := Array.ofFn (n := 4096) (countBits ·.val)
 
 /-- Adds the number of bits to `sum`, twelve bits at a time. -/
@@ -95,6 +100,7 @@ def addBits (bits sum : Nat) : Nat :=
   if bits = 0 then sum else addBits (bits >>> 12) (sum + countsOfTwelveBits.getD (bits &&& 4095) 0)
 decreasing_by omega
 
+/-- The number of cells. -/
 @[inline] def size (s : Cells) : Nat := addBits s.bits 0
 
 theorem addBits_eq (bits sum : Nat) : addBits bits sum = sum + countBits bits := by
@@ -186,10 +192,12 @@ theorem eq_one_of_size (small : size s ≤ 1) (member : c ∈ s) : s = one c := 
 /-- A de Bruijn sequence: its top six bits are different after each of the 64 shifts. -/
 @[inline] def deBruijn : UInt64 := 0x03f79d71b4cb0a89
 
+/-- Which shift of `deBruijn` gives each value of the top six bits. -/
 def shiftsByTopBits : Array Nat :=
   (List.range 64).foldl (init := Array.replicate 64 0) fun table shift =>
     table.set! ((deBruijn <<< shift.toUInt64) >>> 58).toNat shift
 
+/-- Multiplying by the lowest bit alone is a shift, which the table then names. -/
 @[inline] def guessLowest (bits : Nat) : Nat :=
   let word := bits.toUInt64
   if word = 0 then (bits ^^^ (bits - 1)).log2
@@ -209,6 +217,7 @@ theorem lowest_mem (nonempty : s ≠ ∅) : s.lowest ∈ s := by
 theorem size_erase_lowest (nonempty : s ≠ ∅) : size (s \ one s.lowest) < size s := by
   simp [size_erase s s.lowest, lowest_mem nonempty]
 
+/-- The members, from the lowest. -/
 def toList (s : Cells) : List Nat :=
   if _nonempty : s = ∅ then [] else s.lowest :: toList (s \ one s.lowest)
 termination_by size s
@@ -241,6 +250,7 @@ theorem mem_mapOnto {f found} : c ∈ mapOnto f s found ↔ c ∈ found ∨ ∃ 
       c ∈ start ∨ ∃ x ∈ list, c ∈ part x by simp [unionOf, this]
   induction list <;> simp [*, or_assoc]
 
+/-- The set of these cells. -/
 def ofList (list : List Nat) : Cells := unionOf list one
 
 @[simp, grind =] theorem mem_ofList {list} : c ∈ ofList list ↔ c ∈ list := by simp [ofList]

@@ -31,6 +31,7 @@ def take (A : Goal) (cells : Cells) : Goal :=
 def block (A : Goal) (cells : Cells) : Goal :=
   ⟨fun s => A.Met (s \ cells), fun met _ => A.mono met (by grind)⟩
 
+/-- To meet one of two goals. -/
 def either (A B : Goal) : Goal :=
   ⟨fun s => A.Met s ∨ B.Met s, fun met within => met.imp (A.mono · within) (B.mono · within)⟩
 
@@ -82,6 +83,7 @@ theorem LeWithin.take {c} (le : LeWithin (k + 1) A B) :
 theorem LeWithin.block (le : LeWithin k A B) : LeWithin k (A.block x) (B.block x) :=
   fun s small => le _ (Nat.le_trans (Cells.size_le (by grind)) small)
 
+/-- No cells at all would meet it: the player has no rests. -/
 def Hopeless (A : Goal) : Prop := ∀ s, ¬ A.Met s
 
 /-- No cell outside `zone` matters. -/

@@ -9,6 +9,7 @@ branch if one of those is blocked. This works best if the sets are sorted.
 namespace Simtb
 open Goal
 
+/-- A tree of sets. -/
 inductive Index
   | leaf (sets : List Cells)
   | branch (shared : Cells) (left right : Index)
@@ -16,15 +17,18 @@ inductive Index
 namespace Index
 variable {index : Index} {cells set : Cells}
 
+/-- All the sets in the tree. -/
 def sets : Index → List Cells
   | leaf sets => sets
   | branch _ left right => left.sets ++ right.sets
 
+/-- Each branch's sets do hold its `shared` cells. -/
 def Valid : Index → Prop
   | leaf _ => True
   | branch shared left right =>
     left.Valid ∧ right.Valid ∧ ∀ set ∈ left.sets ++ right.sets, shared ⊆ set
 
+/-- The cells that lie in every set. -/
 def sharedBy (sets : List Cells) : Cells :=
   let all := unionOf sets id
   all \ unionOf sets (all \ ·)

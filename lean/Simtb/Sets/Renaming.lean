@@ -19,11 +19,13 @@ attribute [simp, grind =] Renaming.undo_apply Renaming.apply_undo
 namespace Renaming
 variable {σ : Renaming} {s t : Cells} {c : Nat}
 
+/-- The renaming that undoes it. -/
 def inverse (σ : Renaming) : Renaming := ⟨σ.undo, σ.apply, σ.apply_undo, σ.undo_apply⟩
 
 @[simp, grind =] theorem inverse_apply : σ.inverse.apply c = σ.undo c := rfl
 @[simp, grind =] theorem inverse_undo : σ.inverse.undo c = σ.apply c := rfl
 
+/-- Exchanges two cells, and leaves the others. -/
 def exchange (a b : Nat) : Renaming :=
   let swap c := if c = a then b else if c = b then a else c
   ⟨swap, swap, by grind, by grind⟩
@@ -31,9 +33,11 @@ def exchange (a b : Nat) : Renaming :=
 /-- A table leaves alone the cells beyond its end. -/
 @[inline] def lookUp (table : Array Nat) (cell : Nat) : Nat := table.getD cell cell
 
+/-- The inverse, if the images are a permutation. `areInverse` finds out. -/
 def inverseTable (images : Array Nat) : Array Nat :=
   images.size.fold (init := images) fun cell _ table => table.setIfInBounds images[cell] cell
 
+/-- Whether each table undoes the other. -/
 def areInverse (f g : Array Nat) : Bool :=
   f.size = g.size &&
     f.size.all fun c _ => lookUp g (lookUp f c) = c && lookUp f (lookUp g c) = c
@@ -54,6 +58,7 @@ def ofImages (images : Array Nat) : Option Renaming :=
       (areInverse_sound checked · |>.2)⟩
   else none
 
+/-- The set of the members' images. -/
 def image (σ : Renaming) (s : Cells) : Cells := s.mapOnto σ.apply ∅
 
 @[simp, grind =] theorem mem_image : c ∈ σ.image s ↔ σ.undo c ∈ s := by

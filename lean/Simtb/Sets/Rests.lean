@@ -22,6 +22,7 @@ theorem met_ofRests_map {α} {list : List α} {f} :
   simp only [met_ofRests, List.mem_map]
   grind only
 
+/-- After the player has taken these cells, no rest lacks them. -/
 def take (cells : Cells) : List Cells → List Cells
   | [] => []
   | rest :: others => rest \ cells :: take cells others
@@ -32,6 +33,7 @@ theorem ofRests_take : ofRests (take cells rests) = (ofRests rests).take cells :
   ext s
   simp [eq, met_ofRests_map, met_ofRests (rests := rests), this]
 
+/-- After the opponent has taken these cells, the rests through them are gone. -/
 def block (cells : Cells) (rests : List Cells) : List Cells := rests.filter (Disjoint · cells)
 
 theorem ofRests_block : ofRests (block cells rests) = (ofRests rests).block cells := by
@@ -111,7 +113,8 @@ theorem ofRests_minimal : ofRests (minimal rests) = ofRests rests := by
   | cons rest others ih => simp [met_insertMinimal, ih]
 
 /-- The cells that complete a rest alone. -/
-def threats (rests : List Cells) : Cells := unionOf rests fun rest => if size rest ≤ 1 then rest else ∅
+def threats (rests : List Cells) : Cells :=
+  unionOf rests fun rest => if size rest ≤ 1 then rest else ∅
 
 theorem mem_threats {c} : c ∈ threats rests ↔ one c ∈ rests := by
   simp only [threats, Cells.mem_unionOf]

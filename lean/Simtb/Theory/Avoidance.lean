@@ -94,7 +94,8 @@ theorem mono (avoids : Avoids attacks turns A B) (ours : A' ≤ A) (theirs : B �
   | cons turn later ih =>
     cases turn
     · obtain ⟨c, safe, next⟩ := avoids
-      exact ⟨c, mt (ours _) safe, ih next (fun _ => .imp_right (ours _)) fun _ => .imp_right (theirs _)⟩
+      exact ⟨c, mt (ours _) safe, ih next (fun _ => .imp_right (ours _))
+        fun _ => .imp_right (theirs _)⟩
     · exact fun c safe => ih (avoids c (mt (theirs _) safe)) (fun _ => .imp_right (ours _))
         fun _ => .imp_right (theirs _)
 
@@ -143,7 +144,8 @@ theorem of_count {kept contested counted others sure most ahead}
         Nat.le_trans (Cells.size_pos (c := c) (by simpa)) (count.bound _ safe)
       have := inner c
       have := outer c
-      refine ih (ahead := 1) (sure := sure) (most := most - 1) count.afterTheirs ?_ (by omega) ?_ ?_ ?_
+      refine ih (ahead := 1) (sure := sure) (most := most - 1) count.afterTheirs ?_
+        (by omega) ?_ ?_ ?_
       all_goals clear ih count inner outer; grind only [= List.head?_cons]
 
 end Avoids

@@ -10,6 +10,7 @@ full board one of them is met. So the games have the same winner, though not the
 -/
 namespace Simtb
 
+/-- The cells that nobody holds. -/
 def Game.free (game : Game) (board : Board) : Cells := .satisfying game.cells (board · = none)
 
 /-- `game` is a race that only `maker` can end, and `dual` one that only the other can. -/
@@ -81,6 +82,7 @@ theorem good_of_ended (are : Dual game dual maker) (forces : dual.Forces side go
     exact ih c ((are.legal ..).2.2 free) ((are.kept _ _ c (is_none free)).1 ended)
       (fills_give fills free)
 
+/-- A strategy for the dual game serves in the game itself, until either is over. -/
 theorem forces (are : Dual game dual maker) (forces : dual.Forces side good turns board)
     (fills : turns.length = size (game.free board)) : game.Forces side good turns board := by
   induction size : turns.length using Nat.strongRecOn generalizing turns board with
@@ -92,7 +94,8 @@ theorem forces (are : Dual game dual maker) (forces : dual.Forces side good turn
   cases forces with
   | ended player over _ isGood =>
     obtain rfl := (player.eq_or_other maker).resolve_left fun same => (are.alone _).2 (same ▸ over)
-    exact are.forces_of_dual_ended over fills (by simpa [Game.winnerIfEndedBy, are.races] using isGood)
+    exact are.forces_of_dual_ended over fills
+      (by simpa [Game.winnerIfEndedBy, are.races] using isGood)
   | outOfTurns isOpen => exact absurd ((are.decisive _ fills.symm).resolve_left ended) (isOpen _)
   | someMove c _ legal next =>
     have free := (are.legal ..).2.1 legal
@@ -124,7 +127,8 @@ theorem Dual.of_domination {game dual : Game} {maker : Player} {adjacent}
       dual.target maker = .sets [] ∧ dual.target maker.other = .neighbourhood adjacent) :
     Dual game dual maker := by
   have differ : maker.other ≠ maker := Player.other_ne
-  have two (owner : Option Player) : owner = none ∨ owner = some maker ∨ owner = some maker.other := by
+  have two (owner : Option Player) :
+      owner = none ∨ owner = some maker ∨ owner = some maker.other := by
     cases owner <;> simp [Player.eq_or_other]
   refine ⟨races, outOfTurns, by simp [Game.Legal, Game.free, board], ?_, ?_, ?_, ?_⟩ <;>
     simp only [Game.EndedBy, races, targets, Target.Met, board, Board.held, Board.give,
@@ -137,24 +141,28 @@ theorem Dual.of_domination {game dual : Game} {maker : Player} {adjacent}
     have := held b onBoard near
     grind only
   · refine fun board full => Classical.or_iff_not_imp_right.2 fun noNeighbourhood a onBoard => ?_
-    obtain ⟨b, onBoard, near, notHeld⟩ : ∃ b < game.cells, (b = a ∨ adjacent a b) ∧ board b ≠ some maker.other := by
+    obtain ⟨b, onBoard, near, notHeld⟩ :
+        ∃ b < game.cells, (b = a ∨ adjacent a b) ∧ board b ≠ some maker.other := by
       simpa using fun held => noNeighbourhood ⟨a, onBoard, held⟩
     have taken : board b ≠ none := fun free =>
       Nat.ne_of_gt (Cells.size_pos (c := b) (by simp [Game.free, onBoard, free])) full
     exact ⟨b, onBoard, ((two _).resolve_left taken).resolve_right notHeld, near⟩
 
 /-- **Whoever wins the dual game wins the domination game.** -/
-theorem Game.wins_of_dual {game : Game} {player} (wins : game.dual.Wins player) : game.Wins player := by
+theorem Game.wins_of_dual {game : Game} {player} (wins : game.dual.Wins player) :
+    game.Wins player := by
   unfold dual at wins
   split at wins
   next plain =>
     obtain ⟨race, unbarred, fills⟩ := plain
     split at wins
     next adjacent targets out =>
-      refine Dual.forces (maker := .first) (.of_domination (adjacent := adjacent) ?_ ?_ ?_ ?_) wins fills <;>
+      refine Dual.forces (maker := .first)
+        (.of_domination (adjacent := adjacent) ?_ ?_ ?_ ?_) wins fills <;>
         simp [target, Player.other, race, unbarred, targets, out]
     next adjacent targets out =>
-      refine Dual.forces (maker := .second) (.of_domination (adjacent := adjacent) ?_ ?_ ?_ ?_) wins fills <;>
+      refine Dual.forces (maker := .second)
+        (.of_domination (adjacent := adjacent) ?_ ?_ ?_ ?_) wins fills <;>
         simp [target, Player.other, race, unbarred, targets, out]
     next => exact wins
   next => exact wins

@@ -71,7 +71,8 @@ theorem Stopped.either {left right} (a : Stopped A left) (b : Stopped B right)
   · exact ⟨A, B, a, b, rfl⟩
 
 /-- Maker cannot get both cells of a pair. -/
-theorem stopped_pair {a b} (differ : a ≠ b) : Stopped (ofRests [one a ∪ one b]) (one a ∪ one b) := by
+theorem stopped_pair {a b} (differ : a ≠ b) :
+    Stopped (ofRests [one a ∪ one b]) (one a ∪ one b) := by
   have met_iff (s) : (ofRests [one a ∪ one b]).Met s ↔ a ∈ s ∧ b ∈ s := by
     simp [met_ofRests, Cells.subset_iff]
   refine ⟨fun makes => ?_, fun s => by simp [met_iff]⟩

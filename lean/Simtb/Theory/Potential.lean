@@ -13,12 +13,15 @@ namespace Simtb
 open Goal
 variable {scale : Nat} {rests : List Cells}
 
+/-- `2^-size`, scaled. A rest with more cells than `scale` is rounded up, which is safe. -/
 @[inline] def weight (scale : Nat) (rest : Cells) : Nat := (one (scale - size rest)).bits
 
+/-- The weight of all the rests. -/
 def potential (scale : Nat) : List Cells → Nat
   | [] => 0
   | rest :: others => weight scale rest + potential scale others
 
+/-- The weight of the rests through the cell. -/
 def share (scale cell : Nat) : List Cells → Nat
   | [] => 0
   | rest :: others => (if cell ∈ rest then weight scale rest else 0) + share scale cell others
@@ -26,7 +29,8 @@ def share (scale cell : Nat) : List Cells → Nat
 theorem weight_eq (rest) : weight scale rest = 2 ^ (scale - size rest) := Cells.bits_one
 
 theorem potential_take (cell) :
-    potential scale (Rests.take (one cell) rests) ≤ potential scale rests + share scale cell rests := by
+    potential scale (Rests.take (one cell) rests) ≤
+      potential scale rests + share scale cell rests := by
   induction rests with
   | nil => simp [Rests.take, potential]
   | cons rest others ih =>
@@ -44,7 +48,8 @@ theorem block_cons (cell rest) : Rests.block (one cell) (rest :: rests) =
   simp [Rests.block, List.filter_cons, this]
 
 theorem potential_block (cell) :
-    potential scale (Rests.block (one cell) rests) + share scale cell rests = potential scale rests := by
+    potential scale (Rests.block (one cell) rests) + share scale cell rests =
+      potential scale rests := by
   induction rests with
   | nil => rfl
   | cons rest others ih => grind only [block_cons, potential, share]
@@ -94,6 +99,7 @@ theorem exists_guard (below : potential scale rests < 2 ^ scale) :
   have := largest cell
   omega
 
+/-- **Breaker wins a guarded game, moving second.** -/
 theorem Guarded.not_makes (guarded : Guarded scale rests) : ¬ Makes (ofRests rests) := by
   apply not_makes_of_invariant fun A => ∃ rests, Guarded scale rests ∧ A = ofRests rests
   · rintro _ ⟨rests, guarded, rfl⟩ met
@@ -101,11 +107,13 @@ theorem Guarded.not_makes (guarded : Guarded scale rests) : ¬ Makes (ofRests re
     have := potential_of_met (scale := scale) met
     omega
   · rintro _ ⟨rests, guarded, rfl⟩ cell
-    obtain ⟨best, guarded'⟩ := exists_guard (Nat.lt_of_le_of_lt (potential_take cell) (guarded cell))
+    obtain ⟨best, guarded'⟩ :=
+      exists_guard (Nat.lt_of_le_of_lt (potential_take cell) (guarded cell))
     exact ⟨best, _, guarded', by rw [Rests.ofRests_block, Rests.ofRests_take]⟩
   · exact ⟨rests, guarded, rfl⟩
 
-theorem share_eq_zero {cell} (unused : ∀ rest ∈ rests, cell ∉ rest) : share scale cell rests = 0 := by
+theorem share_eq_zero {cell} (unused : ∀ rest ∈ rests, cell ∉ rest) :
+    share scale cell rests = 0 := by
   induction rests <;> simp_all [share]
 
 /-- Decides `Guarded` for the minimal rests. A share is never more than the potential, so most
@@ -116,7 +124,8 @@ def isGuarded (rests : List Cells) : Bool :=
   let total := potential scale rests
   let limit := (one scale).bits
   total + total < limit ||
-    total < limit && (unionOf rests id).toList.all fun cell => total + share scale cell rests < limit
+    total < limit &&
+      (unionOf rests id).toList.all fun cell => total + share scale cell rests < limit
 
 theorem isGuarded_sound (checked : isGuarded rests) : ¬ Makes (ofRests rests) := by
   rw [← Rests.ofRests_minimal]

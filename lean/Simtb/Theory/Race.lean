@@ -23,7 +23,8 @@ def Race (attacks : Bool) : List Turn → (ours theirs : Goal) → Prop
 
 /-- Whether this side never has two plies in a row. -/
 def stepsSingly (side : Turn) : List Turn → Bool
-  | first :: second :: later => !(first = side && second = side) && stepsSingly side (second :: later)
+  | first :: second :: later =>
+    !(first = side && second = side) && stepsSingly side (second :: later)
   | _ => true
 
 theorem stepsSingly_cons {side turn later} : stepsSingly side (turn :: later) ↔
@@ -31,6 +32,7 @@ theorem stepsSingly_cons {side turn later} : stepsSingly side (turn :: later) �
   cases later <;> simp [stepsSingly]
   grind only
 
+/-- Whether neither side ever has two plies in a row. -/
 def alternates (turns : List Turn) : Bool := stepsSingly .ours turns && stepsSingly .theirs turns
 
 theorem alternates_cons {turn later} :

@@ -41,9 +41,11 @@ theorem exists_slot (valid : Slots A B slots most) (some : slots ≠ []) (x : Na
   by_cases touched : ∃ slot ∈ slots, x ∈ slot
   · obtain ⟨slot, listed, member⟩ := touched
     have perm := List.perm_cons_erase listed
-    exact ⟨_, _, perm, fun _ other => List.rel_of_pairwise_cons (valid.perm perm).apart other x member⟩
+    exact ⟨_, _, perm,
+      fun _ other => List.rel_of_pairwise_cons (valid.perm perm).apart other x member⟩
   · obtain ⟨slot, others, rfl⟩ := List.exists_cons_of_ne_nil some
-    exact ⟨slot, others, .refl _, fun other listed member => touched ⟨other, .tail _ listed, member⟩⟩
+    exact ⟨slot, others, .refl _, fun other listed member =>
+      touched ⟨other, .tail _ listed, member⟩⟩
 
 theorem allowed_with (valid : Slots A B (slot :: others) most) (member : y ∈ slot) {s : Cells}
     (within : s ⊆ unionOf others id) (sparse : ∀ other ∈ others, size (s ∩ other) ≤ 1) :
@@ -51,7 +53,8 @@ theorem allowed_with (valid : Slots A B (slot :: others) most) (member : y ∈ s
   have apart (other) (listed : other ∈ others) := List.rel_of_pairwise_cons valid.apart listed
   have outside : Disjoint s slot := fun c inside inSlot =>
     (Cells.mem_unionOf.1 (within c inside)).elim fun other h => apart other h.1 c inSlot h.2
-  refine ⟨outside, valid.allowed _ (fun c _ => ?_) (List.forall_mem_cons.2 ⟨?_, fun other listed => ?_⟩)⟩
+  refine ⟨outside, valid.allowed _ (fun c _ => ?_)
+    (List.forall_mem_cons.2 ⟨?_, fun other listed => ?_⟩)⟩
   · have := within c
     simp_all only [Cells.mem_unionOf, Cells.mem_union, Cells.mem_one, List.mem_cons, id]
     grind only
@@ -62,15 +65,18 @@ theorem allowed_with (valid : Slots A B (slot :: others) most) (member : y ∈ s
     exact sparse other listed
 
 /-- One round: the opponent takes `x`, and we take `y` from the first slot. -/
-theorem afterRound (valid : Slots A B (slot :: others) most) (untouched : ∀ other ∈ others, x ∉ other)
+theorem afterRound (valid : Slots A B (slot :: others) most)
+    (untouched : ∀ other ∈ others, x ∉ other)
     (member : y ∈ slot) (differ : y ≠ x) :
-    Slots (((A.without x).take (one y)).without y) (((B.take (one x)).without x).without y) others (most - 1) where
+    Slots (((A.without x).take (one y)).without y) (((B.take (one x)).without x).without y)
+      others (most - 1) where
   apart := valid.apart.of_cons
   spare other listed z safe :=
     valid.spare other (.tail _ listed) z fun met => safe (.inr (.inr (le_take _ met)))
   allowed s within sparse := by
     obtain ⟨outside, allowed⟩ := valid.allowed_with member within sparse
-    have : x ∉ s := fun inside => (Cells.mem_unionOf.1 (within x inside)).elim fun o h => untouched o h.1 h.2
+    have : x ∉ s :=
+      fun inside => (Cells.mem_unionOf.1 (within x inside)).elim fun o h => untouched o h.1 h.2
     simpa [allowed, this, differ.symm] using (outside y · member)
   bound s safe partial_ := by
     obtain ⟨noY, noX, safe⟩ : y ∉ s ∧ x ∉ s ∧ ¬ B.Met (s ∪ one x) := by simpa using safe
@@ -84,11 +90,13 @@ theorem afterRound (valid : Slots A B (slot :: others) most) (untouched : ∀ ot
 end Slots
 
 /-- The reason `slots`. The opponent is to move, and the turns alternate. -/
-theorem Avoids.of_slots {attacks} : ∀ {turns A B slots most}, Slots A B slots most → alternates turns →
+theorem Avoids.of_slots {attacks} :
+    ∀ {turns A B slots most}, Slots A B slots most → alternates turns →
     turns.head? ≠ some .ours → outlasts attacks turns slots.length most → Avoids attacks turns A B
   | [], _, _, _, _, _, _, _, lasts => by simpa [outlasts, Avoids] using lasts
   | .ours :: _, _, _, _, _, _, _, theirs, _ => absurd rfl theirs
-  | .theirs :: .theirs :: _, _, _, _, _, _, alternating, _, _ => by simp [alternates_cons] at alternating
+  | .theirs :: .theirs :: _, _, _, _, _, _, alternating, _, _ => by
+    simp [alternates_cons] at alternating
   | [.theirs], _, _, _, _, valid, _, _, lasts => fun _ safe => by
     simpa [outlasts, Avoids, Nat.ne_of_gt (valid.most_pos safe)] using lasts
   | .theirs :: .ours :: later, A, B, slots, most, valid, alternating, _, lasts => fun x safe => by
@@ -100,7 +108,8 @@ theorem Avoids.of_slots {attacks} : ∀ {turns A B slots most}, Slots A B slots 
     have allowed := (valid.allowed_with member (s := ∅) (by simp [Cells.subset_iff])
       fun other _ => by rw [show ∅ ∩ other = ∅ from Cells.ext (by simp)]; simp).2
     simp only [alternates_cons] at alternating
-    exact ⟨y, by simpa [differ.symm] using allowed, of_slots (valid.afterRound untouched member differ)
+    exact ⟨y, by simpa [differ.symm] using allowed,
+      of_slots (valid.afterRound untouched member differ)
       alternating.2.2 alternating.2.1 (by simpa [perm.length_eq] using lasts)⟩
 
 end Simtb

@@ -47,7 +47,8 @@ theorem Race.spares (race : Race attacks turns A B) : Spares attacks turns A B �
   obtain rfl : gift = ∅ := by have := given.isSpare; grind
   exact race.mono (by simpa using le_refl A) (by simpa using given.le)
 
-theorem Race.sparesAfter {reply} (race : Race attacks later (A.block (one reply)) (B.take (one reply))) :
+theorem Race.sparesAfter {reply}
+    (race : Race attacks later (A.block (one reply)) (B.take (one reply))) :
     SparesAfter attacks later A B ∅ reply := by
   intro gift B' given
   obtain rfl : gift = ∅ := by have := given.isSpare; grind
@@ -98,7 +99,8 @@ theorem other_reply {x y} (spares : Spares attacks later (A.block (one x)) (B.ta
 /-- Against an opponent with no rests, the case for `x` answers any reply `y` that leaves us as much
 within the zone. That includes each `y` that is spare, or that `x` dominates. -/
 theorem of_hopeless {x y fewer} (hopeless : B.Hopeless)
-    (spares : Spares attacks later (A.block (one x)) (B.take (one x)) spare) (within : fewer ⊆ spare)
+    (spares : Spares attacks later (A.block (one x)) (B.take (one x)) spare)
+    (within : fewer ⊆ spare)
     (asMuch : ∀ s, Disjoint s spare → A.Met (s \ one x) → A.Met (s \ one y)) :
     SparesAfter attacks later A B fewer y := by
   intro gift B' ⟨isSpare, _, le, _⟩
