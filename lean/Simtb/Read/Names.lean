@@ -104,7 +104,9 @@ def arenasNamed (name : String) (cells sets : Nat) : List (Term Arena) := Id.run
     | return []
   if let some k := numberAfter "ap" target then
     return [⟨progressions cells k, s!"(progressions {cells} {k})"⟩]
-  let some k := if target = "" then sides.max? else numberAfter "" target | return []
+  let longest := sides.foldl max 0
+  let some k := if target = "" then some longest else (numberAfter "" target).filter (· ≤ longest)
+    | return []
   return [⟨inARow sides k, s!"(inARow {sides} {k})"⟩]
 
 end Simtb.Read
