@@ -60,8 +60,8 @@ def Assertion.inquiry (assertion : Assertion) (game : Game) (sets : Sets)
 /-- What the parser needs to know of a question. -/
 def Question.viewpoint (question : Question) (sets : Sets) : Read.Viewpoint where
   side := question.side
-  turns := question.game.turns.map question.side.turn
-  start := question.side.position (.ofList question.game.start.1) (.ofList question.game.start.2)
+  turns := question.turns
+  start := question.start
   ending := if question.game.ending = .race then (sets.of question.side).sets else []
 
 /-- Checks the lines of a file whose header ends at the place `headerEnd`, or names the fault. -/

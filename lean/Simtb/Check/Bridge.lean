@@ -162,6 +162,23 @@ theorem forces_of_holds {turns : List Player} (apart : Disjoint position.ours po
         exact .everyMove (open_of_verdict apart isOpen) fun cell legal =>
           next (legal_iff.1 legal) (all cell (legal_iff.1 legal))
 
+/-- The game's `start`, as `side` sees it. -/
+def start (question : Question) : Position :=
+  question.side.position (.ofList question.game.start.1) (.ofList question.game.start.2)
+
+/-- The game's `turns`, as `side` sees them. -/
+def turns (question : Question) : List Turn := question.game.turns.map question.side.turn
+
+theorem holds_of_start (apart : Disjoint question.start.ours question.start.theirs)
+    (holds : (question.claim question.game.sets).Holds (question.barredAt question.start)
+      question.turns question.start) : question.Holds := by
+  refine cast (congrArg (question.game.Forces _ _ _) (funext fun c => ?_))
+    (forces_of_holds apart holds)
+  have := apart c
+  cases side : question.side <;>
+    simp [start, side, Player.position, Position.toBoard, Game.startBoard, Player.other] at this ⊢
+  grind only
+
 /-! ## Choosing the judge -/
 
 /-- More cells for us and fewer for them never spoil a final position. -/

@@ -1,4 +1,5 @@
 import Simtb.Spec
+import Simtb.Check.Calculus
 import Simtb.Sets.Index
 import Simtb.Theory.Potential
 /-!
@@ -140,14 +141,25 @@ def settles (sets : Sets) (known game : Statement) : Bool :=
 
 variable {sets : Sets} {known game : Statement} {lemmaOn : Nat → Option Statement}
 
+/-- Lemmas about these sets. -/
+def Sets.calculus (sets : Sets) : Calculus Statement where
+  makerWins := (·.makerWins)
+  zone := (·.zone)
+  goal := (·.goal sets)
+  after := Statement.after
+  settles := settles sets
+  inside _ := inside_ofSets
+  makerWins_after _ _ _ := rfl
+  goal_after := Statement.goal_after
+  settles_sound {known game} checked := by
+    simp only [settles, Bool.and_eq_true, decide_eq_true_eq] at checked
+    obtain ⟨⟨maker, winner⟩, checked⟩ := checked
+    refine ⟨winner, ?_⟩
+    cases makerWins : game.makerWins <;>
+      simp only [makerWins, Statement.goal, maker] at checked ⊢ <;> exact isNoWorse_sound checked
+
 theorem settles_sound (checked : settles sets known game) (holds : known.Holds sets) :
-    WinsSecond game.makerWins (known.goal sets) ∧
-      Prefers game.makerWins (known.goal sets) (game.goal sets) := by
-  simp only [settles, Bool.and_eq_true, decide_eq_true_eq] at checked
-  obtain ⟨⟨maker, winner⟩, checked⟩ := checked
-  refine ⟨winner ▸ holds, ?_⟩
-  cases makerWins : game.makerWins <;> simp only [makerWins, Statement.goal, maker] at checked ⊢ <;>
-    exact isNoWorse_sound checked
+    game.Holds sets := Calculus.Holds.settled (calculus := sets.calculus) holds checked
 
 /-- The same as `settles`, once the cells of `known` are renamed. -/
 def settlesAs (sets : Sets) (known game : Statement) (σ : Renaming) : Bool :=
@@ -248,57 +260,21 @@ end Answers
 
 /-! ## A whole line -/
 
-/-- The loser's moves that no case answers, if every case is settled. -/
-def unanswered (sets : Sets) (lemmaOn : Nat → Option Statement) (game : Statement) :
-    List (Cells × Nat) → Cells → Option Cells
-  | [], moves => some moves
-  | (taken, line) :: cases, moves => do
-    let known ← lemmaOn line
-    if size taken ≤ 1 && taken ⊆ game.zone && settles sets known (game.after taken ∅) then
-      unanswered sets lemmaOn game cases (moves ∩ (known.zone ∪ taken))
-    else none
-
-theorem unanswered_sound {cases moves} (checked : unanswered sets lemmaOn game cases moves = some ∅)
-    (earlier : ∀ line known, lemmaOn line = some known → known.Holds sets) :
-    ∀ cell, cell ∈ moves → ∃ answer, size answer ≤ 1 ∧ WinsSecond game.makerWins
-      (((game.goal sets).lost game.makerWins (one cell)).won game.makerWins answer) := by
-  induction cases generalizing moves with
-  | nil => cases checked; simp
-  | cons case cases ih =>
-    simp only [unanswered, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some,
-      Bool.and_eq_true, decide_eq_true_eq] at checked
-    obtain ⟨known, found, ⟨⟨small, free⟩, settled⟩, checked⟩ := checked
-    intro cell member
-    by_cases touches : cell ∈ known.zone ∪ case.1
-    · exact ih checked cell (Cells.mem_inter.2 ⟨member, touches⟩)
-    · obtain ⟨wins, better⟩ := settles_sound settled (earlier _ _ found)
-      rw [Statement.goal_after (by simpa) (by grind)] at better
-      refine ⟨case.1, small, wins.answer inside_ofSets ?_ touches⟩
-      simpa [Goal.lost, Goal.won, Statement.after] using better
-
 /-- Whether the lemma follows by its rule from those above it. -/
 def checkLemma (sets : Sets) (lemmaOn : Nat → Option Statement) (game : Statement) : Rule → Bool
   | .done => game.makerWins && ((sets.of game.maker).index.find game.owned).isSome
-  | .cases cases =>
-    unanswered sets lemmaOn game cases game.zone = some ∅ && game.zone ≠ ∅ ||
-      game.zone = ∅ && cases.any fun (_, line) => (lemmaOn line).any (settles sets · game)
-  | .pair a b line => (lemmaOn line).any fun known =>
-    a ≠ b && one a ∪ one b ⊆ game.zone && a ∉ known.zone && b ∉ known.zone &&
-      settles sets known (game.after (one a) (one b)) &&
-        settles sets known (game.after (one b) (one a))
+  | .cases cases => sets.calculus.byCases lemmaOn game cases
+  | .pair a b line => sets.calculus.byPair lemmaOn game a b line
   | .block pairs parts =>
     !game.makerWins &&
       ((Answers.ofPairs pairs).bind (Answers.addParts sets lemmaOn parts)).any
         (·.stop (game.rests sets))
-  | .like line none => (lemmaOn line).any (settles sets · game)
+  | .like line none => sets.calculus.byLike lemmaOn game line
   | .like line (some σ) => (lemmaOn line).any (settlesAs sets · game σ)
 
 /-- **A lemma that passes is true, if those above it are.** -/
 theorem checkLemma_sound {rule} (checked : checkLemma sets lemmaOn game rule)
     (earlier : ∀ line known, lemmaOn line = some known → known.Holds sets) : game.Holds sets := by
-  have settled {line} (checked : (lemmaOn line).any (settles sets · game)) : game.Holds sets := by
-    obtain ⟨known, found, checked⟩ := (Option.any_eq_true ..).1 checked
-    exact (settles_sound checked (earlier _ _ found)).elim .mono
   unfold checkLemma at checked
   split at checked
   next =>
@@ -307,21 +283,8 @@ theorem checkLemma_sound {rule} (checked : checkLemma sets lemmaOn game rule)
     obtain ⟨listed, within⟩ := Index.find_sound found
     rw [Statement.Holds, makers]
     exact fun _ => .done ⟨set, (Family.mem_index ..).1 listed, by grind⟩
-  next cases =>
-    simp only [Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq, List.any_eq_true] at checked
-    obtain ⟨checked, nonempty⟩ | ⟨_, _, _, checked⟩ := checked
-    · exact .of_answers_within inside_ofSets nonempty (unanswered_sound checked earlier)
-    · exact settled checked
-  next a b line =>
-    simp only [Option.any_eq_true, Bool.and_eq_true, decide_eq_true_eq] at checked
-    obtain ⟨known, found, ⟨⟨⟨⟨differ, free⟩, noA⟩, noB⟩, withA⟩, withB⟩ := checked
-    obtain ⟨wins, withA⟩ := settles_sound withA (earlier _ _ found)
-    obtain ⟨_, withB⟩ := settles_sound withB (earlier _ _ found)
-    rw [Statement.goal_after free (by simpa [Cells.disjoint_iff])] at withA
-    rw [Statement.goal_after (by simpa [Cells.subset_iff, and_comm] using free)
-      (by simpa [Cells.disjoint_iff] using differ.symm)] at withB
-    simp only [Statement.after] at wins withA withB
-    exact wins.pair inside_ofSets differ ⟨noA, noB⟩ withA withB
+  next => exact Calculus.byCases_sound checked earlier
+  next => exact Calculus.byPair_sound checked earlier
   next pairs parts =>
     simp only [Option.any_eq_true, Bool.and_eq_true, Option.bind_eq_some_iff,
       Bool.not_eq_true'] at checked
@@ -329,7 +292,7 @@ theorem checkLemma_sound {rule} (checked : checkLemma sets lemmaOn game rule)
     rw [Statement.Holds, breakers, ← Statement.ofRests_rests]
     exact Answers.stop_sound stops
       (Answers.valid_addParts added earlier (Answers.valid_ofPairs paired))
-  next => exact settled checked
+  next => exact Calculus.byLike_sound checked earlier
   next =>
     obtain ⟨known, found, checked⟩ := (Option.any_eq_true ..).1 checked
     exact settlesAs_sound checked (earlier _ _ found)

@@ -73,11 +73,9 @@ structure Inquiry (sets : Sets) where
 /-- Checks the words of a `claim` line, from the start of the question's own game. -/
 def Inquiry.checkClaim {sets} (inquiry : Inquiry sets) (earlier : Earlier) (proof : Proof) : Bool :=
   let question := inquiry.question
-  let start :=
-    question.side.position (.ofList question.game.start.1) (.ofList question.game.start.2)
-  let turns := question.game.turns.map question.side.turn
-  Disjoint start.ours start.theirs && (question.claim sets).Fits turns start &&
-    inquiry.judge.checkStart earlier (question.barredAt start) turns start proof
+  let start := question.start
+  Disjoint start.ours start.theirs && (question.claim sets).Fits question.turns start &&
+    inquiry.judge.checkStart earlier (question.barredAt start) question.turns start proof
 
 theorem Inquiry.checkClaim_sound {sets earlier proof} {inquiry : Inquiry sets}
     (checked : inquiry.checkClaim earlier proof) (valid : earlier.Valid sets inquiry.judge.Shows) :
@@ -85,12 +83,7 @@ theorem Inquiry.checkClaim_sound {sets earlier proof} {inquiry : Inquiry sets}
   obtain ⟨question, judge, rfl⟩ := inquiry
   simp only [checkClaim, Bool.and_eq_true, decide_eq_true_eq] at checked
   obtain ⟨⟨apart, fits⟩, checked⟩ := checked
-  have forces := Question.forces_of_holds apart (Judge.checkStart_sound checked valid fits)
-  refine cast (congrArg (question.game.Forces _ _ _) (funext fun c => ?_)) forces
-  have := apart c
-  cases side : question.side <;>
-    simp [side, Player.position, Position.toBoard, Game.startBoard, Player.other] at this ⊢
-  grind only
+  exact Question.holds_of_start apart (Judge.checkStart_sound checked valid fits)
 
 /-! ## All the lines -/
 

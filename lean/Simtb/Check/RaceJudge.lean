@@ -199,10 +199,10 @@ theorem isSettled_sound {known} (checked : isSettled context turns state known)
   cases attacks : context.attacks <;>
     simp only [isSettled, attacks, if_true, Bool.false_eq_true, if_false,
       Bool.and_eq_true] at checked
-  · have stopped := (settles_sound checked.2 holds).elim WinsSecond.mono
+  · have stopped := settles_sound checked.2 holds
     exact .of_breaker (fun makes => stopped (makes.mono tracks.2)) checked.1
   · obtain ⟨⟨⟨alternating, time⟩, settled⟩, blocks⟩ := checked
-    have wins : WinsSecond true _ := (settles_sound settled holds).elim WinsSecond.mono
+    have wins : WinsSecond true _ := settles_sound settled holds
     refine (Race.of_maker alternating inside_ofSets (of_decide_eq_true time) ?_ wins.makes
       fun _ => wins).monoWithin (.trans (leWithin ?_) tracks.1) (leWithin (le_refl _))
     · rw [← Family.ofRests_rests]

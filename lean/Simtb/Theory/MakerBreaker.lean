@@ -207,4 +207,46 @@ theorem WinsSecond.pair {a b : Nat} {zone} (wins : WinsSecond makerWins K) (insi
     · exact A.mono (withA s met) (by grind)
     · exact A.mono (withB s met) (by grind)
 
+/-- A player who wins as Maker has no need to pass. -/
+theorem Makes.useful {zone} (makes : Makes A) (inside : A.Inside zone) :
+    A.Met ∅ ∨ ∃ c, c ∈ zone ∧ WinsSecond true (A.take (one c)) := by
+  induction makes with
+  | done met => exact .inl met
+  | @move A cell all ih =>
+    by_cases useful : cell ∈ zone
+    · exact .inr ⟨cell, useful, all⟩
+    · have ih := ih cell
+      rw [inside.take_eq (by grind), inside.block_eq (by grind)] at ih
+      exact ih inside
+
+/-- The rule `series`: Maker wins two games that share no cell, by answering in whichever Breaker has
+just played. -/
+theorem WinsSecond.both {G : Goal} {left right} (a : WinsSecond true A) (b : WinsSecond true B)
+    (insideA : A.Inside left) (insideB : B.Inside right) (apart : Disjoint left right)
+    (enough : ∀ s, A.Met s → B.Met s → G.Met s) : WinsSecond true G := by
+  induction total : size left + size right using Nat.strongRecOn
+    generalizing A B G left right with
+  | _ _ ih =>
+  subst total
+  intro cell
+  have answer {A B : Goal} {here there} (sizes : size here + size there = size left + size right)
+      (a : WinsSecond true A) (b : WinsSecond true B) (insideA : A.Inside here)
+      (insideB : B.Inside there) (apart : Disjoint here there) (outside : cell ∉ there)
+      (enough : ∀ s, A.Met s → B.Met s → G.Met s) : Makes (G.block (one cell)) := by
+    obtain met | ⟨c, member, wins⟩ := (a cell).useful (insideA.block.widen (s := here) (by grind))
+    · refine b.makes.mono fun s metB => ?_
+      exact enough _ (A.mono met (by grind)) (B.mono (insideB _ metB) (by grind))
+    · have fewer := Cells.size_erase here c
+      rw [if_pos member] at fewer
+      refine .move c (ih (left := here \ one c) _ (by omega) wins b ?_ insideB ?_ ?_ rfl) <;>
+        clear ih
+      · exact insideA.block.take.widen (by grind)
+      · grind
+      · exact fun s metA metB => enough _ metA (B.mono (insideB _ metB) (by grind))
+  clear ih
+  by_cases isRight : cell ∈ right
+  · exact answer (Nat.add_comm ..) b a insideB insideA (by clear answer; grind)
+      (apart cell · isRight) fun s metB metA => enough s metA metB
+  · exact answer rfl a b insideA insideB apart isRight enough
+
 end Simtb

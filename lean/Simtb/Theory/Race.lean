@@ -130,18 +130,6 @@ theorem Crossing.block {x} (crossing : Crossing A B) : Crossing (A.block x) (B.t
 theorem Crossing.unmet (crossing : Crossing A B) (makes : Makes A) : ¬ B.Met ∅ :=
   fun met => Hopeless.not_makes (fun s a => crossing s ∅ a met (by grind)) makes
 
-/-- A player who wins as Maker has no need to pass. -/
-theorem _root_.Simtb.Makes.useful {zone} (makes : Makes A) (inside : A.Inside zone) :
-    A.Met ∅ ∨ ∃ c, c ∈ zone ∧ WinsSecond true (A.take (one c)) := by
-  induction makes with
-  | done met => exact .inl met
-  | @move A cell all ih =>
-    by_cases useful : cell ∈ zone
-    · exact .inr ⟨cell, useful, all⟩
-    · have ih := ih cell
-      rw [inside.take_eq (by grind), inside.block_eq (by grind)] at ih
-      exact ih inside
-
 /-- Maker's win takes no longer than it takes to fill its zone. If the opponent passes, we imagine
 that they have taken a cell of the zone, so that it fills all the same. -/
 theorem of_maker {zone} (alternating : alternates turns) (inside : A.Inside zone)
