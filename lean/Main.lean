@@ -29,7 +29,7 @@ def report (path : String) (theoremPath : Option String) : IO UInt32 := do
     if let some theoremPath := theoremPath then
       let some text := String.fromUTF8? file | throw (.userError "the proof is not UTF-8")
       IO.FS.writeFile theoremPath (theoremFile proved.assertion proved.game.text text)
-    let note := if proved.isNamed then "" else " -- stated by its sets, and not by its name"
+    let note := proved.spelt.elim "" (s!" -- stated by its {·}, and not by its name")
     IO.println s!"proved: {propositionText proved.assertion} {proved.game.text}{note}"
     return 0
 

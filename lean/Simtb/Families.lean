@@ -135,6 +135,10 @@ def Graph.product (g h : Graph) : Graph :=
   ⟨g.vertices * n, fun a b =>
     a / n = b / n && h.adjacent (a % n) (b % n) || a % n = b % n && g.adjacent (a / n) (b / n)⟩
 
+/-- A path of the graph, from one of the `sources` to one of the `sinks`. -/
+def connection (graph : Graph) (sources sinks : List Nat) : Arena :=
+  ⟨graph.vertices, .chain graph.adjacent (· ∈ sources) (· ∈ sinks)⟩
+
 /-- Dominator's target in the domination game. -/
 def dominatingSets (graph : Graph) : Arena := ⟨graph.vertices, .dominating graph.adjacent⟩
 

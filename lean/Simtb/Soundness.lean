@@ -1,5 +1,5 @@
+import Simtb.Read.Connection
 import Simtb.Read.Header
-import Simtb.Read.Words
 import Simtb.Theory.Domination
 /-!
 # The checker, and the theorem that it is right
@@ -11,7 +11,7 @@ namespace Simtb
 
 /-- What an assertion says, in the terms of the specification. -/
 def Assertion.Holds (game : Game) : Assertion → Prop
-  | .wins player | .winsByDual player => game.Wins player
+  | .wins player | .winsByDual player | .winsByGraph player => game.Wins player
   | .winsWithin player plies => WinsWithin player plies game
   | .drawn => Drawn game
   | .value scoring lead => HasValue scoring lead game
@@ -23,7 +23,8 @@ def Assertion.stated (game : Game) : Assertion → Game
 
 /-- The claim that each side must prove in that game, if it has one. -/
 def Assertion.question (game : Game) (side : Player) : Assertion → Option Question
-  | .wins player | .winsByDual player => if side = player then some ⟨game, side, false⟩ else none
+  | .wins player | .winsByDual player | .winsByGraph player =>
+    if side = player then some ⟨game, side, false⟩ else none
   | .winsWithin player plies =>
     if side = player then some ⟨game.cutOff plies, side, false⟩ else none
   | .drawn => some ⟨game, side, true⟩
@@ -37,7 +38,7 @@ theorem Assertion.holds_of_questions
       question.Holds) :
     assertion.Holds game := by
   cases assertion with
-  | wins player | winsWithin player => exact all player _ (if_pos rfl)
+  | wins player | winsByGraph player | winsWithin player => exact all player _ (if_pos rfl)
   | winsByDual player => exact Game.wins_of_dual (all player _ (if_pos rfl))
   | drawn | value => exact ⟨all .first _ rfl, all .second _ rfl⟩
 
@@ -45,7 +46,7 @@ theorem Assertion.sets_question {side question}
     (asked : assertion.question game side = some question) :
     game.sets = question.game.sets := by
   cases assertion <;> simp [Assertion.question] at asked
-  case wins | winsByDual => exact asked.2 ▸ rfl
+  case wins | winsByDual | winsByGraph => exact asked.2 ▸ rfl
   case winsWithin => rw [← asked.2, Game.cutOff]; split <;> rfl
   all_goals exact asked ▸ rfl
 
@@ -64,9 +65,9 @@ def Question.viewpoint (question : Question) (sets : Sets) : Read.Viewpoint wher
   start := question.start
   ending := if question.game.ending = .race then (sets.of question.side).sets else []
 
-/-- Checks the lines of a file whose header ends at the place `headerEnd`, or names the fault. -/
-def verify (assertion : Assertion) (game : Game) (symmetries : Hints.Symmetries) (file : ByteArray)
-    (headerEnd : Nat) : Except String Unit :=
+/-- Checks a proof that speaks of the players' sets. -/
+def verifyBySets (assertion : Assertion) (game : Game) (symmetries : Hints.Symmetries)
+    (file : ByteArray) (headerEnd : Nat) : Except String Unit :=
   let game := assertion.stated game
   let sets := game.sets
   let inquiry := assertion.inquiry game sets rfl symmetries
@@ -75,14 +76,32 @@ def verify (assertion : Assertion) (game : Game) (symmetries : Hints.Symmetries)
   Inquiries.check ⟨inquiry .first, inquiry .second⟩ (Read.lineAt setting file)
     (Read.lineStarts file headerEnd)
 
-/-- The theorem behind the compiled checker, which calls `verify` itself. -/
-theorem verify_sound {symmetries file headerEnd}
-    (checked : verify assertion game symmetries file headerEnd = .ok ()) :
+theorem verifyBySets_sound {symmetries file headerEnd}
+    (checked : verifyBySets assertion game symmetries file headerEnd = .ok ()) :
     assertion.Holds game := by
   refine assertion.holds_of_questions fun side question asked => ?_
   refine Inquiries.check_sound checked (side := side)
     (inquiry := ⟨question, question.judge _ symmetries, Assertion.sets_question asked⟩) ?_
   cases side <;> simp [Inquiries.of, Assertion.inquiry, asked]
+
+/-- Checks the lines of a file whose header ends at the place `headerEnd`, or names the fault. -/
+def verify (assertion : Assertion) (game : Game) (symmetries : Hints.Symmetries) (file : ByteArray)
+    (headerEnd : Nat) : Except String Unit :=
+  match assertion with
+  | .winsByGraph winner =>
+    let maker := if game.outOfTurns = some .first then Player.second else .first
+    let line := Read.Connection.line ⟨game.cells, .below game.cells, #[], []⟩ maker winner
+    Connection.check game winner (line file).run' (Read.lineStarts file headerEnd)
+  | _ => verifyBySets assertion game symmetries file headerEnd
+
+/-- The theorem behind the compiled checker, which calls `verify` itself. -/
+theorem verify_sound {symmetries file headerEnd}
+    (checked : verify assertion game symmetries file headerEnd = .ok ()) :
+    assertion.Holds game := by
+  unfold verify at checked
+  split at checked
+  · exact Connection.check_sound checked
+  · exact verifyBySets_sound checked
 
 /-- The header's symmetries, and the place at which it ends. -/
 def Read.hints (file : ByteArray) : Read.Reading (Hints.Symmetries × Nat) := do

@@ -69,7 +69,8 @@ theorem Holds.after {known won lost} (holds : calculus.Holds known)
     (free : won ∪ lost ⊆ calculus.zone game) (apart : Disjoint won lost) :
     let winner := calculus.makerWins game
     WinsSecond winner (calculus.goal known) ∧
-      Prefers winner (calculus.goal known) (((calculus.goal game).won winner won).lost winner lost) := by
+      Prefers winner (calculus.goal known)
+        (((calculus.goal game).won winner won).lost winner lost) := by
   obtain ⟨same, better⟩ := calculus.settles_sound settled
   rw [calculus.makerWins_after] at same better
   exact ⟨same ▸ holds, calculus.goal_after free apart ▸ better⟩

@@ -16,6 +16,8 @@ inductive Assertion
   | wins (player : Player)
   /-- The same, by a proof of the dual of a domination game. -/
   | winsByDual (player : Player)
+  /-- The same, by a proof that speaks of the graph of a connection game. -/
+  | winsByGraph (player : Player)
   | winsWithin (player : Player) (plies : Nat)
   | drawn
   | value (scoring : Scoring) (value : Int)
@@ -35,6 +37,10 @@ def reject {α} (why : String) : Reading α := throw (.rejected s!"header: {why}
 
 /-- Refuses the header unless the condition holds. -/
 def insist (condition : Bool) (why : String) : Reading Unit := unless condition do reject why
+
+/-- Whether no key is repeated. -/
+def areDistinct (fields : Array (String × Json)) : Bool :=
+  (Std.HashSet.ofArray (fields.map (·.1))).size = fields.size
 
 /-- The fields of a JSON object. -/
 structure Fields where
@@ -60,7 +66,7 @@ def get? (key : String) (read : Json → Option α) : Reading (Option α) :=
 /-- The object at the start of the file, and the place at which it ends. -/
 def parse (bytes : ByteArray) : Reading (Fields × Nat) := do
   let .ok (.object all) stop := Json.parse 32 bytes 0 | reject "it is not a JSON object"
-  insist ((Std.HashSet.ofArray (all.map (·.1))).size = all.size) "a key is repeated"
+  insist (areDistinct all) "a key is repeated"
   let rest := endOfRun bytes (fun b => b = 32 || b = 9 || b = 13) stop
   insist (byteAt bytes rest = byte '\n') "there is more on its line"
   return (⟨all⟩, stop)
@@ -122,6 +128,27 @@ def Numbering.set (numbering : Numbering) (json : Json) : Option Cells :=
 def readSymmetries (fields : Fields) (numbering : Numbering) : Reading Hints.Symmetries :=
   return ((← fields.get "symmetries" (Json.asList numbering.list)).map List.toArray).toArray
 
+/-- The field `connection`: a game that is stated by its graph, and not by its sets. -/
+structure Wiring where
+  maker : Player
+  sources : List Nat
+  sinks : List Nat
+  edges : List (Nat × Nat)
+
+/-- From the field's own object. -/
+def Wiring.read (numbering : Numbering) (json : Json) : Option Wiring := do
+  let .object all := json | none
+  guard (areDistinct all)
+  let fields : Fields := ⟨all⟩
+  let edge (json : Json) := do
+    let [a, b] ← numbering.list json | none
+    return (a, b)
+  Except.toOption <| return {
+    maker := ← fields.get "maker" Json.asPlayer
+    sources := ← fields.get "from" numbering.list
+    sinks := ← fields.get "to" numbering.list
+    edges := ← fields.get "edges" (Json.asList edge) }
+
 /-- The game that the file states, and what it asserts of it. -/
 structure Header where
   name : String
@@ -135,6 +162,7 @@ structure Header where
   barred : Cells
   symmetries : Hints.Symmetries
   assertion : Assertion
+  wiring : Option Wiring
 
 /-- A fixed order, in which families can be compared. -/
 def sortSets (sets : List Cells) : List Cells := sets.mergeSort (·.bits ≤ ·.bits)
@@ -206,6 +234,14 @@ def Header.checkTurns (header : Header) (starter : Option Player) : Reading Unit
   insist (starter.all fun starter => header.turns.head?.all (· = starter))
     "`to_move` is not the first of `turns`"
 
+/-- A connection game is a plain Maker-Breaker game, and has no sets. -/
+def Header.checkWiring (header : Header) (wiring : Wiring) : Reading Unit := do
+  insist (header.sets = ([], []) && header.symmetries.isEmpty)
+    "a connection game has no sets and no symmetries"
+  insist (header.ending = .race && header.outOfTurns = some wiring.maker.other)
+    "Maker wins a connection game by a path, and otherwise Breaker does"
+  insist (header.assertion matches .wins _) "a connection game takes no `plies`"
+
 /-- Reads and tests the whole header. -/
 def Header.read (fields : Fields) : Reading Header := do
   let version ← readVersion fields
@@ -223,7 +259,10 @@ def Header.read (fields : Fields) : Reading Header := do
     start := ← fields.get "start" (Json.asPair numbering.set)
     barred := firstMoves.elim ∅ (.below cells \ ·)
     symmetries := ← readSymmetries fields numbering
-    assertion := ← readAssertion fields version ending outOfTurns }
+    assertion := ← readAssertion fields version ending outOfTurns
+    wiring := ←
+      if version ≥ 3 then fields.get? "connection" (Wiring.read numbering) else pure none }
+  header.wiring.forM header.checkWiring
   header.checkSets version
   header.checkTurns (← fields.get? "to_move" Json.asPlayer)
   return header

@@ -81,6 +81,14 @@ def dominatorsArena (graph : Term Graph) : Term Arena :=
 def stallersArena (graph : Term Graph) : Term Arena :=
   ⟨closedNeighbourhoods graph.value, s!"(closedNeighbourhoods {graph.text})"⟩
 
+/-- Hex in either direction, if that is what the name says and it has so many cells. -/
+def hexArenas (name : String) (cells : Nat) : List (Term Arena) := Id.run do
+  let some (board, "") := boardAndTarget name.toLower | return []
+  let some [rows, columns] := sidesOf (board.drop 3).copy | return []
+  unless board.startsWith "hex" && rows * columns = cells do return []
+  return [⟨hex rows columns, s!"(hex {rows} {columns})"⟩,
+    ⟨hexAcross rows columns, s!"(hexAcross {rows} {columns})"⟩]
+
 /-- `n` choose `k`. -/
 def binomial (n k : Nat) : Nat := (List.range k).foldl (fun count i => count * (n - i) / (i + 1)) 1
 
@@ -95,11 +103,7 @@ def arenasNamed (name : String) (cells sets : Nat) : List (Term Arena) := Id.run
     if target = "clique" && sets + n + 1 = 2 ^ n then return [⟨allCliques n, s!"(allCliques {n})"⟩]
     let some k := (numberAfter "k" target).filter (binomial n · = sets) | return []
     return [⟨cliques n k, s!"(cliques {n} {k})"⟩]
-  if board.startsWith "hex" then
-    let some [rows, columns] := sidesOf (board.drop 3).copy | return []
-    unless rows * columns = cells && cells ≤ 56 do return []
-    return [⟨hex rows columns, s!"(hex {rows} {columns})"⟩,
-      ⟨hexAcross rows columns, s!"(hexAcross {rows} {columns})"⟩]
+  if board.startsWith "hex" then return if cells ≤ 56 then hexArenas name cells else []
   let some sides := (sidesOf board).filter fun sides => sides.prod = cells && sides.length ≤ 8
     | return []
   if let some k := numberAfter "ap" target then

@@ -100,8 +100,8 @@ def Header.game (header : Header) (first second : Term Arena) : Term Game :=
 structure Thesis where
   assertion : Assertion
   game : Term Game
-  /-- Whether all the sets are those of named arenas. -/
-  isNamed : Bool
+  /-- What the statement gives in full, where the game's name could not be used. -/
+  spelt : Option String
 
 /-- The domination game, where the header has Staller's sets alone and claims only a win. -/
 def Header.domination (header : Header) (first second : Term Arena) : Option Thesis := do
@@ -115,20 +115,42 @@ def Header.domination (header : Header) (first second : Term Arena) : Option The
       some ({ header with outOfTurns := some .first }.game second dominators)
     | _, _, _ => none
   guard (game.value.dual.outOfTurns = header.outOfTurns)
-  return ⟨.winsByDual winner, game, true⟩
+  return ⟨.winsByDual winner, game, none⟩
+
+/-- Whether the two arenas have chains in the same graph, between the same cells. -/
+def isSameGraph (one other : Arena) : Bool :=
+  match one.target, other.target with
+  | .chain adjacent source sink, .chain adjacent' source' sink' =>
+    (List.range one.cells).all fun a =>
+      source a = source' a && sink a = sink' a &&
+        (List.range one.cells).all fun b => adjacent a b = adjacent' a b
+  | _, _ => false
+
+/-- A connection game, as Hex if it has the graph of the Hex that it is named as. -/
+def Header.connection (header : Header) (wiring : Wiring) (winner : Player) : Thesis :=
+  let graph := graphOfEdges header.cells wiring.edges
+  let stated : Term Arena := ⟨Simtb.connection graph.value wiring.sources wiring.sinks,
+    s!"(connection {graph.text} {wiring.sources} {wiring.sinks})"⟩
+  let named := (hexArenas header.name header.cells).find? (isSameGraph ·.value stated.value)
+  let (makers, breakers) := (named.getD stated, (header.arena []).1)
+  let game :=
+    if wiring.maker = .first then header.game makers breakers else header.game breakers makers
+  ⟨.winsByGraph winner, game, if named.isSome then none else "graph"⟩
 
 /-- The statement, with named arenas wherever they have the header's sets. -/
-def Header.thesis (header : Header) : Thesis :=
+def Header.thesis (header : Header) : Thesis := Id.run do
+  if let (some wiring, .wins winner) := (header.wiring, header.assertion) then
+    return header.connection wiring winner
   let (first, isFirstNamed) := header.arena header.sets.1
   let (second, isSecondNamed) :=
     if header.sets.2 = header.sets.1 then (first, isFirstNamed) else header.arena header.sets.2
-  (header.domination first second).getD
-    ⟨header.assertion, header.game first second, isFirstNamed && isSecondNamed⟩
+  let spelt := if isFirstNamed && isSecondNamed then none else some "sets"
+  (header.domination first second).getD ⟨header.assertion, header.game first second, spelt⟩
 
 /-- The proposition, with the game still to follow. -/
 def propositionText : Assertion → String
-  | .wins .first | .winsByDual .first => "FirstPlayerWins"
-  | .wins .second | .winsByDual .second => "SecondPlayerWins"
+  | .wins .first | .winsByDual .first | .winsByGraph .first => "FirstPlayerWins"
+  | .wins .second | .winsByDual .second | .winsByGraph .second => "SecondPlayerWins"
   | .winsWithin player plies => s!"WinsWithin {playerText player} {plies}"
   | .drawn => "Drawn"
   | .value scoring value => s!"HasValue {scoringText scoring} {integerText value}"
@@ -137,6 +159,7 @@ def propositionText : Assertion → String
 def assertionText : Assertion → String
   | .wins player => s!"(.wins {playerText player})"
   | .winsByDual player => s!"(.winsByDual {playerText player})"
+  | .winsByGraph player => s!"(.winsByGraph {playerText player})"
   | .winsWithin player plies => s!"(.winsWithin {playerText player} {plies})"
   | .drawn => ".drawn"
   | .value scoring value => s!"(.value {scoringText scoring} {integerText value})"

@@ -219,8 +219,8 @@ theorem Makes.useful {zone} (makes : Makes A) (inside : A.Inside zone) :
       rw [inside.take_eq (by grind), inside.block_eq (by grind)] at ih
       exact ih inside
 
-/-- The rule `series`: Maker wins two games that share no cell, by answering in whichever Breaker has
-just played. -/
+/-- The rule `series`: Maker wins two games that share no cell, by answering in whichever Breaker
+has just played. -/
 theorem WinsSecond.both {G : Goal} {left right} (a : WinsSecond true A) (b : WinsSecond true B)
     (insideA : A.Inside left) (insideB : B.Inside right) (apart : Disjoint left right)
     (enough : ∀ s, A.Met s → B.Met s → G.Met s) : WinsSecond true G := by
