@@ -1,11 +1,11 @@
 // All that the user can do. An element names its action in `data-action`, and the argument in `data-value`.
 
 import { forgetFailures } from "./answers.js";
-import { Failure, ask } from "./api.js";
+import { Failure, STOPPED, ask } from "./api.js";
 import { currentCheck } from "./check.js";
 import { firstTurn } from "./controls.js";
 import { byId, control } from "./dom.js";
-import { builtName, gallery } from "./gallery.js";
+import { builtName, gallery, suggestTarget } from "./gallery.js";
 import { edgeBetween } from "./pointer.js";
 import {
   goTo,
@@ -19,12 +19,15 @@ import {
   session,
   set,
   stop,
+  stopLoading,
 } from "./session.js";
 
 /** @import {Cause, Change} from "./session.js" */
 
 const canPlay = () => !isLoading() && !isOpponentsTurn();
 const played = () => session.moves.slice(0, ply());
+/** Stop holds only until the user asks for something new. */
+const forgetStops = () => forgetFailures((failure) => failure === STOPPED);
 
 /**
  * Undoes or redoes, passing over the opponent's turns.
@@ -60,16 +63,18 @@ function study(text, change = {}) {
   );
 }
 
-/** @type {(game: string | undefined) => Promise<void>} */
-async function open(game) {
+/** @type {(game: string | undefined, cause?: Cause) => Promise<void>} */
+async function open(game, cause = gallery().open ? "gallery" : "game") {
   if (!game?.trim()) return;
-  await load({ game: game.trim(), position: "", moves: [], check: "" }, gallery().open ? "gallery" : "game");
+  forgetStops();
+  await load({ game: game.trim(), position: "", moves: [], check: "" }, cause);
   if (!session.refusal) gallery().close();
 }
 
 /** An endgame table has many places to start. */
 async function newGame() {
   const { game, about } = session;
+  forgetStops();
   if (!about.from_ply) return load({ position: "", moves: [] });
   byId("main").setAttribute("aria-busy", "true");
   const start = await ask("start", { game, seed: String(Math.floor(Math.random() * 2 ** 32)) });
@@ -79,7 +84,7 @@ async function newGame() {
 /** @satisfies {Record<string, (value: string) => void>} */
 export const ACTIONS = {
   play(cell) {
-    if (canPlay() && here().legal.includes(cell)) load({ moves: [...played(), cell] });
+    if (canPlay() && here().legal.includes(cell)) load({ moves: [...played(), cell], playedAs: session.side });
   },
   vertex(vertex) {
     if (!canPlay() || !here().to_move) return;
@@ -99,27 +104,35 @@ export const ACTIONS = {
   stop,
   before: (at) => goTo(Number(at), Number(at)),
   after: (at) => goTo(Number(at) + 1, Number(at)),
-  resume: () => load({ moves: played() }),
+  resume: () => load({ moves: played(), playedAs: session.playedAs }),
   retry() {
     forgetFailures((failure) => failure.canRetry);
     session.refusal ? session.refusal.again() : set({});
   },
-  game: open,
+  game: (game) => open(game),
   gallery() {
     gallery().showModal();
     set({});
   },
   closeGallery: () => gallery().close(),
+  galleryClosed() {
+    stopLoading();
+    set({});
+  },
   describe: () => set({}),
+  board() {
+    suggestTarget();
+    set({});
+  },
   build: () => open(builtName()),
   async file() {
     const [file] = control("file").files ?? [];
     // So that the same file can be chosen again.
     control("file").value = "";
-    if (file) open(await loadFile(file, control("file-rules").value));
+    if (file) open(await loadFile(file, control("file-rules").value), "file");
   },
   typeGame: () => open(control("game-name").value),
-  paste: () => visit({ position: control("position").value, moves: [], opponent: "", values: true }, "position"),
+  paste: () => visit({ position: control("position").value, moves: [], isPaused: true, values: true }, "position"),
   opponent: (opponent) => set({ opponent, isPaused: false, notice: "" }, true),
   side: (side) => set({ side, isPaused: false }, true),
   values: () => set({ values: control("values").checked }),
@@ -128,6 +141,7 @@ export const ACTIONS = {
   study: (text) => study(text),
   apply: () => study(control("strategy").value),
   check() {
+    forgetStops();
     const checkFrom = control("check-from").value === "here" ? here().position : session.about.start;
     study(control("strategy").value, { check: control("check-side").value, checkFrom });
   },

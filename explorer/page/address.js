@@ -16,7 +16,9 @@
  * @property {boolean} losers
  */
 
-/** A bare address starts a fair game that a newcomer can win. */
+/** Any other, such as a mail program may add, is ignored. */
+const PARAMETERS = "game position moves undone opponent side strategy check check-from tab values losers".split(" ");
+/** An address with none of them starts a fair game that a newcomer can win. */
 const WELCOME = "opponent=safe&values=off";
 
 /** @type {(strategy: string) => string} */
@@ -24,7 +26,8 @@ const usualTab = (strategy) => (strategy ? "strategy" : "moves");
 
 /** @returns {State} */
 export function readAddress() {
-  const query = new URLSearchParams(location.search || WELCOME);
+  const given = new URLSearchParams(location.search);
+  const query = PARAMETERS.some((name) => given.has(name)) ? given : new URLSearchParams(WELCOME);
   const text = (/** @type {string} */ name) => query.get(name) ?? "";
   const moves = text("moves").split(" ").filter(Boolean);
   return {

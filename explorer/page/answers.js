@@ -64,6 +64,18 @@ export function stopAsking() {
 
 export const isWaiting = () => [...entries.values()].some(({ request }) => request);
 
+/**
+ * For a name that has come to mean another game, as when a file is edited and opened again.
+ * @param {string} game
+ */
+export function forgetGame(game) {
+  for (const [key, { request }] of entries) {
+    if (JSON.parse(key)[1].game !== game) continue;
+    request?.abort();
+    entries.delete(key);
+  }
+}
+
 /** @type {(isWorthAsking: (failure: Failure) => boolean) => void} */
 export function forgetFailures(isWorthAsking) {
   for (const [key, { failure }] of entries) if (failure && isWorthAsking(failure)) entries.delete(key);

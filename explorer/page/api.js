@@ -9,9 +9,10 @@ import { UNREACHABLE, send } from "./transport.js";
  * @typedef {Value & {moves: Move[], line?: string[]}} Probe
  * @typedef {{title: string, sets: {cells: string[], blocked: boolean}[]}} SetList
  * @typedef {{position: string, to_move: Player | null, left_in_turn: number, legal: string[], owned: string[][],
- *   completing: string[][], completed: string[], scores: number[] | null, remark: string | null, lists: SetList[],
+ *   completing: string[][], completed: string[], cut_off: string[],
+ *   scores: number[] | null, remark: string | null, lists: SetList[],
  *   ending: Record<Player | "onlooker", string> | null}} Step
- * @typedef {{moves: {ply: number, player: Player, move: string}[], positions: Step[]}} Replay
+ * @typedef {{moves: {number: number, player: Player, move: string}[], positions: Step[]}} Replay
  * @typedef {{move: string, scores: (number | null)[], eliminated_by: string | null}} Judged
  * @typedef {{player: Player, count: number, total: number, sets: {cells: string[], weight: number}[]}} Weights
  * @typedef {{rules: string[], chosen: string[], moves: Judged[], weights: Weights | null, proved?: boolean}} Reasons
@@ -28,7 +29,8 @@ import { UNREACHABLE, send } from "./transport.js";
  * @typedef {{game: string, turns: number, start: string, completing: "wins" | "loses", goals: Record<Player, string>,
  *   roles: Record<Player, string | null>, source: string, metric: string, from_ply: number, strategies: string[],
  *   features: string[], way: string | null, shapes: string[], layout: Layout}} Game
- * @typedef {{classics: {game: string, title: string, line: string, layout: Layout}[], rules: string[]}} Gallery
+ * @typedef {{classics: {game: string, title: string, line: string, layout: Layout}[], rules: string[],
+ *   rules_in_words: Record<string, string>}} Gallery
  * @typedef {{ok: boolean, faults: string[], shows: string, game: string | null, name_checked: boolean}} ProofCheck
  * @typedef {{name: string, description: string}} Described
  * @typedef {{strategies: Described[], features: Described[]}} Known

@@ -24,6 +24,8 @@ const LEAST_TEXT_PX = 12;
 const LEAST_TILE_PX = 26;
 /** The width of a letter, as a share of its size. */
 const LETTER = 0.66;
+/** How much of a badge's width its text may fill. */
+const BADGE_ROOM = 0.82;
 
 /** @type {(step: Step, cell: string) => Player | undefined} */
 const ownerOf = (step, cell) => PLAYERS.find((_, player) => step.owned[player].includes(cell));
@@ -63,6 +65,12 @@ function handle(view, place, centre, mover, least, radius) {
   const [letter, textSize] = [result.slice(0, 1).toUpperCase(), Math.max(radius * 0.72, least)];
   const full = letter + (move?.plies ?? "");
   const text = full.length * LETTER * textSize <= 2 * radius ? full : letter;
+  const value = label(centre, textSize, text);
+  // A W is wider than the usual letter.
+  if ((text.length + 0.5) * LETTER * textSize > BADGE_ROOM * 2 * radius && text.length > 1) {
+    value.setAttribute("textLength", String(BADGE_ROOM * 2 * radius));
+    value.setAttribute("lengthAdjust", "spacingAndGlyphs");
+  }
   const description = move ? `${name}, ${text}: ${prospect(move, mover)}${move.best ? ", best" : ""}` : name;
   return svg(
     "g",
@@ -78,7 +86,7 @@ function handle(view, place, centre, mover, least, radius) {
     svg("title", {}, description),
     edge ? disc(at, radius, "target") : tile(place, "target"),
     move ? disc(centre, radius, "badge") : edge && disc(at, 7, "badge"),
-    move && label(centre, textSize, text),
+    move && value,
     view.picks.includes(name) && box(centre, [2 * radius + 7, 2 * radius + 7], "pick", 5),
   );
 }
@@ -164,6 +172,7 @@ export function drawBoard(view) {
       layers.free.push(tile(place, `tile ${isCompleted ? "completed" : dots}`));
       layers.owned.push(parts.name, owner ? mark(centre, size[1] * 0.18, owner) : false);
       if (name === view.lastMove) layers.top.push(tile(place, `last frame ${owner}`));
+      if (step.cut_off.includes(name)) layers.top.push(tile(place, "cut-off"));
     }
     if (step.to_move && step.legal.includes(name)) {
       layers.handles.push(handle(view, place, centre, step.to_move, least, radius));
@@ -210,6 +219,7 @@ function drawLegend(view) {
     lastMove &&
       ownerOf(step, lastMove) &&
       entry("last move", isGraph ? disc([32, 12], 6, last) : box([32, 12], [18, 18], `${last} frame`, 3)),
+    step.cut_off.length > 0 && entry("cut off", disc([32, 12], 8, "cut-off")),
     view.picks.length > 0 && entry("the strategy's move", box([32, 12], [18, 18], "pick", 3)),
   );
 }

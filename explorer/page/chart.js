@@ -15,7 +15,7 @@ const MARGIN = 14;
 /** @type {(answers: Answer<Probe>[]) => void} */
 export function showHistory(answers) {
   const { replay, values } = session;
-  const chips = replay.moves.map(({ ply: number, player, move }, at) =>
+  const chips = replay.moves.map(({ number, player, move }, at) =>
     button(
       { ...action("after", at), class: player, "aria-current": at + 1 === ply() },
       `${number}. ${move}`,
@@ -32,7 +32,7 @@ export function showHistory(answers) {
 
 /** @type {(answers: Answer<Probe>[], at: number) => string} */
 function correction(answers, at) {
-  const { ply: number, player, move } = session.replay.moves[at];
+  const { number, player, move } = session.replay.moves[at];
   const [before, after] = /** @type {Probe[]} */ ([answers[at].value, answers[at + 1].value]);
   const change = `a ${outcome(before, player)} into a ${outcome(after, player)}`;
   return `Move ${number}, ${move}, is a mistake: it turns ${change}. Better: ${listed(bestMoves(before))}.`;

@@ -20,14 +20,17 @@ const isOnBoard = ({ from, counterexample }) =>
 
 export function showCheck() {
   const answer = currentCheck();
-  const report = answer?.value;
+  // A verdict must never stand under a rule list that is not its own.
+  const isEdited = control("strategy").value.trim() !== studied();
+  const report = isEdited ? undefined : answer?.value;
   const before = byId("report").textContent;
   if (report) control("check-side").value = report.side;
   showFailure("check-error", answer?.failure);
   if (report) fill("report", ...verdict(report));
-  else fill("report", answer && !answer.failure && html("p", { class: "quiet" }, "Checking…"));
-  fill("example", report && isOnBoard(report) && `A counterexample to “${report.strategy}”. ${blame(report)}`);
-  if (answer && byId("report").textContent !== before) byId("report").scrollIntoView({ block: "nearest" });
+  else fill("report", answer && !answer.failure && !isEdited && html("p", { class: "quiet" }, "Checking…"));
+  const shown = answer?.value;
+  fill("example", shown && isOnBoard(shown) && `A counterexample to “${shown.strategy}”. ${blame(shown)}`);
+  if (answer && !isEdited && byId("report").textContent !== before) byId("report").scrollIntoView({ block: "nearest" });
 }
 
 /** @type {(report: Report) => string} */

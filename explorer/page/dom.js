@@ -68,12 +68,24 @@ function patch(parent, wanted) {
  */
 export const fill = (id, ...children) => patch(byId(id), nodes(children));
 
+/**
+ * A message of the program's, with what it has between backticks set as code.
+ * @type {(message: string) => Child[]}
+ */
+export const withCode = (message) =>
+  message.split(/`([^`]*)`/).map((part, at) => (at % 2 ? html("code", {}, part) : part));
+
 /** @type {(id: string, failure: Failure | false | undefined) => void} */
 export function showFailure(id, failure) {
   const wasHidden = byId(id).hidden;
   byId(id).hidden = !failure;
   const ways = failure ? failure.proposals.map((game) => button(action("game", game), game)) : [];
-  fill(id, failure && failure.message, ...ways, failure && failure.canRetry && button(action("retry"), "Try again"));
+  fill(
+    id,
+    ...(failure ? withCode(failure.message) : []),
+    ...ways,
+    failure && failure.canRetry && button(action("retry"), "Try again"),
+  );
   if (failure && wasHidden) byId(id).scrollIntoView({ block: "nearest" });
 }
 
@@ -99,6 +111,8 @@ export function keepingInPlace(anchor, redraw) {
   if (!place || place.bottom < 0 || place.top > innerHeight) return redraw();
   const depth = () => (anchor ? anchor.getBoundingClientRect().top + scrollY : 0);
   const [before, scrolled] = [depth(), scrollY];
+  // If the page got shorter, the browser would scroll it back, and the board with it.
+  byId("main").style.minHeight = anchor?.closest(".stage") ? `${byId("main").offsetHeight}px` : "";
   redraw();
   if (depth() !== before) scrollTo(scrollX, scrolled + depth() - before);
 }

@@ -1,8 +1,8 @@
 // Finding a game: the classics, recent games, a form that builds a name, and the visitor's own files.
 
 import { lookUp } from "./answers.js";
-import { action, button, byId, control, fill, html, showFailure, svg } from "./dom.js";
-import { session } from "./session.js";
+import { action, button, byId, control, fill, html, showFailure, svg, withCode } from "./dom.js";
+import { isFromFile, session } from "./session.js";
 import { disc, line, tile } from "./shapes.js";
 import { sendFile } from "./transport.js";
 
@@ -45,6 +45,15 @@ export function builtName() {
   return [rules, board, target, bias === "bias=1-1" ? "" : bias, way].filter(Boolean).join(":");
 }
 
+/** Gives one of the suggested boards a target that suits it, unless the user's own does. */
+export function suggestTarget() {
+  const boards = [...byId("boards").querySelectorAll("option")];
+  const targets = boards
+    .find(({ value }) => value === control("build-board").value.trim())
+    ?.dataset.targets?.split(" ");
+  if (targets && !targets.includes(control("build-target").value.trim())) control("build-target").value = targets[0];
+}
+
 /** @type {(layout: Layout) => SVGElement} */
 const picture = ({ width, height, cells, vertices, guides }) =>
   svg(
@@ -57,17 +66,23 @@ const picture = ({ width, height, cells, vertices, guides }) =>
     ...vertices.map(({ at }) => disc(at, 22, "tile")),
   );
 
-/** @type {(check: ProofCheck) => HTMLElement[]} */
-function verdict({ ok, faults, shows, game, name_checked }) {
-  if (!ok) return [html("strong", { class: "loss" }, "The proof is refused: "), html("span", {}, faults.join("; "))];
+/** @type {(check: ProofCheck & {file: string}) => HTMLElement[]} */
+function verdict({ file, ok, faults, shows, game, name_checked }) {
+  if (!ok)
+    return [
+      html("strong", { class: "loss" }, `${file} is refused: `),
+      html("span", {}, ...withCode(faults.join("; "))),
+    ];
   const caution = name_checked ? "" : ` The file calls that “${game}”, which has not been compared with its rules.`;
-  return [html("strong", { class: "win" }, "The proof holds: "), html("span", {}, `${shows}.${caution}`)];
+  return [html("strong", { class: "win" }, `${file} holds: `), html("span", {}, ...withCode(`${shows}.${caution}`))];
 }
 
 export function showGallery() {
   const { game, refusal, proof } = session;
-  // The name of a file or a table may mean nothing on another day.
-  if (game !== recentGames()[0] && !/[@ ]/.test(game)) remember(game);
+  if (game !== recentGames()[0] && !isFromFile(game)) remember(game);
+  // All that lies behind an open dialog is out of reach.
+  const front = gallery().open ? gallery() : document.body;
+  if (byId("thinking").parentElement !== front) front.prepend(byId("thinking"));
   const known = lookUp("gallery", {}).value;
   if (!gallery().open || !known) return;
   fill(
@@ -78,9 +93,12 @@ export function showGallery() {
   );
   fill("recent", ...recentGames().map((game) => button(action("game", game), game)));
   for (const id of ["build-rules", "file-rules"]) fill(id, ...known.rules.map((name) => html("option", {}, name)));
+  fill("built-rules", known.rules_in_words[control("build-rules").value]);
   fill("built-name", builtName());
   byId("own-files").hidden = !sendFile;
   byId("no-files").hidden = Boolean(sendFile);
+  const hadVerdict = byId("proof").hasChildNodes();
   fill("proof", ...(proof ? verdict(proof) : []));
-  showFailure("gallery-error", refusal?.cause === "gallery" && refusal.failure);
+  if (proof && !hadVerdict) byId("proof").scrollIntoView({ block: "nearest" });
+  for (const cause of ["gallery", "file"]) showFailure(`${cause}-error`, refusal?.cause === cause && refusal.failure);
 }

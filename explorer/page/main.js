@@ -48,7 +48,7 @@ function showBusy(isBusy) {
 }
 
 /**
- * The card that the user last clicked in.
+ * The board, its buttons, or the card that the user last clicked in.
  * @type {Element | null}
  */
 let anchor = null;
@@ -80,7 +80,7 @@ function activate(event) {
 }
 
 addEventListener("click", (event) => {
-  anchor = within(event, ".side .card");
+  anchor = within(event, ".side .card, .pan, nav");
   if (event.detail > 1 && within(event, MOVE_ACTIONS)) return;
   // A click from the keyboard or a screen reader has no detail, and no place.
   const spot = event.detail ? onGraph(event) : undefined;
@@ -99,13 +99,18 @@ addEventListener("change", ({ target }) => {
   const { dataset, value } = /** @type {HTMLInputElement} */ (target);
   act(dataset.change, value);
 });
-byId("build-form").addEventListener("input", () => act("describe"));
+byId("build-form").addEventListener("input", ({ target }) =>
+  act(target === byId("build-board") ? "board" : "describe"),
+);
+byId("strategy").addEventListener("input", () => act("describe"));
+gallery().addEventListener("close", () => act("galleryClosed"));
 addEventListener("submit", (event) => {
   event.preventDefault();
   act(within(event, "form")?.getAttribute("data-submit"));
 });
 addEventListener("keydown", (event) => {
-  if (gallery().open || within(event, "input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const isTyping = within(event, 'input:not([type="checkbox"]), select');
+  if (gallery().open || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
   if (Object.hasOwn(KEYS, event.key)) act(KEYS[event.key]);
   else if (["Enter", " "].includes(event.key) && within(event, "g[data-action]")) activate(event);
   else return;

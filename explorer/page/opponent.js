@@ -3,6 +3,7 @@
 import { lookUp } from "./answers.js";
 import { STOPPED } from "./api.js";
 import { byId, fill, html } from "./dom.js";
+import { gallery } from "./gallery.js";
 import { here, isLoading, isOpponentsTurn, load, ply, session } from "./session.js";
 import { capitalised, counted, fraction, listed, playerName } from "./words.js";
 
@@ -44,7 +45,7 @@ export const isReplying = () => Boolean(reply);
  * @returns {Failure | undefined} Why it cannot move.
  */
 export function driveOpponent() {
-  const isDue = isOpponentsTurn() && !isHeld() && !isLoading();
+  const isDue = isOpponentsTurn() && !isHeld() && !isLoading() && !gallery().open;
   const { value, failure } = isDue ? reasonsAt(here().position) : {};
   const question = value && JSON.stringify([session.game, session.opponent, here().position]);
   if (question !== reply?.question) {
@@ -53,7 +54,7 @@ export function driveOpponent() {
     const play = () => {
       const moves = [...session.moves, move];
       if (value) ownMoves.set(lineKey(moves), value);
-      load({ moves }, "board", false);
+      load({ moves, playedAs: session.playedAs }, "board", false);
     };
     reply = question ? { question, timer: setTimeout(play, REPLY_DELAY_MS) } : undefined;
   }
@@ -77,9 +78,23 @@ export function showOpponent() {
   const { move, player } = replay.moves[at];
   fill(
     "reason",
-    html("p", {}, html("strong", { class: player }, `It played ${move}. `), explanation(reasons, move)),
+    html("p", {}, html("strong", { class: player }, `${turnInWords(at)} `), explanation(reasons, move)),
     ...(reasons.weights ? weightList(reasons.weights, move, player) : []),
   );
+}
+
+/**
+ * All that it did in the turn that ends with the move at this place.
+ * @type {(last: number) => string}
+ */
+function turnInWords(last) {
+  const moves = session.replay.moves.slice(0, last + 1);
+  const { player } = moves[last];
+  const turn = moves.slice(moves.findLastIndex((earlier) => earlier.player !== player) + 1);
+  const cells = turn.map(({ move }) => move).filter((move) => move !== "end");
+  const role = session.about.roles[player];
+  const verb = role === "Waiter" ? "offered" : role === "Client" ? "kept" : "played";
+  return cells.length ? `It ${verb} ${listed(cells)}.` : "It ended its turn.";
 }
 
 /** @type {(reasons: Reasons, move: string) => string} */

@@ -2,6 +2,7 @@
 
 import { lookUp } from "./answers.js";
 import { action, button, byId, fill, html } from "./dom.js";
+import { classics } from "./gallery.js";
 import { here, isOpponentsTurn, session } from "./session.js";
 import { polyomino } from "./shapes.js";
 import { PLAYERS, capitalised, counted, outcome, playerName, prospect, valueTag } from "./words.js";
@@ -25,17 +26,31 @@ function sourceNote({ source, metric, from_ply }) {
     .join(" ");
 }
 
+/**
+ * What holds for both players, and then what each wants. The one's goal is left out of the other's rules.
+ * @type {(game: Game) => HTMLElement[]}
+ */
+function rulesOnce({ goals }) {
+  const [first, second] = PLAYERS.map((player) => goals[player].split(/(?<=\.) /));
+  const common = first.filter((sentence) => second.includes(sentence));
+  const own = [first, second].map((sentences) => sentences.filter((sentence) => !common.includes(sentence)));
+  const isMirrored = own.every((sentences) => sentences.some((sentence) => sentence.startsWith("You lose if")));
+  const lines = PLAYERS.flatMap((player, at) => {
+    const sentences = own[at].filter(
+      (sentence) => !(isMirrored && own[at].length > 1 && sentence.startsWith("You lose if")),
+    );
+    return sentences.length ? [html("p", {}, name(player, capitalised(player)), ": ", sentences.join(" "))] : [];
+  });
+  return [...lines, ...(common.length ? [html("p", {}, common.join(" "))] : [])];
+}
+
 export function showRules() {
   const { about, notice } = session;
-  const { first, second } = about.goals;
+  const classic = classics().find(({ game }) => game === about.game)?.title;
+  const letters = (/** @type {string} */ text) => text.toLowerCase().replaceAll("-", "");
+  fill("classic", classic && letters(classic) !== letters(about.game) && classic);
   fill("title", about.game);
-  fill(
-    "rules",
-    ...(first === second
-      ? [html("p", {}, first)]
-      : PLAYERS.map((player) => html("p", {}, name(player, capitalised(player)), ": ", about.goals[player]))),
-    about.shapes.length > 0 && html("p", {}, ...about.shapes.map(polyomino)),
-  );
+  fill("rules", ...rulesOnce(about), about.shapes.length > 0 && html("p", {}, ...about.shapes.map(polyomino)));
   fill("source", sourceNote(about));
   fill("notice", notice);
 }

@@ -4,7 +4,7 @@
 // then as a whole. Everything else on the page is drawn from these two and from `answers.js`.
 
 import { writeAddress } from "./address.js";
-import { forgetFailures, lookUp, stopAsking } from "./answers.js";
+import { forgetFailures, forgetGame, lookUp, stopAsking } from "./answers.js";
 import { Failure, ask, received } from "./api.js";
 import { sendFile } from "./transport.js";
 
@@ -18,11 +18,11 @@ import { sendFile } from "./transport.js";
  * @property {string} vertex The first end of an edge that is being chosen.
  * @property {string} notice A change that the user did not ask for.
  * @property {number} asked The place of the move whose mistake the user has asked about, or -1.
- * @property {string} playedAs The user's side when the line was last played.
- * @property {ProofCheck | undefined} proof The check of the visitor's file.
+ * @property {string} playedAs The side for which the user made their last move in this line, if they made one.
+ * @property {(ProofCheck & {file: string}) | undefined} proof The check of the visitor's file.
  * @property {{cause: Cause, failure: Failure, again: () => void} | undefined} refusal Why the line did not change.
  *
- * @typedef {"game" | "gallery" | "position" | "strategy" | "board"} Cause The control that asked for a line.
+ * @typedef {"game" | "gallery" | "file" | "position" | "strategy" | "board"} Cause The control that asked for a line.
  * @typedef {{tables: string[], known: Known}} Catalogue
  * @typedef {State & Passing & Catalogue & {about: Game, replay: Replay}} Session
  * @typedef {Partial<State & Passing>} Change
@@ -76,10 +76,15 @@ export function set(change, isNewEntry = false) {
   commit({ ...session, vertex: "", asked: -1, refusal: undefined, ...change }, isNewEntry);
 }
 
-/** Withdraws every request. */
-export function stop() {
+/** Leaves the line as it is, if another is on its way. */
+export function stopLoading() {
   loading?.abort();
   loading = undefined;
+}
+
+/** Withdraws every request. */
+export function stop() {
+  stopLoading();
   stopAsking();
   commit(session, false);
 }
@@ -88,8 +93,7 @@ export function stop() {
 export function goTo(at, asked = -1) {
   if (at === ply()) return set({ asked });
   if (at < 0 || at > session.moves.length) return;
-  loading?.abort();
-  loading = undefined;
+  stopLoading();
   set({ undone: session.moves.length - at, isPaused: false, asked }, true);
 }
 
@@ -128,7 +132,7 @@ export async function load(change, cause = "board", isNewEntry = true) {
   loading?.abort();
   const { signal } = (loading = new AbortController());
   set({});
-  const line = await fetchLine({ ...session, ...change }, signal, cause === "gallery");
+  const line = await fetchLine({ ...session, ...change }, signal, cause === "file");
   const position = line instanceof Failure ? undefined : line.replay?.positions.at(-1)?.position;
   if (position && session.values && !change.game && !signal.aborted) {
     const { arrival } = lookUp("probe", { game: session.game, position });
@@ -138,8 +142,7 @@ export async function load(change, cause = "board", isNewEntry = true) {
   loading = undefined;
   const again = () => load(change, cause, isNewEntry);
   if (line instanceof Failure) commit({ ...session, refusal: { cause, failure: line, again } }, false);
-  else
-    commit({ ...session, ...FRESH, playedAs: change.side ?? session.side, undone: 0, ...change, ...line }, isNewEntry);
+  else commit({ ...session, ...FRESH, undone: 0, ...change, ...line }, isNewEntry);
 }
 
 /**
@@ -153,11 +156,25 @@ export async function loadFile(file, rules) {
   const read = sendFile && (await received(sendFile(file, rules, signal)));
   if (signal.aborted) return;
   loading = undefined;
-  if (read instanceof Failure)
-    set({ refusal: { cause: "gallery", failure: read, again: () => loadFile(file, rules) } });
-  else commit({ ...session, proof: read.proof, tables: [...session.tables, read.game].filter(Boolean) }, false);
+  if (read instanceof Failure) {
+    set({ refusal: { cause: "file", failure: read, again: () => loadFile(file, rules) } });
+    return;
+  }
+  if (read.game) forgetGame(read.game);
+  const proof = read.proof && { ...read.proof, file: file.name };
+  commit({ ...session, proof, tables: [...session.tables, read.game].filter(Boolean) }, false);
   return read.game;
 }
+
+/**
+ * The name of a game from a file or a table may mean nothing on another day.
+ * @type {(game: string) => boolean}
+ */
+export const isFromFile = (game) => /[@ ]/.test(game);
+
+/** @type {(game: string) => Failure} */
+const fileIsGone = (game) =>
+  new Failure({ error: `“${game}” came from a file, and this page keeps none. Open it again from the gallery.` }, 404);
 
 /** @type {(state: State) => Change} */
 export const arriving = (state) => ({ ...state, isPaused: Boolean(state.position || state.moves.length) });
@@ -178,11 +195,12 @@ export async function begin(state) {
   for (const wanted of [linked, emptied, { ...emptied, game: tables[0] }]) {
     const line = await fetchLine(wanted);
     if (!(line instanceof Failure)) {
-      const first = { ...FRESH, ...arriving(wanted), playedAs: wanted.side, tables, known, refusal, ...line };
+      const first = { ...FRESH, ...arriving(wanted), tables, known, refusal, ...line };
       return void commit(/** @type {Session} */ (first), false);
     }
     if (line.isPassing) return line;
-    refusal ??= { cause: "game", failure: line, again: () => load(arriving(linked), "game") };
+    const failure = sendFile && isFromFile(wanted.game) ? fileIsGone(wanted.game) : line;
+    refusal ??= { cause: "game", failure, again: () => load(arriving(linked), "game") };
   }
   return refusal?.failure;
 }

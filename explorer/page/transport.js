@@ -1,4 +1,4 @@
-// Carries requests to `simtb serve`. The static page has another file of this name, in `site`.
+// Carries requests to `simtb serve`. The static page has another file of this name, in `static`.
 
 /** @typedef {{status: number, body: any}} Response */
 

@@ -5,6 +5,7 @@ import "./state.js";
 import "./access.js";
 import "./finding.js";
 import "./searching.js";
+import "./turns.js";
 import "./site.js";
 import { runAll } from "./harness.js";
 

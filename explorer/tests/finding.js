@@ -1,11 +1,11 @@
 // A visitor finds a game.
 
 import assert from "node:assert/strict";
-import { onPage } from "./harness.js";
+import { onPage, onServer } from "./harness.js";
 
 onPage("the gallery shows the classics, builds a name, and keeps recent games", "?values=off", async (user) => {
   await user.click("#open-gallery");
-  assert.equal(await user.count("#classics svg"), 12);
+  assert.equal(await user.count("#classics svg"), 13);
   await user.meetsWcag();
   await user.click('#classics [data-value="tictactoe"]');
   await user.sees("#title", "tictactoe");
@@ -21,6 +21,44 @@ onPage("the gallery shows the classics, builds a name, and keeps recent games", 
   await user.visit("");
   await user.click("#open-gallery");
   await user.sees("#recent button", /^sim\nmaker-breaker:K4:K3\ntictactoe/);
+});
+
+onPage("the form opens each board that it suggests, and says what its rules are", "?values=off", async (user) => {
+  const boards = await user.page.evaluate(() =>
+    [...document.querySelectorAll("#boards option")].map((one) => one.value),
+  );
+  assert.equal(boards.length, 9);
+  for (const board of boards) {
+    await user.click("#open-gallery");
+    await user.sees("#built-rules", /own colour loses/);
+    await user.type("#build-board", board);
+    await user.page.evaluate(() => document.activeElement.dispatchEvent(new Event("input", { bubbles: true })));
+    await user.press("Enter");
+    await user.sees("#title", new RegExp(`^avoid:${board}`));
+  }
+});
+
+onPage("Hex has its title, its borders and its rules once", "?values=off", async (user) => {
+  await user.click("#open-gallery");
+  assert.equal(await user.count('#classics [data-value="achieve:hex5x5"] .border'), 4);
+  await user.click('#classics [data-value="achieve:hex5x5"]');
+  await user.sees("#classic", "Hex");
+  assert.equal((await user.texts("#rules"))[0].match(/top row/g).length, 1);
+});
+
+onServer("an open gallery shows Stop, and Close calls the game off", "?game=sim&values=off", async (user) => {
+  await user.click("#open-gallery");
+  await user.disturb("game", "wait");
+  await user.page.evaluate(() => document.querySelector('#classics [data-value="tictactoe"]').click());
+  await user.until(() => document.querySelector("#gallery #stop")?.checkVisibility());
+  await user.page.evaluate(() => document.querySelector('[data-action="closeGallery"]').click());
+  await user.settled();
+  await user.release();
+  await user.sees("#title", "sim");
+});
+
+onPage("a parameter that is not ours leaves the newcomer's start", "?utm_source=mail", async (user) => {
+  assert.equal(await user.value("#opponent"), "safe");
 });
 
 onPage("a loose name gets full ones, and Try again shows only where it could help", "?values=off", async (user) => {

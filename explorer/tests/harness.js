@@ -27,8 +27,8 @@ const BROWSERS = {
 };
 const TABLES = ["tictactoe", "achieve:@sets.txt", "sim10 --from-ply 36", "sim5 --outcomes"];
 
-const program = resolve(process.env.SIMTB_PROGRAM ?? "target/release/simtb");
-const site = resolve(process.env.SIMTB_SITE ?? "target/site-folder");
+const program = resolve(process.env.SIMTB_PROGRAM ?? "../target/release/simtb");
+const site = resolve(process.env.SIMTB_SITE ?? "../target/site-folder");
 const cases = [];
 
 /** Adds a test that starts at `query`. Its body gets a `User`. */

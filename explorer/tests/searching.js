@@ -1,7 +1,7 @@
 // Opponents, and searches that do not finish. Each search here has a second.
 
 import assert from "node:assert/strict";
-import { onPage } from "./harness.js";
+import { onPage, onServer } from "./harness.js";
 
 onPage(
   "a searching opponent moves in time, and says that its move is unproved",
@@ -28,6 +28,16 @@ onPage("Stop ends a search, and makes the opponent move", "?game=sim14&values=of
     document.getElementById("opponent").dispatchEvent(new Event("change", { bubbles: true }));
   });
   await user.sees("#reason", /unproved/);
+});
+
+onServer("after Stop, Check and a new game ask again", "?game=sim&strategy=mrh", async (user) => {
+  await user.disturb("check", "wait");
+  await user.page.evaluate(() => document.getElementById("check").click());
+  await user.until(() => document.getElementById("report").textContent === "Checking…");
+  await user.page.evaluate(() => document.getElementById("stop").click());
+  await user.sees("#check-error", /You stopped/);
+  await user.click("#check");
+  await user.sees("#report", /Guarantees a win/);
 });
 
 onPage("safe blocks a threat", "?game=tictactoe&moves=1+5&opponent=safe", async (user) => {

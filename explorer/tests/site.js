@@ -38,14 +38,35 @@ onSite("the replies are the server's, and nothing is fetched from elsewhere", ""
   assert.ok(fetched.some((address) => address.endsWith("simtb.wasm")));
 });
 
+onSite(
+  "a file that is edited and opened again has its new values, and a reload asks for it",
+  "?game=sim",
+  async (user) => {
+    const name = `edited-${await user.page.evaluate(() => navigator.userAgent.length)}.txt`;
+    for (const [sets, prospect] of [
+      ["a b\na c\n", /wins in 3/],
+      ["a b c\n", /loses/],
+    ]) {
+      writeFileSync(`${user.folder}/${name}`, sets);
+      await user.click("#open-gallery");
+      await user.choose("#file-rules", "maker-breaker");
+      await user.openFile(name);
+      await user.sees("#status", prospect);
+    }
+    await user.visit(await user.page.evaluate(() => location.href));
+    await user.sees("#game-error", /came from a file, and this page keeps none/);
+  },
+);
+
 onSite("a visitor opens a proof, a table and some sets", "?game=sim", async (user) => {
   const cut = `cut-${await user.page.evaluate(() => navigator.userAgent.length)}.proof`;
   writeFileSync(`${user.folder}/${cut}`, readFileSync(`${user.folder}/hex4.proof`).subarray(0, -20));
   await user.click("#open-gallery");
   await user.openFile("hex4.proof");
-  await user.sees("#proof", "The proof holds: the first player wins in hex4.");
+  await user.sees("#proof", /^hex4\.proof holds: the first player wins in hex4/);
+  await user.hasInView("#proof");
   await user.openFile(cut);
-  await user.sees("#proof", /^The proof is refused/);
+  await user.sees("#proof", /^cut-\d+\.proof is refused/);
   await user.openFile("tables/sim10_from36.simtb");
   await user.sees("#title", "sim10 (endgame from ply 36)");
   await user.click("#open-gallery");

@@ -53,6 +53,31 @@ onPage("a typed rule list survives, and the opponent follows it", "?strategy=mrh
   assert.equal(await user.value("#strategy"), "min losers");
 });
 
+onPage("a verdict goes as soon as the rule list is edited", "?strategy=mrh", async (user) => {
+  await user.click("#check");
+  await user.sees("#report", /Guarantees a win/);
+  await user.type("#strategy", "max neutral");
+  await user.press("s");
+  await user.sees("#report", "");
+});
+
+onPage("a lost game is not won by changing sides", "?game=tictactoe&moves=1+4+2+5&opponent=safe", async (user) => {
+  await user.play("9");
+  await user.sees("#status", /^You lost/);
+  await user.choose("#side", "second");
+  await user.visit(await user.page.evaluate(() => location.href));
+  await user.sees("#status", /^(?!You)/);
+});
+
+onPage("Go keeps the opponent, and the arrow keys work after a click on Values", "", async (user) => {
+  await user.enter("#position", "12 34 13");
+  assert.equal(await user.value("#opponent"), "safe");
+  assert.equal(await user.count("#resume"), 1);
+  await user.click("#values");
+  await user.press("ArrowLeft");
+  await user.sees('#history [aria-current="true"]', /^2\./);
+});
+
 onPage("a verdict outlasts a move and a reload, and goes with its side", "?strategy=mrh-r0", async (user) => {
   await user.click("#check");
   await user.play("1-2");
@@ -69,7 +94,7 @@ onPage(
   "?strategy=max+neutral&opponent=max+neutral",
   async (user) => {
     await user.enter("#strategy", "max nuetral");
-    await user.sees("#strategy-error", /did you mean `neutral`/);
+    await user.sees("#strategy-error", /did you mean neutral/);
     await user.play("1-2");
     assert.deepEqual([await user.value("#opponent"), (await user.history()).length], ["max neutral", 2]);
   },

@@ -121,12 +121,12 @@ onPage("a scoring game shows both scores", "?game=score:K4:clique&moves=12+14+13
 });
 
 onServer("cell names, rules and mistakes stay text", "?game=achieve:@sets.txt&moves=nowhere", async (user) => {
-  await user.sees("#game-error", /`nowhere` is not a cell/);
+  await user.sees("#game-error", /nowhere is not a cell/);
   await user.play("<img>");
   assert.deepEqual(await user.history(), ["1. <img>"]);
   await user.click("#tab-strategy");
   await user.enter("#strategy", "max <img/src=x>");
-  await user.sees("#strategy-error", /unknown feature `<img\/src=x>`/);
+  await user.sees("#strategy-error", /unknown feature <img\/src=x>/);
   assert.equal(await user.count("main img, main b"), 0);
 });
 

@@ -98,8 +98,7 @@ export class User {
   async openFile(name) {
     await (await this.page.$("#file")).uploadFile(`${this.folder}/${name}`);
     await this.until(
-      () =>
-        !document.getElementById("gallery").open || document.querySelector("#proof *, #gallery-error:not([hidden])"),
+      () => !document.getElementById("gallery").open || document.querySelector("#proof *, #file-error:not([hidden])"),
     );
     await this.settled();
   }

@@ -30,6 +30,23 @@ pub enum Rules {
 }
 
 impl Rules {
+    /// In a sentence or two.
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Rules::Avoid => "Whoever completes a target in their own colour loses.",
+            Rules::Achieve => "Whoever first completes a target in their own colour wins.",
+            Rules::MakerBreaker => "Maker moves first, and wants to complete a target. Breaker only has to stop that.",
+            Rules::BreakerMaker => "Breaker moves first, and only has to stop Maker from completing a target.",
+            Rules::AvoiderEnforcer => "Avoider moves first, and loses by completing a target.",
+            Rules::EnforcerAvoider => "Enforcer moves first, and wins if Avoider has to complete a target.",
+            Rules::Score => "The board is filled, and whoever has completed more targets wins.",
+            Rules::WaiterClient => {
+                "Waiter offers cells, and Client keeps one. Waiter wins if Client completes a target."
+            }
+            Rules::ClientWaiter => "Waiter offers cells, and Client keeps one. Client wins by completing a target.",
+        }
+    }
+
     /// Every rule set.
     pub const ALL: &[Rules] = &[
         Rules::Avoid,

@@ -127,8 +127,13 @@ impl Strategy for Safe {
     }
 }
 
-/// Of some `moves`, those that win at once, or else that block a threat, or else that do not lose at once.
+/// Of some `moves`, those that win at once, or else that block a threat, or else that do not lose at once. It ends a
+/// monotone turn as soon as it may, since a player who takes cells at random soon has no safe one left.
 pub(super) fn watchful(game: &Game, position: Position, mover: Player, moves: CellSet) -> CellSet {
+    let end = game.end_of_turn().map(Cell::index).filter(|&end| moves.has(end));
+    if let Some(end) = end.filter(|_| game.kind().offers().is_none()) {
+        return CellSet::one(end);
+    }
     let safe = moves & safe_moves(game, position, mover);
     let [winning, blocking] = [mover, mover.opponent()].map(|player| {
         let is_urgent = game.completing_wins() && (player == mover || game.kind().is_race());

@@ -8,7 +8,7 @@ use crate::report::explorer::failure::{Reply, text};
 use crate::report::picture;
 
 /// A name, a title and a line.
-const CLASSICS: [[&str; 3]; 12] = [
+const CLASSICS: [[&str; 3]; 13] = [
     ["sim", "Sim", "Draw lines between six points. Whoever closes a triangle of their own loses."],
     ["tictactoe", "Tic-tac-toe", "Three in a row. See why it is a draw."],
     ["achieve:hex5x5", "Hex", "Join your two sides of the board before the other player does."],
@@ -22,6 +22,7 @@ const CLASSICS: [[&str; 3]; 12] = [
         "The domination game",
         "Get every vertex to be yours, or next to one of yours.",
     ],
+    ["maker-breaker:P3xP4:dominating-set", "Domination on a grid", "The same game, on three rows of four."],
     ["avoid:3x3:one-colour", "Notakto", "Both players write X, and three in a row loses."],
     ["sim+", "Sim+", "Sim, with as many lines a turn as you dare."],
     ["waiter-client:K5:K3", "Waiter and Client", "Waiter offers two lines, and tries to make Client close a triangle."],
@@ -34,5 +35,7 @@ pub(super) fn gallery() -> Reply {
         )
     };
     let rules: Json = Rules::ALL.iter().map(|rules| rules.as_str()).collect();
-    text(&json!({"classics": CLASSICS.into_iter().map(entry).collect::<Result<Json>>()?, "rules": rules}))
+    let in_words: Json = Rules::ALL.iter().map(|rules| (rules.as_str(), rules.in_words())).collect();
+    let classics: Json = CLASSICS.into_iter().map(entry).collect::<Result<_>>()?;
+    text(&json!({"classics": classics, "rules": rules, "rules_in_words": in_words}))
 }

@@ -21,7 +21,10 @@ pub fn replay(notation: Notation, start: Position, moves: &[Cell]) -> Result<Jso
     for &cell in moves {
         let player = game.mover_at(position).map(Player::as_str);
         position = notation.play(position, cell)?;
-        played.push(json!({"ply": position.ply(), "player": player, "move": notation.cell_name(cell)}));
+        // An offer, or the end of a turn, is a move that takes no cell.
+        let number = if game.model().turns.have_phases() { played.len() + 1 } else { position.ply() };
+        played
+            .push(json!({"ply": position.ply(), "number": number, "player": player, "move": notation.cell_name(cell)}));
         positions.push(step(notation, position, Some(cell)));
     }
     Ok(json!({"moves": played, "positions": positions}))
@@ -49,6 +52,7 @@ fn step(notation: Notation, position: Position, last_move: Option<Cell>) -> Json
         "owned": Player::BOTH.map(|player| names(notation, position.cells(player))),
         "completing": Player::BOTH.map(|player| names(notation, game.completing_cells(position, player))),
         "completed": names(notation, Cell::all_in(notes.lit)),
+                "cut_off": names(notation, Cell::all_in(notes.cut_off)),
         "scores": game.scores(position),
         "remark": notes.remark.as_ref().filter(|_| notes.decided_for.is_none()),
         "lists": notes.lists.iter().map(list).collect::<Json>(),

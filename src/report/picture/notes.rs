@@ -1,7 +1,7 @@
 //! What every picture of a position says beside the board.
 
 use crate::base::numbers::grouped;
-use crate::game::{Cell, CellSet, Game, Player, Position};
+use crate::game::{Cell, CellSet, Figure, Game, Kind, Phase, Player, Position};
 use crate::report::picture::{arrange, hex};
 
 /// A longer list of sets would dwarf the board.
@@ -11,6 +11,8 @@ const CELLS_SHOWN: usize = 200;
 pub struct Notes {
     /// The cells of the sets that have ended the game, of the chain that has decided it, or that are on offer.
     pub lit: CellSet,
+    /// In a domination game, the vertices whose whole neighbourhood Breaker has.
+    pub cut_off: CellSet,
     pub remark: Option<String>,
     /// The winner by such a chain, for whom the rest of the game is a formality.
     pub decided_for: Option<Player>,
@@ -31,20 +33,64 @@ impl Notes {
             let outcome = if game.out_of_turns() == player.into() { "wins" } else { "cannot win" };
             format!("{} has joined the left and right sides, and {outcome}.", game.title(player))
         });
-        if !position.phase.offered.is_empty() {
-            let next = if position.phase.is_handed_over { "Client keeps one of them" } else { "Waiter may offer more" };
-            let remark = Some(format!("The marked cells are on offer: {next}."));
-            return Notes { lit: position.phase.offered, remark, decided_for: None, lists: lists(game, position) };
-        }
+        let offered = position.phase.offered;
         let completed = || game.completed_cells(position).map(Cell::index).collect();
         let decided_for = crossing.map(|(player, _)| player).filter(|&player| game.out_of_turns() == player.into());
         Notes {
             decided_for,
-            lit: crossing.map_or_else(completed, |(_, chain)| chain),
-            remark,
+            lit: offered | crossing.map_or_else(completed, |(_, chain)| chain),
+            cut_off: cut_off(game, position),
+            remark: remark.or_else(|| state_of_turn(game, position)),
             lists: lists(game, position),
         }
     }
+}
+
+/// In the middle of an offer or a monotone turn, what is left of it.
+fn state_of_turn(game: &Game, position: Position) -> Option<String> {
+    let Phase { offered, taken, is_handed_over } = position.phase;
+    let mover = game.status(position).to_move()?;
+    let may_end = game.end_of_turn().is_some_and(|end| game.legal(position).has(end.index()));
+    let free = game.free(position).len();
+    match game.kind() {
+        Kind::Offers(offers) if !offered.is_empty() => {
+            let left = offers.most.min(free).saturating_sub(offered.len());
+            let next = match (is_handed_over, may_end) {
+                (true, _) => "Client keeps one of them".to_owned(),
+                (false, true) => format!("Waiter may offer {left} more"),
+                (false, false) => format!("Waiter must offer {left} more"),
+            };
+            Some(format!("The marked cells are on offer: {next}."))
+        }
+        Kind::Monotone(_) if may_end => {
+            Some(format!("{} may take more, or end the turn.", capitalised(&game.title(mover))))
+        }
+        Kind::Monotone(bias) if taken > 0 => {
+            let left = (bias[mover as usize] - usize::from(taken)).min(free);
+            Some(format!("{} must take {left} more in this turn.", capitalised(&game.title(mover))))
+        }
+        Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => None,
+    }
+}
+
+fn capitalised(title: &str) -> String {
+    let (first, rest) = title.split_at_checked(1).unwrap_or(("", title));
+    first.to_uppercase() + rest
+}
+
+/// The vertices whose neighbourhood, open or closed, is a set of Breaker's that is complete.
+fn cut_off(game: &Game, position: Position) -> CellSet {
+    let (Figure::Network { edges, .. }, Some(maker)) = (game.figure(), game.model().goal.meeter()) else {
+        return CellSet::EMPTY;
+    };
+    let breaker = maker.opponent();
+    let complete: Vec<CellSet> = game.complete_sets(breaker, position.mask(breaker)).collect();
+    let is_cut_off = |&vertex: &usize| {
+        let touching = edges.iter().filter(|&&(u, v)| u == vertex || v == vertex);
+        let closed: CellSet = touching.flat_map(|&(u, v)| [u, v]).chain([vertex]).collect();
+        complete.contains(&closed) || complete.contains(&closed.without(vertex))
+    };
+    game.all_cells().members().filter(is_cut_off).collect()
 }
 
 /// As a line of text, in a scoring game.
