@@ -46,6 +46,26 @@ fn numbered_files(texts: &[String]) -> Folder {
     folder
 }
 
+/// Gives the proofs to Lean's checker, if `SIMTB_LEAN_CHECKER` names it. It must not reject one that Rust accepts.
+/// It may accept more, since it asks less of a zone, but only what minimax confirms.
+fn compare_with_lean(proofs: &[Proof], folder: &Folder, accepted: &[bool]) {
+    let Some(checker) = std::env::var_os("SIMTB_LEAN_CHECKER") else { return };
+    if proofs.is_empty() {
+        return;
+    }
+    let files = (0..proofs.len()).map(|at| at.to_string());
+    let output = Command::new(checker).current_dir(folder.0.path()).args(files).output().unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(said.lines().count(), proofs.len(), "{said}");
+    for ((proof, verdict), &is_accepted) in proofs.iter().zip(said.lines()).zip(accepted) {
+        if is_accepted {
+            assert!(!verdict.starts_with("rejected"), "Lean says {verdict}\n{}", proof.text());
+        } else if verdict.starts_with("proved") {
+            assert!(proof.is_true(), "Lean says {verdict}\n{}", proof.text());
+        }
+    }
+}
+
 /// Whether each proof is accepted, on which the checkers must agree.
 #[track_caller]
 pub fn by_all(proofs: &[Proof]) -> Vec<bool> {
@@ -56,6 +76,7 @@ pub fn by_all(proofs: &[Proof]) -> Vec<bool> {
     for (at, is_accepted) in by_python(&texts).into_iter().enumerate() {
         assert_eq!(accepted[at], is_accepted, "{:?}\n{}", by_rust(&folder.path(&at.to_string())).faults, texts[at]);
     }
+    compare_with_lean(proofs, &folder, &accepted);
     accepted
 }
 
