@@ -30,14 +30,30 @@ const PARTS: [Part; 4] = [
     Part {
         name: "cutting",
         games: &[("hex6", 2, 24), ("hex7", 8, 12)],
-        numbers: |tuning| vec![&mut tuning.maker_base, &mut tuning.cutting_base, &mut tuning.lemmas],
+        numbers: |tuning| {
+            vec![
+                &mut tuning.maker_base,
+                &mut tuning.cutting_base,
+                &mut tuning.lemmas,
+            ]
+        },
     },
     Part {
         name: "numbers",
-        games: &[("qubic", 4, 8), ("achieve:4x9:4", 4, 12), ("achieve:4x8:4", 4, 8)],
+        games: &[
+            ("qubic", 4, 8),
+            ("achieve:4x9:4", 4, 12),
+            ("achieve:4x8:4", 4, 8),
+        ],
         numbers: |tuning| {
             let both = [&mut tuning.lean_first_number, &mut tuning.rich_first_number].into_iter();
-            let numbers = both.flat_map(|first| [&mut first.scale, &mut first.attack_power, &mut first.defence_power]);
+            let numbers = both.flat_map(|first| {
+                [
+                    &mut first.scale,
+                    &mut first.attack_power,
+                    &mut first.defence_power,
+                ]
+            });
             numbers.chain([&mut tuning.tempo]).collect()
         },
     },
@@ -53,14 +69,30 @@ const PARTS: [Part; 4] = [
             ("avoid:4x5:4", 4, 8),
             ("avoid:5x5:3", 8, 6),
         ],
-        numbers: |tuning| tuning.just_moved.each_mut().into_iter().chain(tuning.to_move.each_mut()).collect(),
+        numbers: |tuning| {
+            tuning
+                .just_moved
+                .each_mut()
+                .into_iter()
+                .chain(tuning.to_move.each_mut())
+                .collect()
+        },
     },
 ];
 
 fn main() {
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let Some(part) = PARTS.iter().find(|part| words.first().is_some_and(|name| name == part.name)) else {
-        return println!("name a part to fit: {}", PARTS.map(|part| part.name).join(", "));
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with("--"))
+        .collect();
+    let Some(part) = PARTS
+        .iter()
+        .find(|part| words.first().is_some_and(|name| name == part.name))
+    else {
+        return println!(
+            "name a part to fit: {}",
+            PARTS.map(|part| part.name).join(", ")
+        );
     };
     let rounds = words.get(1).map_or(3, |rounds| rounds.parse().unwrap());
     let (fitted, mut best) = (positions(part.games, 1), Tuning::default());
@@ -85,7 +117,10 @@ fn main() {
     // A fit can suit its own positions alone, so it is judged on others.
     for game in part.games {
         let fresh = positions(&[*game], 2);
-        println!("{game:?}: {:.3}", work(&fresh, &best) / work(&fresh, &Tuning::default()));
+        println!(
+            "{game:?}: {:.3}",
+            work(&fresh, &best) / work(&fresh, &Tuning::default())
+        );
     }
 }
 
@@ -94,10 +129,20 @@ fn positions(games: &[(&str, usize, usize)], seed: u64) -> Vec<(Game, Position)>
     for &(name, plies, count) in games {
         let game: Game = name.parse().unwrap();
         let mut step = |position, _| {
-            let children = game.moves(position).map(|cell| game.play(position, cell).unwrap());
-            random.choice(children.filter(|&child| game.status(child).to_move().is_some()).collect::<Vec<_>>()).unwrap()
+            let children = game
+                .moves(position)
+                .map(|cell| game.play(position, cell).unwrap());
+            random
+                .choice(
+                    children
+                        .filter(|&child| game.status(child).to_move().is_some())
+                        .collect::<Vec<_>>(),
+                )
+                .unwrap()
         };
-        positions.extend((0..count).map(|_| (game.clone(), (0..plies).fold(Position::START, &mut step))));
+        positions.extend(
+            (0..count).map(|_| (game.clone(), (0..plies).fold(Position::START, &mut step))),
+        );
     }
     positions
 }
@@ -107,7 +152,11 @@ fn work(positions: &[(Game, Position)], tuning: &Tuning) -> f64 {
     const MOST_NODES: u64 = 2_000_000;
     let logarithm = |(game, position): &(Game, Position)| {
         let cancel = Cancel::new();
-        let prover = Prover::new(game).threads(1).memory(1 << 30).tuned(tuning.clone()).cancelled_by(&cancel);
+        let prover = Prover::new(game)
+            .threads(1)
+            .memory(1 << 30)
+            .tuned(tuning.clone())
+            .cancelled_by(&cancel);
         let prover = prover.on_progress(move |found| {
             if found.nodes > MOST_NODES {
                 cancel.cancel()

@@ -31,9 +31,12 @@ fn look_ups(criterion: &mut Criterion) {
         let positions = played_positions(table.game(), 200);
         let mut cycle = positions.iter().copied().cycle();
         let mut next = || black_box(cycle.next().unwrap());
-        criterion
-            .bench_function(&format!("canonicalise/{name}"), |bench| bench.iter(|| table.index_of(next()).unwrap()));
-        criterion.bench_function(&format!("probe/{name}"), |bench| bench.iter(|| table.probe(next()).unwrap()));
+        criterion.bench_function(&format!("canonicalise/{name}"), |bench| {
+            bench.iter(|| table.index_of(next()).unwrap())
+        });
+        criterion.bench_function(&format!("probe/{name}"), |bench| {
+            bench.iter(|| table.probe(next()).unwrap())
+        });
     }
 }
 
@@ -41,7 +44,9 @@ fn solving(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("solve");
     for game in ["sim", "sim7", "sim8", "achieve:4x4"].map(game) {
         let build = Build::new(&game).threads(1);
-        group.sample_size(10).throughput(Throughput::Elements(build.summary().unwrap().classes));
+        group
+            .sample_size(10)
+            .throughput(Throughput::Elements(build.summary().unwrap().classes));
         group.bench_function(game.name(), |bench| bench.iter(|| build.table().unwrap()));
     }
 }

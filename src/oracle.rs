@@ -50,7 +50,10 @@ pub trait Oracle: Send + Sync {
     /// If the move is illegal, or as [`Oracle::answer`].
     fn after(&self, position: Position, cell: Cell) -> Result<(Answer, Option<ClassKey>)> {
         let child = self.game().play(position, cell)?;
-        Ok((self.answer(child)?.earlier_by(child.ply() - position.ply()), self.class_key(child)?))
+        Ok((
+            self.answer(child)?.earlier_by(child.ply() - position.ply()),
+            self.class_key(child)?,
+        ))
     }
 
     /// The answer for a position and for each of its moves. Where the distance is not known, a move
@@ -59,9 +62,16 @@ pub trait Oracle: Send + Sync {
     /// # Errors
     /// As [`Oracle::answer`].
     fn probe(&self, position: Position) -> Result<Probe> {
-        let (value, to_move) = (self.answer(position)?, self.game().status(position).to_move());
+        let (value, to_move) = (
+            self.answer(position)?,
+            self.game().status(position).to_move(),
+        );
         let answered = |cell| Ok((cell, self.after(position, cell)?.0));
-        let moves = each_move(to_move.map_or(CellSet::EMPTY, |_| self.game().legal(position)), value, answered)?;
+        let moves = each_move(
+            to_move.map_or(CellSet::EMPTY, |_| self.game().legal(position)),
+            value,
+            answered,
+        )?;
         Ok(ranked(to_move, value, moves))
     }
 
@@ -131,18 +141,36 @@ pub struct Move {
 impl Probe {
     /// The moves that no other is better than.
     pub fn best_moves(&self) -> impl Iterator<Item = Cell> {
-        self.moves.iter().filter(|choice| choice.best).map(|choice| choice.cell)
+        self.moves
+            .iter()
+            .filter(|choice| choice.best)
+            .map(|choice| choice.cell)
     }
 }
 
 /// Puts a position's moves in order, and marks the best.
-pub(crate) fn ranked(to_move: Option<Player>, value: Answer, mut moves: Vec<(Cell, Answer)>) -> Probe {
+pub(crate) fn ranked(
+    to_move: Option<Player>,
+    value: Answer,
+    mut moves: Vec<(Cell, Answer)>,
+) -> Probe {
     moves.sort_by_key(|(_, after)| to_move.map(|mover| std::cmp::Reverse(after.merit(mover))));
     let moves = moves.into_iter().map(|(cell, after)| {
-        let after = Answer { plies: value.plies.and(after.plies), ..after };
-        Move { cell, value: after, best: after == value }
+        let after = Answer {
+            plies: value.plies.and(after.plies),
+            ..after
+        };
+        Move {
+            cell,
+            value: after,
+            best: after == value,
+        }
     });
-    Probe { to_move, value, moves: moves.collect() }
+    Probe {
+        to_move,
+        value,
+        moves: moves.collect(),
+    }
 }
 
 /// Answers the moves of a position that has `value`. An answer with no distance is seldom one look-up, so those are
@@ -155,6 +183,12 @@ pub(crate) fn each_move(
     let cells = Cell::all_in(moves);
     match value.plies {
         Some(_) => cells.map(answered).collect(),
-        None => in_pool(|| cells.collect::<Vec<_>>().into_par_iter().map(&answered).collect()),
+        None => in_pool(|| {
+            cells
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .map(&answered)
+                .collect()
+        }),
     }
 }

@@ -11,14 +11,21 @@ use wait4::Wait4;
 fn a_memory_budget_holds_and_changes_no_value() {
     let folder = Folder::new();
     let build = |options: &str| {
-        let child =
-            folder.command(&format!("build maker-breaker:K8:K4 -o out.simtb --threads 2 {options}")).spawn().unwrap();
+        let child = folder
+            .command(&format!(
+                "build maker-breaker:K8:K4 -o out.simtb --threads 2 {options}"
+            ))
+            .spawn()
+            .unwrap();
         let used = child.wait4().unwrap();
         assert!(used.status.success());
         (used.rusage.maxrss, folder.read("out.simtb"))
     };
     let ((free_peak, free), (peak, limited)) = (build(""), build("--memory 48M"));
-    assert!(peak < 48_000_000 && free_peak > 48_000_000, "{peak} {free_peak}");
+    assert!(
+        peak < 48_000_000 && free_peak > 48_000_000,
+        "{peak} {free_peak}"
+    );
     assert!(free == limited);
     assert_eq!(folder.names("."), ["out.simtb"]);
     // With so little, every packed lookup goes to disk.
@@ -39,8 +46,17 @@ fn a_search_with_many_sets_keeps_to_its_budget_or_is_refused() {
     ] {
         let command = format!("prove {arguments} --time 2s --memory 100M --threads 2");
         let used = folder.command(&command).spawn().unwrap().wait4().unwrap();
-        assert!(used.status.code().is_some() && used.rusage.maxrss < 150_000_000, "{arguments}: {used:?}");
+        assert!(
+            used.status.code().is_some() && used.rusage.maxrss < 150_000_000,
+            "{arguments}: {used:?}"
+        );
     }
-    assert_has(folder.refusal("prove achieve:K9:spanning-tree"), "too large to list");
-    assert_has(folder.refusal("prove achieve:K10:hamilton-cycle --memory 1M"), "more memory than is allowed");
+    assert_has(
+        folder.refusal("prove achieve:K9:spanning-tree"),
+        "too large to list",
+    );
+    assert_has(
+        folder.refusal("prove achieve:K10:hamilton-cycle --memory 1M"),
+        "more memory than is allowed",
+    );
 }

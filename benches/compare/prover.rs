@@ -30,26 +30,56 @@ const OUTCOMES: [&str; 7] = [
     "sim8",
     "achieve:4x8:4",
 ];
-const LONG: [&str; 6] = ["maker-breaker:K9:K4", "achieve:7x7:5", "hex7", "achieve:4x9:4", "sim9", "qubic"];
-const HARD_BOARDS: [&str; 8] = ["4x7:4", "6x7:5", "6x8:5", "7x7:5", "27:AP5", "7x7:snaky", "6x7:P5", "hex6x6"];
+const LONG: [&str; 6] = [
+    "maker-breaker:K9:K4",
+    "achieve:7x7:5",
+    "hex7",
+    "achieve:4x9:4",
+    "sim9",
+    "qubic",
+];
+const HARD_BOARDS: [&str; 8] = [
+    "4x7:4",
+    "6x7:5",
+    "6x8:5",
+    "7x7:5",
+    "27:AP5",
+    "7x7:snaky",
+    "6x7:P5",
+    "hex6x6",
+];
 
 pub fn prove(scratch: &Scratch, arguments: &str) -> (Cost, Value) {
-    let cost = scratch.time(&mut scratch.simtb(&format!("prove {arguments} --memory 8GiB --json")), 1);
+    let cost = scratch.time(
+        &mut scratch.simtb(&format!("prove {arguments} --memory 8GiB --json")),
+        1,
+    );
     (cost, serde_json::from_str(&scratch.printed()).unwrap())
 }
 
 /// The same with the program that `SIMTB_EARLIER` names: its seconds, and whether it was stopped. It gets half as
 /// long again as `ours`, and at least 20 seconds.
 fn earlier(scratch: &Scratch, arguments: &str, ours: f64) -> Option<(f64, bool)> {
-    let (program, limit) = (std::env::var_os("SIMTB_EARLIER")?, (1.5 * ours).max(20.0).ceil());
-    let mut command = scratch.command(program, &format!("prove {arguments} --memory 8GiB --time {limit}s"));
+    let (program, limit) = (
+        std::env::var_os("SIMTB_EARLIER")?,
+        (1.5 * ours).max(20.0).ceil(),
+    );
+    let mut command = scratch.command(
+        program,
+        &format!("prove {arguments} --memory 8GiB --time {limit}s"),
+    );
     let wall = scratch.time(&mut command, 1).wall;
     Some((wall, wall >= limit))
 }
 
 fn speed_up(ours: f64, theirs: Option<(f64, bool)>) -> String {
-    let shown =
-        |(theirs, is_stopped): (f64, bool)| format!("{}{:.1}", if is_stopped { "over " } else { "" }, theirs / ours);
+    let shown = |(theirs, is_stopped): (f64, bool)| {
+        format!(
+            "{}{:.1}",
+            if is_stopped { "over " } else { "" },
+            theirs / ours
+        )
+    };
     theirs.map(shown).unwrap_or_default()
 }
 
@@ -73,12 +103,29 @@ fn typical(scratch: &Scratch, arguments: &str) -> (Cost, Value, Option<(f64, boo
 }
 
 pub fn searches(scratch: &Scratch, is_quick: bool) {
-    heading(&["`simtb prove`", "winner", "plies", "nodes", "wall s", "peak MiB", "times SIMTB_EARLIER's speed"]);
-    let outcomes = OUTCOMES.into_iter().chain(LONG.into_iter().filter(|_| !is_quick)).map(String::from);
-    for arguments in EXACT.map(|game| format!("{game} --exact")).into_iter().chain(outcomes) {
+    heading(&[
+        "`simtb prove`",
+        "winner",
+        "plies",
+        "nodes",
+        "wall s",
+        "peak MiB",
+        "times SIMTB_EARLIER's speed",
+    ]);
+    let outcomes = OUTCOMES
+        .into_iter()
+        .chain(LONG.into_iter().filter(|_| !is_quick))
+        .map(String::from);
+    for arguments in EXACT
+        .map(|game| format!("{game} --exact"))
+        .into_iter()
+        .chain(outcomes)
+    {
         let (Cost { wall, peak_mib, .. }, found, theirs) = typical(scratch, &arguments);
-        let (winner, plies) =
-            (found["winner"].as_str().unwrap(), found["plies"].as_u64().map(|plies| plies.to_string()));
+        let (winner, plies) = (
+            found["winner"].as_str().unwrap(),
+            found["plies"].as_u64().map(|plies| plies.to_string()),
+        );
         println!(
             "| `{arguments}` | {winner} | {} | {} | {wall:.2} | {peak_mib:.0} | {} |",
             plies.unwrap_or_default(),
@@ -91,7 +138,9 @@ pub fn searches(scratch: &Scratch, is_quick: bool) {
         let arguments = format!("sim10 --from '{position}'");
         let (cost, found) = prove(scratch, &arguments);
         (wall, nodes) = (wall + cost.wall, nodes + found["nodes"].as_u64().unwrap());
-        theirs = theirs.zip(earlier(scratch, &arguments, cost.wall)).map(|(sum, (wall, _))| sum + wall);
+        theirs = theirs
+            .zip(earlier(scratch, &arguments, cost.wall))
+            .map(|(sum, (wall, _))| sum + wall);
     }
     let ratio = speed_up(wall, theirs.map(|sum| (sum, false)));
     println!(
@@ -104,13 +153,24 @@ pub fn searches(scratch: &Scratch, is_quick: bool) {
 
 /// Positions of Sim after random moves that complete no triangle.
 fn random_sim(vertices: usize, ply: usize) -> impl Iterator<Item = String> {
-    let (game, mut random): (Game, _) = (format!("sim{vertices}").parse().unwrap(), fastrand::Rng::with_seed(1));
+    let (game, mut random): (Game, _) = (
+        format!("sim{vertices}").parse().unwrap(),
+        fastrand::Rng::with_seed(1),
+    );
     std::iter::repeat_with(move || {
         let step = |position, _| {
-            let children = game.moves(position).map(|cell| game.play(position, cell).unwrap());
-            random.choice(children.filter(|&child| game.status(child).to_move().is_some()).collect::<Vec<_>>())
+            let children = game
+                .moves(position)
+                .map(|cell| game.play(position, cell).unwrap());
+            random.choice(
+                children
+                    .filter(|&child| game.status(child).to_move().is_some())
+                    .collect::<Vec<_>>(),
+            )
         };
-        (0..ply).try_fold(Position::START, step).map(|position| game.notation().format(position))
+        (0..ply)
+            .try_fold(Position::START, step)
+            .map(|position| game.notation().format(position))
     })
     .flatten()
 }
@@ -118,22 +178,39 @@ fn random_sim(vertices: usize, ply: usize) -> impl Iterator<Item = String> {
 /// Estimates how much more Sim costs with one more vertex, as the ratio of the typical costs of positions at one ply.
 pub fn growth(scratch: &Scratch) {
     const SAMPLES: usize = 200;
-    heading(&["Sim on", "ply", "typical nodes", "with a vertex fewer", "growth", "with 95 % odds", "CPU µs a node"]);
+    heading(&[
+        "Sim on",
+        "ply",
+        "typical nodes",
+        "with a vertex fewer",
+        "growth",
+        "with 95 % odds",
+        "CPU µs a node",
+    ]);
     for (vertices, ply) in [(9, 10), (10, 14), (11, 18)] {
         // Costs have a long tail, so it is their logarithms that are averaged.
-        let [(mean, variance, micros), (smaller_mean, smaller_variance, _)] =
-            [vertices, vertices - 1].map(|vertices| {
-                let cost = |position| {
-                    let (cost, found) = prove(scratch, &format!("sim{vertices} --from '{position}' --threads 1"));
-                    (found["nodes"].as_f64().unwrap().max(1.0), cost.cpu)
-                };
-                let (nodes, seconds): (Vec<f64>, Vec<f64>) = random_sim(vertices, ply).take(SAMPLES).map(cost).unzip();
-                let mean = nodes.iter().map(|nodes| nodes.ln()).sum::<f64>() / SAMPLES as f64;
-                let squares: f64 = nodes.iter().map(|nodes| (nodes.ln() - mean).powi(2)).sum();
-                let micros = 1e6 * seconds.iter().sum::<f64>() / nodes.iter().sum::<f64>();
-                (mean, squares / (SAMPLES * (SAMPLES - 1)) as f64, micros)
-            });
-        let (growth, error) = ((mean - smaller_mean).exp(), (1.96 * (variance + smaller_variance).sqrt()).exp());
+        let [
+            (mean, variance, micros),
+            (smaller_mean, smaller_variance, _),
+        ] = [vertices, vertices - 1].map(|vertices| {
+            let cost = |position| {
+                let (cost, found) = prove(
+                    scratch,
+                    &format!("sim{vertices} --from '{position}' --threads 1"),
+                );
+                (found["nodes"].as_f64().unwrap().max(1.0), cost.cpu)
+            };
+            let (nodes, seconds): (Vec<f64>, Vec<f64>) =
+                random_sim(vertices, ply).take(SAMPLES).map(cost).unzip();
+            let mean = nodes.iter().map(|nodes| nodes.ln()).sum::<f64>() / SAMPLES as f64;
+            let squares: f64 = nodes.iter().map(|nodes| (nodes.ln() - mean).powi(2)).sum();
+            let micros = 1e6 * seconds.iter().sum::<f64>() / nodes.iter().sum::<f64>();
+            (mean, squares / (SAMPLES * (SAMPLES - 1)) as f64, micros)
+        });
+        let (growth, error) = (
+            (mean - smaller_mean).exp(),
+            (1.96 * (variance + smaller_variance).sqrt()).exp(),
+        );
         println!(
             "| K{vertices} | {ply} | {:.0} | {:.0} | {growth:.0} | {:.0} to {:.0} | {micros:.1} |",
             mean.exp(),
@@ -146,15 +223,25 @@ pub fn growth(scratch: &Scratch) {
 
 /// Ranks that share a core search the nodes that they would with one each, so their total bounds the speed-up.
 pub fn ranks(scratch: &Scratch) {
-    heading(&["`simtb prove`", "ranks", "nodes", "wall s", "speed-up at most"]);
+    heading(&[
+        "`simtb prove`",
+        "ranks",
+        "nodes",
+        "wall s",
+        "speed-up at most",
+    ]);
     for game in ["sim9", "maker-breaker:27:AP5"] {
         let mut alone = None;
         for ranks in [1, 2, 4, 16, 64] {
             let (program, memory) = (env!("CARGO_BIN_EXE_simtb"), 12_000 / ranks);
             let options = format!("--oversubscribe --bind-to none -n {ranks} '{program}'");
             let arguments = format!("{options} prove {game} --threads 1 --memory {memory}M --json");
-            let wall = scratch.time(&mut scratch.command("mpirun", &arguments), 1).wall;
-            let nodes = serde_json::from_str::<Value>(&scratch.printed()).unwrap()["nodes"].as_f64().unwrap();
+            let wall = scratch
+                .time(&mut scratch.command("mpirun", &arguments), 1)
+                .wall;
+            let nodes = serde_json::from_str::<Value>(&scratch.printed()).unwrap()["nodes"]
+                .as_f64()
+                .unwrap();
             let bound = f64::from(ranks) * *alone.get_or_insert(nodes) / nodes;
             println!("| `{game}` | {ranks} | {nodes} | {wall:.1} | {bound:.1} |");
         }
@@ -163,50 +250,119 @@ pub fn ranks(scratch: &Scratch) {
 
 /// `SIMTB_RESIDUAL` names a program that reads a set-family file, and prints `maker` or `breaker`.
 pub fn maker_breaker(scratch: &Scratch) {
-    heading(&["`maker-breaker:`, one thread", "nodes", "wall s", "SIMTB_RESIDUAL, wall s", "speed-up"]);
+    heading(&[
+        "`maker-breaker:`, one thread",
+        "nodes",
+        "wall s",
+        "SIMTB_RESIDUAL, wall s",
+        "speed-up",
+    ]);
     for board in HARD_BOARDS {
         let (ours, found) = prove(scratch, &format!("maker-breaker:{board} --threads 1"));
         let theirs = std::env::var_os("SIMTB_RESIDUAL").map(|program| {
-            scratch.time(&mut scratch.simtb(&format!("family maker-breaker:{board}")), 1);
+            scratch.time(
+                &mut scratch.simtb(&format!("family maker-breaker:{board}")),
+                1,
+            );
             fs::write(scratch.path("input"), scratch.printed()).unwrap();
-            let cost = scratch.time(scratch.command(program, "").stdin(File::open(scratch.path("input")).unwrap()), 1);
-            assert_eq!(scratch.printed().starts_with("maker"), found["winner"] == "first");
+            let cost = scratch.time(
+                scratch
+                    .command(program, "")
+                    .stdin(File::open(scratch.path("input")).unwrap()),
+                1,
+            );
+            assert_eq!(
+                scratch.printed().starts_with("maker"),
+                found["winner"] == "first"
+            );
             cost.wall
         });
-        let (shown, ratio) = (theirs.unwrap_or(f64::NAN), speed_up(ours.wall, theirs.map(|wall| (wall, false))));
-        println!("| `{board}` | {} | {:.2} | {shown:.2} | {ratio} |", found["nodes"], ours.wall);
+        let (shown, ratio) = (
+            theirs.unwrap_or(f64::NAN),
+            speed_up(ours.wall, theirs.map(|wall| (wall, false))),
+        );
+        println!(
+            "| `{board}` | {} | {:.2} | {shown:.2} | {ratio} |",
+            found["nodes"], ours.wall
+        );
     }
-    let Some(folder) = std::env::var_os("SIMTB_REFERENCE") else { return };
-    heading(&["Hex puzzles", "count", "settled in 30 s", "median s", "slowest of those, s"]);
+    let Some(folder) = std::env::var_os("SIMTB_REFERENCE") else {
+        return;
+    };
+    heading(&[
+        "Hex puzzles",
+        "count",
+        "settled in 30 s",
+        "median s",
+        "slowest of those, s",
+    ]);
     let text = fs::read_to_string(std::path::Path::new(&folder).join("hex-puzzles.csv")).unwrap();
     for game in ["hex6", "hex7"] {
-        let rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>()).filter(|row| row[1] == game);
+        let rows = text
+            .lines()
+            .map(|line| line.split(',').collect::<Vec<_>>())
+            .filter(|row| row[1] == game);
         let seconds = |row: Vec<&str>| {
-            let (cost, found) = prove(scratch, &format!("{game} --from '{}' --to-move {} --time 30s", row[2], row[3]));
+            let (cost, found) = prove(
+                scratch,
+                &format!("{game} --from '{}' --to-move {} --time 30s", row[2], row[3]),
+            );
             assert!(found["status"] == "stopped" || found["winner"] == row[4]);
             cost.wall
         };
         let walls: Vec<f64> = rows.map(seconds).collect();
         let settled = || walls.iter().copied().filter(|&wall| wall < 30.0);
-        let (count, settled, slowest) = (walls.len(), settled().count(), settled().fold(0.0, f64::max));
-        println!("| `{game}` | {count} | {settled} | {:.2} | {slowest:.2} |", median(walls));
+        let (count, settled, slowest) = (
+            walls.len(),
+            settled().count(),
+            settled().fold(0.0, f64::max),
+        );
+        println!(
+            "| `{game}` | {count} | {settled} | {:.2} | {slowest:.2} |",
+            median(walls)
+        );
     }
 }
 
 /// `SIMTB_WITHIN` names a program that reads a limit and two lists of masks, and prints the fewest moves that win.
 fn against_within(scratch: &Scratch) {
-    let Some(program) = std::env::var_os("SIMTB_WITHIN") else { return };
-    heading(&["`--exact --threads 1`", "nodes", "wall s", "SIMTB_WITHIN, wall s", "ratio"]);
+    let Some(program) = std::env::var_os("SIMTB_WITHIN") else {
+        return;
+    };
+    heading(&[
+        "`--exact --threads 1`",
+        "nodes",
+        "wall s",
+        "SIMTB_WITHIN, wall s",
+        "ratio",
+    ]);
     for name in ["hex6", "achieve:7x7:I4", "achieve:K10:C4"] {
         let game: Game = name.parse().unwrap();
         let masks = |player| {
-            game.sets(player).map(|set| set.iter().map(|cell| 1_u64 << cell.index()).sum::<u64>().to_string()).collect()
+            game.sets(player)
+                .map(|set| {
+                    set.iter()
+                        .map(|cell| 1_u64 << cell.index())
+                        .sum::<u64>()
+                        .to_string()
+                })
+                .collect()
         };
-        let lists = Player::BOTH.map(masks).map(|masks: Vec<String>| format!("{} {}", masks.len(), masks.join(" ")));
+        let lists = Player::BOTH
+            .map(masks)
+            .map(|masks: Vec<String>| format!("{} {}", masks.len(), masks.join(" ")));
         fs::write(scratch.path("input"), format!("20 {}", lists.join(" "))).unwrap();
         let (ours, found) = prove(scratch, &format!("{name} --exact --threads 1"));
-        let theirs = scratch.time(scratch.command(&program, "").stdin(File::open(scratch.path("input")).unwrap()), 1);
-        assert_eq!(found["plies"], 2 * scratch.printed().trim().parse::<u64>().unwrap() - 1);
+        let theirs = scratch.time(
+            scratch
+                .command(&program, "")
+                .stdin(File::open(scratch.path("input")).unwrap()),
+            1,
+        );
+        assert_eq!(
+            found["plies"],
+            2 * scratch.printed().trim().parse::<u64>().unwrap() - 1
+        );
         println!(
             "| `{name}` | {} | {:.3} | {:.2} | {:.1} |",
             found["nodes"],
@@ -218,9 +374,18 @@ fn against_within(scratch: &Scratch) {
 }
 
 pub fn threads(scratch: &Scratch) {
-    heading(&["`simtb prove`", "one thread, s", "two threads, s", "speed-up"]);
+    heading(&[
+        "`simtb prove`",
+        "one thread, s",
+        "two threads, s",
+        "speed-up",
+    ]);
     for game in ["achieve:4x8:4", "sim9"] {
-        let [one, two] = [1, 2].map(|threads| prove(scratch, &format!("{game} --threads {threads}")).0.wall);
+        let [one, two] = [1, 2].map(|threads| {
+            prove(scratch, &format!("{game} --threads {threads}"))
+                .0
+                .wall
+        });
         println!("| `{game}` | {one:.1} | {two:.1} | {:.2} |", one / two);
     }
 }
@@ -245,24 +410,58 @@ pub fn techniques(scratch: &Scratch) {
         ("lemmas", "hex7"),
     ] {
         let (with, found) = prove(scratch, &format!("{arguments} --threads 1"));
-        let (without, slower) = prove(scratch, &format!("{arguments} --threads 1 --without {technique} --time 5s"));
+        let (without, slower) = prove(
+            scratch,
+            &format!("{arguments} --threads 1 --without {technique} --time 5s"),
+        );
         let (nodes, stopped) = (
             slower["nodes"].as_f64().unwrap() / found["nodes"].as_f64().unwrap(),
-            if slower["status"] == "stopped" { "over " } else { "" },
+            if slower["status"] == "stopped" {
+                "over "
+            } else {
+                ""
+            },
         );
-        println!("| `{technique}` | `{arguments}` | {stopped}{nodes:.1} | {stopped}{:.1} |", without.cpu / with.cpu);
+        println!(
+            "| `{technique}` | `{arguments}` | {stopped}{nodes:.1} | {stopped}{:.1} |",
+            without.cpu / with.cpu
+        );
     }
 }
 
 pub fn proofs(scratch: &Scratch, is_quick: bool) {
-    heading(&["proof", "bytes", "`prove`, s", "`prove --proof`, s", "`verify --proof`, s", "Python, s"]);
-    let games = ["sim7", "sim8", "achieve:5x5:4", "hex6", "achieve:7x7:5", "maker-breaker:K9:K4", "hex7", "sim9"];
+    heading(&[
+        "proof",
+        "bytes",
+        "`prove`, s",
+        "`prove --proof`, s",
+        "`verify --proof`, s",
+        "Python, s",
+    ]);
+    let games = [
+        "sim7",
+        "sim8",
+        "achieve:5x5:4",
+        "hex6",
+        "achieve:7x7:5",
+        "maker-breaker:K9:K4",
+        "hex7",
+        "sim9",
+    ];
     for game in &games[..if is_quick { 7 } else { 8 }] {
         let searched = prove(scratch, game).0.wall;
         let written = prove(scratch, &format!("{game} --proof proof")).0.wall;
-        let checked = scratch.time(&mut scratch.simtb("verify --proof proof"), 1).wall;
-        let mut python =
-            scratch.command("python3", concat!("'", env!("CARGO_MANIFEST_DIR"), "/examples/check_proof.py' proof"));
+        let checked = scratch
+            .time(&mut scratch.simtb("verify --proof proof"), 1)
+            .wall;
+        let mut python = scratch.command(
+            "python3",
+            concat!(
+                "'",
+                env!("CARGO_MANIFEST_DIR"),
+                "/examples/check_proof.py' proof"
+            ),
+        );
         let by_python = if ["hex7", "sim9"].contains(game) {
             String::new()
         } else {

@@ -29,7 +29,10 @@ impl Scratch {
 
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env_remove("SIMTB_TABLES");
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path())
+            .env_remove("SIMTB_TABLES");
         command
     }
 
@@ -41,19 +44,30 @@ impl Scratch {
     pub fn time(&self, command: &mut Command, runs: usize) -> Cost {
         let costs: Vec<Cost> = (0..runs).map(|_| self.time_once(command)).collect();
         let of = |figure: fn(&Cost) -> f64| median(costs.iter().map(figure).collect());
-        Cost { wall: of(|cost| cost.wall), cpu: of(|cost| cost.cpu), peak_mib: of(|cost| cost.peak_mib) }
+        Cost {
+            wall: of(|cost| cost.wall),
+            cpu: of(|cost| cost.cpu),
+            peak_mib: of(|cost| cost.peak_mib),
+        }
     }
 
     fn time_once(&self, command: &mut Command) -> Cost {
-        command.stdout(File::create(self.path("stdout")).unwrap()).stderr(File::create(self.path("stderr")).unwrap());
+        command
+            .stdout(File::create(self.path("stdout")).unwrap())
+            .stderr(File::create(self.path("stderr")).unwrap());
         let started = Instant::now();
         let used = command.spawn().unwrap().wait4().unwrap();
         let wall = started.elapsed().as_secs_f64();
         // Only from `check` or at a time limit is status 1 a verdict. Otherwise it is a failure, whose time means nothing.
-        let is_verdict =
-            used.status.code() == Some(1) && command.get_args().any(|word| word == "check" || word == "--time");
+        let is_verdict = used.status.code() == Some(1)
+            && command
+                .get_args()
+                .any(|word| word == "check" || word == "--time");
         if !used.status.success() && !is_verdict {
-            panic!("{command:?} failed: {}", fs::read_to_string(self.path("stderr")).unwrap());
+            panic!(
+                "{command:?} failed: {}",
+                fs::read_to_string(self.path("stderr")).unwrap()
+            );
         }
         Cost {
             wall,

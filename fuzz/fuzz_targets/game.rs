@@ -1,9 +1,9 @@
 //! A game's name, with its ranges.
 #![no_main]
 
+use simtb::Game;
 use simtb::bound::Bound;
 use simtb::catalogue::Family;
-use simtb::Game;
 
 libfuzzer_sys::fuzz_target!(|name: &str| {
     // A name with `@` opens a file. The files' contents have targets of their own.

@@ -13,7 +13,12 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| Table::solve(&"sim4".parse().un
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(rules) = strategy::parse(text, TABLE.game()) {
-        assert_eq!(strategy::parse(&rules.name(), TABLE.game()).unwrap().name(), rules.name());
-        Trial::new(&*TABLE, &*rules, Player::Second).check(Position::START).unwrap();
+        assert_eq!(
+            strategy::parse(&rules.name(), TABLE.game()).unwrap().name(),
+            rules.name()
+        );
+        Trial::new(&*TABLE, &*rules, Player::Second)
+            .check(Position::START)
+            .unwrap();
     }
 });

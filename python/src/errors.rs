@@ -23,11 +23,20 @@ pub fn text(reply: impl serde::Serialize) -> Result<String> {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        let message =
-            error.remedies().iter().filter_map(advice).fold(error.to_string(), |text, more| text + "; " + more);
-        let cause = if let Error::NoProof { cause, .. } = &error { cause } else { &error };
+        let message = error
+            .remedies()
+            .iter()
+            .filter_map(advice)
+            .fold(error.to_string(), |text, more| text + "; " + more);
+        let cause = if let Error::NoProof { cause, .. } = &error {
+            cause
+        } else {
+            &error
+        };
         Failure(match cause {
-            Error::Io { .. } | Error::Table { .. } | Error::NoTable { .. } => FileError::new_err(message),
+            Error::Io { .. } | Error::Table { .. } | Error::NoTable { .. } => {
+                FileError::new_err(message)
+            }
             Error::TooLarge { .. } => TooLarge::new_err(message),
             Error::Cancelled { .. } | Error::Unfinished { .. } => Unfinished::new_err(message),
             _ => InputError::new_err(message),

@@ -34,17 +34,26 @@ impl Position {
 }
 
 pub fn player(name: &str) -> Result<Player> {
-    let found = Player::BOTH.into_iter().find(|player| player.as_str().eq_ignore_ascii_case(name));
+    let found = Player::BOTH
+        .into_iter()
+        .find(|player| player.as_str().eq_ignore_ascii_case(name));
     found.ok_or_else(|| bad_input(format!("a player is 'first' or 'second', and not {name:?}")))
 }
 
 pub fn rendered(picture: &Picture, title: &str, is_tikz: bool) -> String {
-    if is_tikz { picture.tikz() } else { picture.svg(title) }
+    if is_tikz {
+        picture.tikz()
+    } else {
+        picture.svg(title)
+    }
 }
 
 pub fn cells(game: &simtb::Game, indices: &[usize]) -> Result<Vec<Cell>> {
     let cell = |&index: &usize| {
-        game.cells().chain(game.end_of_turn()).nth(index).ok_or_else(|| bad_input(format!("there is no cell {index}")))
+        game.cells()
+            .chain(game.end_of_turn())
+            .nth(index)
+            .ok_or_else(|| bad_input(format!("there is no cell {index}")))
     };
     indices.iter().map(cell).collect()
 }
@@ -59,8 +68,16 @@ impl Game {
     }
 
     pub fn picture(&self, panel: Panel, is_tikz: bool) -> Result<String> {
-        let title = format!("{}: {}", self.inner.name(), self.notation().format(panel.position));
-        Ok(rendered(&Picture::new(self.notation(), &[panel], 1)?, &title, is_tikz))
+        let title = format!(
+            "{}: {}",
+            self.inner.name(),
+            self.notation().format(panel.position)
+        );
+        Ok(rendered(
+            &Picture::new(self.notation(), &[panel], 1)?,
+            &title,
+            is_tikz,
+        ))
     }
 }
 
@@ -68,7 +85,10 @@ impl Game {
 impl Game {
     #[staticmethod]
     fn named(py: Python, name: &str, is_zero_based: bool) -> Result<Game> {
-        Ok(Game { inner: py.detach(|| name.parse())?, is_zero_based })
+        Ok(Game {
+            inner: py.detach(|| name.parse())?,
+            is_zero_based,
+        })
     }
 
     #[staticmethod]
@@ -81,21 +101,29 @@ impl Game {
         way: Option<&str>,
     ) -> Result<Game> {
         let known: Vec<&str> = Rules::ALL.iter().map(|rules| rules.as_str()).collect();
-        let at = known.iter().position(|name| name.eq_ignore_ascii_case(rules));
-        let rules =
-            Rules::ALL[at.ok_or_else(|| bad_input(format!("the rules must be one of {}", known.join(", "))))?];
+        let at = known
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(rules));
+        let rules = Rules::ALL[at
+            .ok_or_else(|| bad_input(format!("the rules must be one of {}", known.join(", "))))?];
         let usual = py.detach(|| simtb::Game::from_sets(name, rules, &sets, bias))?;
         let inner = match way {
             Some(way) => usual.with_way(way.parse()?)?,
             None => usual,
         };
-        Ok(Game { inner, is_zero_based: false })
+        Ok(Game {
+            inner,
+            is_zero_based: false,
+        })
     }
 
     #[staticmethod]
     fn loads(data: &str) -> Result<Game> {
         let (inner, is_zero_based) = serde_json::from_str(data).map_err(bad_input)?;
-        Ok(Game { inner, is_zero_based })
+        Ok(Game {
+            inner,
+            is_zero_based,
+        })
     }
 
     fn dumps(&self) -> Result<String> {
@@ -115,12 +143,18 @@ impl Game {
     }
 
     fn cell_names(&self) -> Vec<String> {
-        self.inner.cells().map(|cell| self.notation().cell_name(cell)).collect()
+        self.inner
+            .cells()
+            .map(|cell| self.notation().cell_name(cell))
+            .collect()
     }
 
     fn sets(&self, side: &str) -> Result<Vec<Vec<usize>>> {
         if !self.inner.can_list_sets() {
-            return Err(bad_input(format!("the minimal winning sets of {} are too many to list", self.inner.name())));
+            return Err(bad_input(format!(
+                "the minimal winning sets of {} are too many to list",
+                self.inner.name()
+            )));
         }
         Ok(self.inner.sets(player(side)?).map(indices).collect())
     }
@@ -130,7 +164,10 @@ impl Game {
     }
 
     fn other_start(&self) -> Result<Game> {
-        Ok(Game { inner: self.inner.other_start()?, is_zero_based: self.is_zero_based })
+        Ok(Game {
+            inner: self.inner.other_start()?,
+            is_zero_based: self.is_zero_based,
+        })
     }
 
     fn is_same_as(&self, other: &Game) -> bool {
@@ -142,7 +179,11 @@ impl Game {
     }
 
     fn parse(&self, text: &str, to_move: Option<&str>) -> Result<Position> {
-        Ok(Position(self.notation().to_move(to_move.map(player).transpose()?).parse(text)?))
+        Ok(Position(
+            self.notation()
+                .to_move(to_move.map(player).transpose()?)
+                .parse(text)?,
+        ))
     }
 
     fn parse_cells(&self, text: &str) -> Result<Vec<usize>> {
@@ -150,11 +191,16 @@ impl Game {
     }
 
     fn position(&self, first: Vec<usize>, second: Vec<usize>) -> Result<Position> {
-        Ok(Position(self.inner.position_of_cells(&cells(&self.inner, &first)?, &cells(&self.inner, &second)?)?))
+        Ok(Position(self.inner.position_of_cells(
+            &cells(&self.inner, &first)?,
+            &cells(&self.inner, &second)?,
+        )?))
     }
 
     fn position_of_masks(&self, first: u64, second: u64) -> Result<Position> {
-        Ok(Position(self.inner.position_of_masks(first.into(), second.into())?))
+        Ok(Position(
+            self.inner.position_of_masks(first.into(), second.into())?,
+        ))
     }
 
     fn format(&self, position: &Position) -> String {
@@ -163,7 +209,11 @@ impl Game {
 
     fn play(&self, position: &Position, moves: Vec<usize>) -> Result<Position> {
         let play = |position, cell| self.notation().play(position, cell);
-        Ok(Position(cells(&self.inner, &moves)?.into_iter().try_fold(position.0, play)?))
+        Ok(Position(
+            cells(&self.inner, &moves)?
+                .into_iter()
+                .try_fold(position.0, play)?,
+        ))
     }
 
     fn moves(&self, position: &Position) -> Vec<usize> {
@@ -183,10 +233,17 @@ impl Game {
     }
 
     /// `played` are the moves that led to the position, to be numbered.
-    fn draw(&self, position: &Position, played: Vec<usize>, pairs: Vec<usize>, is_tikz: bool) -> Result<String> {
+    fn draw(
+        &self,
+        position: &Position,
+        played: Vec<usize>,
+        pairs: Vec<usize>,
+        is_tikz: bool,
+    ) -> Result<String> {
         let mut panel = Panel::of(position.0);
-        panel.numbered =
-            (position.0.ply().saturating_sub(played.len()) + 1..).zip(cells(&self.inner, &played)?).collect();
+        panel.numbered = (position.0.ply().saturating_sub(played.len()) + 1..)
+            .zip(cells(&self.inner, &played)?)
+            .collect();
         panel.pairs = cells(&self.inner, &pairs)?.as_chunks().0.to_vec();
         self.picture(panel, is_tikz)
     }

@@ -48,8 +48,19 @@ fn strategies() -> Result<String> {
 }
 
 #[pyfunction]
-fn verify_proof(py: Python, job: &job::Job, path: PathBuf, game: Option<&game::Game>) -> Result<String> {
-    py.detach(|| text(json::proof_check(&ProofCheck::of_file(path, game.map(|game| &game.inner), &job.cancel)?)))
+fn verify_proof(
+    py: Python,
+    job: &job::Job,
+    path: PathBuf,
+    game: Option<&game::Game>,
+) -> Result<String> {
+    py.detach(|| {
+        text(json::proof_check(&ProofCheck::of_file(
+            path,
+            game.map(|game| &game.inner),
+            &job.cancel,
+        )?))
+    })
 }
 
 #[pymodule]

@@ -49,17 +49,29 @@ impl Oracle {
     }
 
     fn with_prover<T>(&self, job: &Job, work: impl FnOnce(&Prover) -> Result<T>) -> Result<T> {
-        let Source::Prover(slot) = &self.source else { return Err(bad_input("this needs a prover, and not a table")) };
+        let Source::Prover(slot) = &self.source else {
+            return Err(bad_input("this needs a prover, and not a table"));
+        };
         let slot = || slot.lock().unwrap_or_else(PoisonError::into_inner);
-        let (prover, done) =
-            (slot().take().ok_or_else(|| bad_input("the prover is busy with another question"))?, job.done.clone());
-        let prover = prover.cancelled_by(&job.cancel).on_progress(move |finding| done.store(finding.nodes, Relaxed));
+        let (prover, done) = (
+            slot()
+                .take()
+                .ok_or_else(|| bad_input("the prover is busy with another question"))?,
+            job.done.clone(),
+        );
+        let prover = prover
+            .cancelled_by(&job.cancel)
+            .on_progress(move |finding| done.store(finding.nodes, Relaxed));
         let result = work(&prover);
         *slot() = Some(prover.into());
         result
     }
 
-    fn with_either<T>(&self, job: &Job, work: impl FnOnce(&dyn simtb::Oracle) -> Result<T>) -> Result<T> {
+    fn with_either<T>(
+        &self,
+        job: &Job,
+        work: impl FnOnce(&dyn simtb::Oracle) -> Result<T>,
+    ) -> Result<T> {
         match self.source {
             Source::Tables(_) => work(self.tables()?),
             Source::Prover(_) => self.with_prover(job, |prover| work(prover)),
@@ -79,15 +91,33 @@ impl Oracle {
             (None, None) => Err(bad_input("give a path or a game")),
         })?;
         if wanted.is_some_and(|game| !game.is_same_as(tables.game())) {
-            return Err(bad_input(format!("the table holds another game, {}", tables.game().name())).into());
+            return Err(bad_input(format!(
+                "the table holds another game, {}",
+                tables.game().name()
+            ))
+            .into());
         }
-        let own = || Py::new(py, Game { inner: tables.game().clone(), is_zero_based: false });
-        Ok(Oracle { game: game.map_or_else(own, Ok)?, source: Source::Tables(tables) })
+        let own = || {
+            Py::new(
+                py,
+                Game {
+                    inner: tables.game().clone(),
+                    is_zero_based: false,
+                },
+            )
+        };
+        Ok(Oracle {
+            game: game.map_or_else(own, Ok)?,
+            source: Source::Tables(tables),
+        })
     }
 
     #[staticmethod]
     fn solved(py: Python, job: &Job, build: &Build) -> Result<Oracle> {
-        build.table(py, job).map(|(game, table)| Oracle { game, source: Source::Tables(table.into()) })
+        build.table(py, job).map(|(game, table)| Oracle {
+            game,
+            source: Source::Tables(table.into()),
+        })
     }
 
     #[staticmethod]
@@ -103,13 +133,19 @@ impl Oracle {
         if let Some(seconds) = seconds {
             prover = prover.time(Duration::try_from_secs_f64(seconds).map_err(bad_input)?);
         }
-        prover = memory.into_iter().fold(threads.into_iter().fold(prover, Prover::threads), Prover::memory);
+        prover = memory.into_iter().fold(
+            threads.into_iter().fold(prover, Prover::threads),
+            Prover::memory,
+        );
         prover = work_dir.into_iter().fold(prover, Prover::work_dir);
         prover = match endgame.map(Oracle::table).transpose()? {
             Some(table) => prover.endgame(table.clone(), table.info().from_ply)?,
             None => folder::with_endgame(&folder::from_env(), prover)?,
         };
-        Ok(Oracle { game, source: Source::Prover(Mutex::new(Some(prover.into()))) })
+        Ok(Oracle {
+            game,
+            source: Source::Prover(Mutex::new(Some(prover.into()))),
+        })
     }
 
     fn game(&self, py: Python) -> Py<Game> {
@@ -118,18 +154,30 @@ impl Oracle {
 
     fn probe(&self, py: Python, job: &Job, position: &Position, with_line: bool) -> Result<String> {
         let notation = self.game.get().notation();
-        py.detach(|| self.with_either(job, |oracle| text(json::probe(oracle, notation, position.0, with_line)?)))
+        py.detach(|| {
+            self.with_either(job, |oracle| {
+                text(json::probe(oracle, notation, position.0, with_line)?)
+            })
+        })
     }
 
     fn draw(&self, py: Python, job: &Job, position: &Position, is_tikz: bool) -> Result<String> {
         let mut panel = Panel::of(position.0);
-        panel.values = Some(py.detach(|| self.with_either(job, |oracle| Ok(oracle.probe(position.0)?)))?);
+        panel.values =
+            Some(py.detach(|| self.with_either(job, |oracle| Ok(oracle.probe(position.0)?)))?);
         self.game.get().picture(panel, is_tikz)
     }
 
     fn review(&self, py: Python, job: &Job, start: &Position, moves: Vec<usize>) -> Result<String> {
-        let (notation, moves) = (self.game.get().notation(), cells(&self.game.get().inner, &moves)?);
-        py.detach(|| self.with_either(job, |oracle| text(json::review(oracle, notation, start.0, &moves)?)))
+        let (notation, moves) = (
+            self.game.get().notation(),
+            cells(&self.game.get().inner, &moves)?,
+        );
+        py.detach(|| {
+            self.with_either(job, |oracle| {
+                text(json::review(oracle, notation, start.0, &moves)?)
+            })
+        })
     }
 
     /// The reply, and the certificate if one is wanted.
@@ -157,9 +205,22 @@ impl Oracle {
         })
     }
 
-    fn compare_at(&self, py: Python, job: &Job, strategy: Given, position: &Position) -> Result<String> {
-        let (strategy, notation) = (&*strategy.for_game(self.game.get())?, self.game.get().notation());
-        py.detach(|| self.with_either(job, |oracle| text(json::comparison(oracle, notation, strategy, position.0)?)))
+    fn compare_at(
+        &self,
+        py: Python,
+        job: &Job,
+        strategy: Given,
+        position: &Position,
+    ) -> Result<String> {
+        let (strategy, notation) = (
+            &*strategy.for_game(self.game.get())?,
+            self.game.get().notation(),
+        );
+        py.detach(|| {
+            self.with_either(job, |oracle| {
+                text(json::comparison(oracle, notation, strategy, position.0)?)
+            })
+        })
     }
 
     fn compare(&self, py: Python, job: &Job, strategy: Given, side: &str) -> Result<String> {
@@ -188,8 +249,16 @@ impl Oracle {
     }
 
     /// Native 64-bit masks in, and the winners and then the plies out.
-    fn values<'py>(&self, py: Python<'py>, first: &[u8], second: &[u8]) -> Result<Bound<'py, PyByteArray>> {
-        Ok(PyByteArray::new(py, &py.detach(|| table::values(self.tables()?, first, second))?))
+    fn values<'py>(
+        &self,
+        py: Python<'py>,
+        first: &[u8],
+        second: &[u8],
+    ) -> Result<Bound<'py, PyByteArray>> {
+        Ok(PyByteArray::new(
+            py,
+            &py.detach(|| table::values(self.tables()?, first, second))?,
+        ))
     }
 
     fn scan(&self, size: usize) -> Result<Scan> {
@@ -210,7 +279,11 @@ impl Oracle {
     }
 
     fn explain(&self, py: Python, job: &Job, position: &Position) -> Result<Guide> {
-        let inner = py.detach(|| self.with_prover(job, |prover| Ok(prover.explain(position.0)?)))?;
-        Ok(Guide { inner, game: self.game.clone_ref(py) })
+        let inner =
+            py.detach(|| self.with_prover(job, |prover| Ok(prover.explain(position.0)?)))?;
+        Ok(Guide {
+            inner,
+            game: self.game.clone_ref(py),
+        })
     }
 }

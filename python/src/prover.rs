@@ -23,9 +23,11 @@ pub struct Query {
 impl Query {
     pub fn run(&self, game: &Game, prover: &Prover) -> Result<String> {
         let question = match &self.handicap {
-            Some(([first, second], starter)) => {
-                Question::handicap(&cells(&game.inner, first)?, &cells(&game.inner, second)?, player(starter)?)
-            }
+            Some(([first, second], starter)) => Question::handicap(
+                &cells(&game.inner, first)?,
+                &cells(&game.inner, second)?,
+                player(starter)?,
+            ),
             None => Question::at(self.position.get().0),
         };
         let question = question.exact(self.exact).within(self.within);
@@ -50,12 +52,18 @@ impl Guide {
     }
 
     fn text(&self, decisions: usize) -> String {
-        self.inner.shortened(decisions).text(self.game.get().notation())
+        self.inner
+            .shortened(decisions)
+            .text(self.game.get().notation())
     }
 
     fn draw(&self, decisions: usize, columns: usize, is_tikz: bool) -> String {
         rendered(
-            &Picture::of_guide(&self.inner.shortened(decisions), self.game.get().notation(), columns),
+            &Picture::of_guide(
+                &self.inner.shortened(decisions),
+                self.game.get().notation(),
+                columns,
+            ),
             "A strategy",
             is_tikz,
         )

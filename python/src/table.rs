@@ -19,17 +19,20 @@ use crate::job::Job;
 
 /// The winner as 1, -1 or 0, and the plies, which are -1 where they are not known.
 pub fn coded(answer: Answer) -> [i8; 2] {
-    let winner = i8::from(answer.winner == Winner::First) - i8::from(answer.winner == Winner::Second);
+    let winner =
+        i8::from(answer.winner == Winner::First) - i8::from(answer.winner == Winner::Second);
     [winner, answer.plies.map_or(-1, |plies| plies as i8)]
 }
 
 pub fn values(tables: &Sources, first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
-    let [first, second] = [first, second].map(|bytes| bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes));
+    let [first, second] =
+        [first, second].map(|bytes| bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes));
     let mut out = vec![0; 2 * first.len()];
     let (winners, plies) = out.split_at_mut(first.len());
     for ((first, second), (winner, plies)) in first.zip(second).zip(winners.iter_mut().zip(plies)) {
-        let table =
-            tables.table_at((first | second).count_ones() as usize).map_or_else(|| tables.required_table(), Ok)?;
+        let table = tables
+            .table_at((first | second).count_ones() as usize)
+            .map_or_else(|| tables.required_table(), Ok)?;
         [*winner, *plies] = coded(table.answer_for_masks(first, second)?).map(i8::cast_unsigned);
     }
     Ok(out)
@@ -54,7 +57,11 @@ pub struct Build {
 
 impl Build {
     fn metric(&self) -> Metric {
-        if self.settings.outcomes { Metric::Outcome } else { Metric::Distance }
+        if self.settings.outcomes {
+            Metric::Outcome
+        } else {
+            Metric::Distance
+        }
     }
 
     fn under<'a>(&'a self, job: &'a Job) -> simtb::Build<'a> {
@@ -62,15 +69,33 @@ impl Build {
     }
 
     fn of_game<'a>(&self, game: &'a simtb::Game, job: &'a Job) -> simtb::Build<'a> {
-        let Settings { from_ply, threads, memory, ref work_dir, force, .. } = self.settings;
-        let mut build = simtb::Build::new(game).metric(self.metric()).from_ply(from_ply).force(force);
-        build = memory.into_iter().fold(threads.into_iter().fold(build, simtb::Build::threads), simtb::Build::memory);
+        let Settings {
+            from_ply,
+            threads,
+            memory,
+            ref work_dir,
+            force,
+            ..
+        } = self.settings;
+        let mut build = simtb::Build::new(game)
+            .metric(self.metric())
+            .from_ply(from_ply)
+            .force(force);
+        build = memory.into_iter().fold(
+            threads.into_iter().fold(build, simtb::Build::threads),
+            simtb::Build::memory,
+        );
         build = work_dir.iter().fold(build, simtb::Build::work_dir);
-        build.cancelled_by(&job.cancel).on_progress(|share| _ = job.done.fetch_max((share * 1000.0) as u64, Relaxed))
+        build
+            .cancelled_by(&job.cancel)
+            .on_progress(|share| _ = job.done.fetch_max((share * 1000.0) as u64, Relaxed))
     }
 
     pub fn table(&self, py: Python, job: &Job) -> Result<(Py<Game>, Table)> {
-        Ok((self.game.clone_ref(py), py.detach(|| self.under(job).table())?))
+        Ok((
+            self.game.clone_ref(py),
+            py.detach(|| self.under(job).table())?,
+        ))
     }
 }
 
@@ -90,35 +115,74 @@ impl Build {
         time: Option<f64>,
         both_starts: bool,
     ) -> Result<String> {
-        let source = |name| [Source::Table, Source::Prover].into_iter().find(|source| source.as_str() == name);
-        let method =
-            method.map(|name| source(name).ok_or_else(|| bad_input("`method` is 'table' or 'prover'"))).transpose()?;
-        let time = time.map(Duration::try_from_secs_f64).transpose().map_err(bad_input)?;
+        let source = |name| {
+            [Source::Table, Source::Prover]
+                .into_iter()
+                .find(|source| source.as_str() == name)
+        };
+        let method = method
+            .map(|name| source(name).ok_or_else(|| bad_input("`method` is 'table' or 'prover'")))
+            .transpose()?;
+        let time = time
+            .map(Duration::try_from_secs_f64)
+            .transpose()
+            .map_err(bad_input)?;
         let solution = |game: &simtb::Game| {
-            let prover = self.settings.threads.into_iter().fold(Prover::new(game), Prover::threads);
+            let prover = self
+                .settings
+                .threads
+                .into_iter()
+                .fold(Prover::new(game), Prover::threads);
             let prover = folder::with_endgame(
                 &folder::from_env(),
-                self.settings.memory.into_iter().fold(prover, Prover::memory),
+                self.settings
+                    .memory
+                    .into_iter()
+                    .fold(prover, Prover::memory),
             )?;
             let solver = Solver::using(self.of_game(game, job), prover).metric(self.metric());
-            solver.method(method).time(time).cancelled_by(&job.cancel).solve()
+            solver
+                .method(method)
+                .time(time)
+                .cancelled_by(&job.cancel)
+                .solve()
         };
         py.detach(|| {
             let game = &self.game.get().inner;
-            let (other, own) = (both_starts.then(|| game.other_start()).transpose()?, solution(game)?);
-            let other =
-                other.map(|other| solution(&other).map(|solved| (other.clone(), solved.answer()))).transpose()?;
-            text(json::with_other_start(json::solution(game, &own), game, own.answer(), other.as_ref()))
+            let (other, own) = (
+                both_starts.then(|| game.other_start()).transpose()?,
+                solution(game)?,
+            );
+            let other = other
+                .map(|other| solution(&other).map(|solved| (other.clone(), solved.answer())))
+                .transpose()?;
+            text(json::with_other_start(
+                json::solution(game, &own),
+                game,
+                own.answer(),
+                other.as_ref(),
+            ))
         })
     }
 
     fn estimate(&self, py: Python, job: &Job) -> Result<String> {
-        text(json::estimate(&self.game.get().inner, &py.detach(|| self.under(job).estimate())?, None))
+        text(json::estimate(
+            &self.game.get().inner,
+            &py.detach(|| self.under(job).estimate())?,
+            None,
+        ))
     }
 
     /// Without a path, to the game's place in the tables folder.
     fn write(&self, py: Python, job: &Job, path: Option<PathBuf>) -> Result<PathBuf> {
-        let usual = || folder::path(&folder::from_env(), &self.game.get().inner, self.metric(), self.settings.from_ply);
+        let usual = || {
+            folder::path(
+                &folder::from_env(),
+                &self.game.get().inner,
+                self.metric(),
+                self.settings.from_ply,
+            )
+        };
         let path = path.unwrap_or_else(usual);
         py.detach(|| self.under(job).write(&path))?;
         Ok(path)
@@ -136,7 +200,12 @@ impl Scan {
             let mut classes = table.classes();
             loop {
                 let records = table.check_unchanged().and_then(|()| {
-                    classes.by_ref().take(size).try_fold(Vec::new(), |records, class| Ok(with_record(records, &class?)))
+                    classes
+                        .by_ref()
+                        .take(size)
+                        .try_fold(Vec::new(), |records, class| {
+                            Ok(with_record(records, &class?))
+                        })
                 });
                 if records.as_ref().is_ok_and(Vec::is_empty) || sender.send(records).is_err() {
                     return;
@@ -150,7 +219,9 @@ impl Scan {
 /// As `_RECORD` in `table.py`.
 fn with_record(mut records: Vec<u8>, class: &Class) -> Vec<u8> {
     let [first, second] = Player::BOTH.map(|player| class.position.bits(player) as u64);
-    [class.index, first, second, class.orbit].iter().for_each(|word| records.extend(word.to_ne_bytes()));
+    [class.index, first, second, class.orbit]
+        .iter()
+        .for_each(|word| records.extend(word.to_ne_bytes()));
     records.extend(coded(class.value).map(i8::cast_unsigned));
     records.push(class.position.ply() as u8);
     records
@@ -159,7 +230,15 @@ fn with_record(mut records: Vec<u8>, class: &Class) -> Vec<u8> {
 #[pymethods]
 impl Scan {
     fn next<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyByteArray>>> {
-        let records = py.detach(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).recv().ok()).transpose()?;
+        let records = py
+            .detach(|| {
+                self.0
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .recv()
+                    .ok()
+            })
+            .transpose()?;
         Ok(records.map(|records| PyByteArray::new(py, &records)))
     }
 }

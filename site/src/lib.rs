@@ -6,7 +6,9 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use serde::Deserialize;
-use simtb::explorer::{Catalogue, Effort, Failure, LISTS, Parameters, ROUTES, Reply, Request, set_clock};
+use simtb::explorer::{
+    Catalogue, Effort, Failure, LISTS, Parameters, ROUTES, Reply, Request, set_clock,
+};
 use simtb::{Cancel, Table};
 
 /// The status of a call that is left for a worker which can be kept waiting.
@@ -50,8 +52,10 @@ mod host {
     /// Replaces the call by a status, a space and the reply, and gives their length.
     #[unsafe(no_mangle)]
     extern "C" fn answer_message() -> usize {
-        let (status, text) =
-            answer(MESSAGE.take()).map_or_else(|failure| (failure.status, failure.to_json()), |text| (200, text));
+        let (status, text) = answer(MESSAGE.take()).map_or_else(
+            |failure| (failure.status, failure.to_json()),
+            |text| (200, text),
+        );
         MESSAGE.set(format!("{status} {text}").into_bytes());
         MESSAGE.with_borrow(Vec::len)
     }
@@ -59,7 +63,10 @@ mod host {
 
 fn answer(mut message: Vec<u8>) -> Reply {
     set_clock(|| Duration::from_secs_f64(host::milliseconds() / 1000.0));
-    let end = message.iter().position(|&byte| byte == b'\n').map_or(message.len(), |at| at + 1);
+    let end = message
+        .iter()
+        .position(|&byte| byte == b'\n')
+        .map_or(message.len(), |at| at + 1);
     let call: Call = serde_json::from_slice(&message[..end])
         .map_err(|cause| Failure::new(Failure::BAD_REQUEST, cause.to_string()))?;
     message.drain(..end);
@@ -79,7 +86,15 @@ fn answer(mut message: Vec<u8>) -> Reply {
     })
 }
 
-fn reply(catalogue: &Catalogue, Call { path, parameters, may_be_slow, .. }: Call) -> Reply {
+fn reply(
+    catalogue: &Catalogue,
+    Call {
+        path,
+        parameters,
+        may_be_slow,
+        ..
+    }: Call,
+) -> Reply {
     if let Some((_, list)) = LISTS.iter().find(|(known, _)| *known == path) {
         return list(catalogue);
     }
@@ -89,10 +104,16 @@ fn reply(catalogue: &Catalogue, Call { path, parameters, may_be_slow, .. }: Call
         .ok_or_else(|| Failure::new(Failure::NOT_FOUND, "there is no such route"))?;
     // The page stops work by ending the worker.
     let (name, cancel) = (parameters.game.as_deref(), Cancel::new());
-    let served = catalogue.known(name).map_or_else(|| catalogue.open(name.unwrap_or_default(), &cancel), Ok)?;
+    let served = catalogue
+        .known(name)
+        .map_or_else(|| catalogue.open(name.unwrap_or_default(), &cancel), Ok)?;
     let request = Request::new(catalogue, served, parameters, cancel)?;
     match (route.effort)(&request)? {
-        Effort::Search | Effort::Check if !may_be_slow => Err(Failure::new(SLOW, "this takes a search")),
-        Effort::Instant | Effort::Comparison | Effort::Search | Effort::Check => (route.reply)(&request),
+        Effort::Search | Effort::Check if !may_be_slow => {
+            Err(Failure::new(SLOW, "this takes a search"))
+        }
+        Effort::Instant | Effort::Comparison | Effort::Search | Effort::Check => {
+            (route.reply)(&request)
+        }
     }
 }

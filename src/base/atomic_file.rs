@@ -30,18 +30,31 @@ impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<AtomicFile> {
         // Renaming over a link would replace the link, not the file that it points to.
         let followed = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
-        let target = std::iter::successors(Some(path.to_owned()), followed).take(MAX_LINKS).last().unwrap_or_default();
-        let prefix =
-            format!(".simtb-{:08x}-", crc32fast::hash(target.file_name().unwrap_or_default().as_encoded_bytes()));
+        let target = std::iter::successors(Some(path.to_owned()), followed)
+            .take(MAX_LINKS)
+            .last()
+            .unwrap_or_default();
+        let prefix = format!(
+            ".simtb-{:08x}-",
+            crc32fast::hash(target.file_name().unwrap_or_default().as_encoded_bytes())
+        );
         remove_abandoned(folder_of(&target), &prefix);
         // Made as any new file is, so that it gets the usual permissions.
         let create = |path: &Path| File::create_new(path).inspect(|file| drop(file.try_lock()));
         let mut unfinished = unfinished();
-        let (file, temporary) =
-            tempfile::Builder::new().prefix(&prefix).suffix(PARTIAL).make_in(folder_of(&target), create)?.into_parts();
+        let (file, temporary) = tempfile::Builder::new()
+            .prefix(&prefix)
+            .suffix(PARTIAL)
+            .make_in(folder_of(&target), create)?
+            .into_parts();
         unfinished.push(temporary.to_path_buf());
         let _listed = Unfinished(temporary.to_path_buf());
-        Ok(AtomicFile { target, file: BufWriter::with_capacity(1 << 18, file), temporary, _listed })
+        Ok(AtomicFile {
+            target,
+            file: BufWriter::with_capacity(1 << 18, file),
+            temporary,
+            _listed,
+        })
     }
 
     /// What has been written so far. It is read through the same handle, since on Windows the lock keeps out any other.
@@ -56,7 +69,9 @@ impl AtomicFile {
         self.file.get_ref().sync_all()?;
         self.temporary.persist(&self.target)?;
         // Not every system can sync a folder, and those that cannot need not.
-        File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all()).ok();
+        File::open(folder_of(&self.target))
+            .and_then(|folder| folder.sync_all())
+            .ok();
         Ok(())
     }
 
@@ -64,7 +79,9 @@ impl AtomicFile {
     #[cfg(feature = "cli")]
     pub fn abandon_all(end: impl FnOnce()) {
         let unfinished = unfinished();
-        unfinished.iter().for_each(|path| drop(fs::remove_file(path)));
+        unfinished
+            .iter()
+            .for_each(|path| drop(fs::remove_file(path)));
         end();
     }
 }
@@ -100,15 +117,24 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 fn remove_abandoned(folder: &Path, prefix: &str) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_temporary =
-            entry.file_name().to_str().is_some_and(|name| name.starts_with(prefix) && name.ends_with(PARTIAL));
+        let is_temporary = entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(prefix) && name.ends_with(PARTIAL));
         // NFS grants an exclusive lock only on a file that is open for writing.
-        if is_temporary && File::options().write(true).open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+        if is_temporary
+            && File::options()
+                .write(true)
+                .open(entry.path())
+                .is_ok_and(|file| file.try_lock().is_ok())
+        {
             fs::remove_file(entry.path()).ok();
         }
     }

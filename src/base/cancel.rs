@@ -23,13 +23,23 @@ impl Cancel {
 
     /// One that also fires by itself, `limit` from now.
     pub fn after(limit: Duration) -> Cancel {
-        Cancel { deadline: now().checked_add(limit), ..Cancel::default() }
+        Cancel {
+            deadline: now().checked_add(limit),
+            ..Cancel::default()
+        }
     }
 
     /// One that fires with this one, and also by itself, `limit` from now.
     pub(crate) fn or_after(&self, limit: Duration) -> Cancel {
-        let deadline = self.deadline.into_iter().chain(now().checked_add(limit)).min();
-        Cancel { deadline, ..self.clone() }
+        let deadline = self
+            .deadline
+            .into_iter()
+            .chain(now().checked_add(limit))
+            .min();
+        Cancel {
+            deadline,
+            ..self.clone()
+        }
     }
 
     /// Asks the work to stop.
@@ -39,10 +49,15 @@ impl Cancel {
 
     /// Whether the work should stop.
     pub fn is_cancelled(&self) -> bool {
-        self.is_asked.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| now() >= deadline)
+        self.is_asked.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| now() >= deadline)
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 }

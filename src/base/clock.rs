@@ -13,5 +13,8 @@ pub fn set_clock(clock: fn() -> Duration) {
 /// The time since some moment that is fixed for the process.
 pub(crate) fn now() -> Duration {
     static START: OnceLock<Instant> = OnceLock::new();
-    HOSTS_CLOCK.get().map_or_else(|| START.get_or_init(Instant::now).elapsed(), |clock| clock())
+    HOSTS_CLOCK.get().map_or_else(
+        || START.get_or_init(Instant::now).elapsed(),
+        |clock| clock(),
+    )
 }

@@ -8,7 +8,9 @@ use mpi::Threading;
 use mpi::collective::SystemOperation;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator as _, CommunicatorCollectives, Destination, Equivalence, Root, Source};
+use mpi::traits::{
+    Communicator as _, CommunicatorCollectives, Destination, Equivalence, Root, Source,
+};
 
 use crate::base::communicator::{Communicator, NextTask, launched_tasks};
 use crate::base::error::{Error, Result};
@@ -25,11 +27,15 @@ pub(crate) struct Cluster(Universe);
 impl Cluster {
     pub fn join() -> Result<Cluster> {
         match mpi::initialize_with_threading(Threading::Serialized) {
-            Some((universe, threading)) if threading >= Threading::Serialized => Cluster(universe).if_whole(),
-            Some(_) => Err(Error::setting("this MPI library cannot be called from more than one thread")),
-            None => {
-                Err(Error::setting("MPI has already been started in this process, and it can be started only once"))
+            Some((universe, threading)) if threading >= Threading::Serialized => {
+                Cluster(universe).if_whole()
             }
+            Some(_) => Err(Error::setting(
+                "this MPI library cannot be called from more than one thread",
+            )),
+            None => Err(Error::setting(
+                "MPI has already been started in this process, and it can be started only once",
+            )),
         }
     }
 
@@ -56,7 +62,9 @@ impl Cluster {
             let (wants_task, _) = request.matched_receive::<bool>();
             if wants_task {
                 let task = next.fetch_add(1, Ordering::Relaxed).min(tasks);
-                world.process_at_rank(status.source_rank()).send(&(task as u64));
+                world
+                    .process_at_rank(status.source_rank())
+                    .send(&(task as u64));
             } else {
                 asking -= 1;
             }
@@ -103,10 +111,15 @@ impl Communicator for Cluster {
         if self.is_leader() {
             let next = AtomicUsize::new(0);
             return std::thread::scope(|scope| {
-                let working =
-                    scope.spawn(|| work(&|| Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&task| task < tasks)));
+                let working = scope.spawn(|| {
+                    work(&|| {
+                        Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&task| task < tasks)
+                    })
+                });
                 self.serve(tasks, &next);
-                working.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                working
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             });
         }
         let one_caller = Mutex::new(());
@@ -114,7 +127,8 @@ impl Communicator for Cluster {
             let _turn = one_caller.locked();
             let world = SimpleCommunicator::world();
             world.process_at_rank(LEADER).send(&true);
-            Some(world.process_at_rank(LEADER).receive::<u64>().0 as usize).filter(|&task| task < tasks)
+            Some(world.process_at_rank(LEADER).receive::<u64>().0 as usize)
+                .filter(|&task| task < tasks)
         });
         self.0.world().process_at_rank(LEADER).send(&false);
         done
@@ -124,14 +138,27 @@ impl Communicator for Cluster {
     fn agree<T>(&self, result: Result<T>) -> Result<T> {
         let world = self.0.world();
         let nobody = world.size();
-        let own = if result.is_err() { world.rank() } else { nobody };
+        let own = if result.is_err() {
+            world.rank()
+        } else {
+            nobody
+        };
         let mut failed = nobody;
         world.all_reduce_into(&own, &mut failed, SystemOperation::min());
         if failed == nobody {
             return result;
         }
-        let cause = self.text_of(failed, result.as_ref().err().map(Error::to_string).unwrap_or_default());
-        result.and(Err(Error::setting(format!("stopped, because rank {failed} failed: {cause}"))))
+        let cause = self.text_of(
+            failed,
+            result
+                .as_ref()
+                .err()
+                .map(Error::to_string)
+                .unwrap_or_default(),
+        );
+        result.and(Err(Error::setting(format!(
+            "stopped, because rank {failed} failed: {cause}"
+        ))))
     }
 
     fn announce(&self, flags: &mut [bool]) {
@@ -139,7 +166,8 @@ impl Communicator for Cluster {
     }
 
     fn exchange(&self, words: &[u64]) -> Vec<Vec<u64>> {
-        let (world, length, mut lengths) = (self.0.world(), words.len() as i32, vec![0; self.members()]);
+        let (world, length, mut lengths) =
+            (self.0.world(), words.len() as i32, vec![0; self.members()]);
         mpi::request::scope(|scope| {
             let mut gathering = world.immediate_all_gather_into(scope, &length, &mut lengths[..]);
             while let Err(unfinished) = gathering.test() {
@@ -147,14 +175,18 @@ impl Communicator for Cluster {
                 std::thread::sleep(POLL);
             }
         });
-        let starts: Vec<i32> =
-            lengths.iter().scan(0, |end, length| Some(std::mem::replace(end, *end + length))).collect();
+        let starts: Vec<i32> = lengths
+            .iter()
+            .scan(0, |end, length| Some(std::mem::replace(end, *end + length)))
+            .collect();
         let mut all = vec![0; lengths.iter().sum::<i32>() as usize];
         world.all_gather_varcount_into(
             words,
             &mut mpi::datatype::PartitionMut::new(&mut all[..], &lengths[..], &starts[..]),
         );
         let others = (0..self.members()).filter(|&rank| rank != world.rank() as usize);
-        others.map(|rank| all[starts[rank] as usize..][..lengths[rank] as usize].to_vec()).collect()
+        others
+            .map(|rank| all[starts[rank] as usize..][..lengths[rank] as usize].to_vec())
+            .collect()
     }
 }

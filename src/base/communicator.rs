@@ -67,5 +67,8 @@ pub(crate) fn launched_tasks() -> usize {
     // `srun -n 4 --pty bash` counts four tasks, and what is typed there runs once.
     let is_slurm_task = count("SLURM_PROCID").is_some() && count("SLURM_PTY_PORT").is_none();
     let by_slurm = || count("SLURM_STEP_NUM_TASKS").filter(|_| is_slurm_task);
-    count("OMPI_COMM_WORLD_SIZE").or_else(|| count("PMI_SIZE")).or_else(by_slurm).unwrap_or(1)
+    count("OMPI_COMM_WORLD_SIZE")
+        .or_else(|| count("PMI_SIZE"))
+        .or_else(by_slurm)
+        .unwrap_or(1)
 }

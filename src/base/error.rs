@@ -43,7 +43,9 @@ pub enum Error {
         reason: String,
     },
     /// An endgame table was asked about a position before its first ply.
-    #[error("this endgame table covers positions with at least {from_ply} cells taken, and this one has {ply}")]
+    #[error(
+        "this endgame table covers positions with at least {from_ply} cells taken, and this one has {ply}"
+    )]
     #[non_exhaustive]
     NotCovered {
         /// The table's first ply.
@@ -167,7 +169,9 @@ pub enum TableFault {
     #[error("not a simtb table (it does not start with the table signature)")]
     Foreign,
     /// A later release wrote the file.
-    #[error("the table has format version {found}, newer than this simtb reads ({supported}); upgrade simtb")]
+    #[error(
+        "the table has format version {found}, newer than this simtb reads ({supported}); upgrade simtb"
+    )]
     Newer {
         /// The file's format version.
         found: u32,
@@ -175,7 +179,9 @@ pub enum TableFault {
         supported: u32,
     },
     /// A later release wrote the file, with a rule or a kind of value that this one lacks.
-    #[error("the table uses a rule or a kind of value that is newer than this simtb; upgrade simtb")]
+    #[error(
+        "the table uses a rule or a kind of value that is newer than this simtb; upgrade simtb"
+    )]
     Unsupported,
     /// The file is shorter than its header says.
     #[error("the table is truncated: expected {expected} bytes, found {found}")]
@@ -196,7 +202,9 @@ pub enum TableFault {
 impl Error {
     /// An error for a user's own [`Strategy`](crate::strategy::Strategy) to return.
     pub fn strategy(reason: impl Into<String>) -> Error {
-        Error::Strategy { reason: reason.into() }
+        Error::Strategy {
+            reason: reason.into(),
+        }
     }
 
     /// The ways round a refusal. Most errors have none.
@@ -209,27 +217,45 @@ impl Error {
     }
 
     pub(crate) fn game(game: &str, reason: impl Into<String>) -> Error {
-        Error::Game { game: excerpt(game), reason: reason.into(), proposals: Vec::new() }
+        Error::Game {
+            game: excerpt(game),
+            reason: reason.into(),
+            proposals: Vec::new(),
+        }
     }
 
     pub(crate) fn syntax(origin: &str, line: usize, reason: impl Into<String>) -> Error {
-        Error::Syntax { origin: origin.to_owned(), line, column: None, reason: reason.into() }
+        Error::Syntax {
+            origin: origin.to_owned(),
+            line,
+            column: None,
+            reason: reason.into(),
+        }
     }
 
     pub(crate) fn position(reason: impl Into<String>) -> Error {
-        Error::Position { reason: reason.into() }
+        Error::Position {
+            reason: reason.into(),
+        }
     }
 
     pub(crate) fn setting(reason: impl Into<String>) -> Error {
-        Error::Setting { reason: reason.into() }
+        Error::Setting {
+            reason: reason.into(),
+        }
     }
 
     pub(crate) fn too_large(reason: impl Into<String>) -> Error {
-        Error::TooLarge { reason: reason.into(), remedies: Vec::new() }
+        Error::TooLarge {
+            reason: reason.into(),
+            remedies: Vec::new(),
+        }
     }
 
     pub(crate) fn internal(reason: impl Into<String>) -> Error {
-        Error::Internal { reason: reason.into() }
+        Error::Internal {
+            reason: reason.into(),
+        }
     }
 
     pub(crate) fn without_remedies(mut self) -> Error {
@@ -249,14 +275,23 @@ impl Error {
 
     /// For `map_err`: attaches the path that an I/O error is about.
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Error {
-        |cause| Error::Io { path: path.into(), cause }
+        |cause| Error::Io {
+            path: path.into(),
+            cause,
+        }
     }
 }
 
 /// A user's text as a message quotes it: short, and with no control characters.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 120;
-    let visible = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
+    let visible = |c: char| {
+        if c.is_control() {
+            char::REPLACEMENT_CHARACTER
+        } else {
+            c
+        }
+    };
     let mut shown: String = text.chars().take(LONGEST).map(visible).collect();
     if text.chars().nth(LONGEST).is_some() {
         shown.push('…');
@@ -267,10 +302,18 @@ pub(crate) fn excerpt(text: &str) -> String {
 /// "; did you mean `…`?", with the known name that is nearest to `word`.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word = excerpt(word).to_lowercase();
-    let nearest = known.into_iter().min_by_key(|name| strsim::damerau_levenshtein(&word, name));
-    nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+    let nearest = known
+        .into_iter()
+        .min_by_key(|name| strsim::damerau_levenshtein(&word, name));
+    nearest
+        .map(|name| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
 }
 
 fn proposed(names: &[String]) -> String {
-    if names.is_empty() { String::new() } else { format!("; did you mean `{}`?", names.join("` or `")) }
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!("; did you mean `{}`?", names.join("` or `"))
+    }
 }

@@ -13,8 +13,16 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 /// A process, as no later one with the same number would be named. `None` if it is not running on this host.
 fn name_of(process: u32) -> Option<String> {
     let (mut system, wanted) = (System::new().ok()?, [Pid::from_u32(process)]);
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&wanted), false, ProcessRefreshKind::nothing());
-    Some(format!("{process} {} {}", system.process(wanted[0])?.start_time(), host()))
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&wanted),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
+    Some(format!(
+        "{process} {} {}",
+        system.process(wanted[0])?.start_time(),
+        host()
+    ))
 }
 
 fn host() -> String {
@@ -28,13 +36,17 @@ fn host() -> String {
 pub(super) fn sign(path: &Path) -> io::Result<bool> {
     match File::create_new(path) {
         Ok(mut file) => {
-            return file.write_all(name_of(std::process::id()).unwrap_or_default().as_bytes()).map(|()| true);
+            return file
+                .write_all(name_of(std::process::id()).unwrap_or_default().as_bytes())
+                .map(|()| true);
         }
         Err(cause) if cause.kind() != ErrorKind::AlreadyExists => return Err(cause),
         Err(_) => {}
     }
     let holder = fs::read_to_string(path)?;
-    let [process, _, its_host] = holder.splitn(3, ' ').collect::<Vec<_>>()[..] else { return Ok(false) };
+    let [process, _, its_host] = holder.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+        return Ok(false);
+    };
     if its_host != host() {
         return Err(io::Error::other(format!(
             "this file system has no locks, and process {process} on {its_host} may still be using the folder; if it has ended, delete {}",
@@ -63,7 +75,13 @@ mod tests {
     fn a_running_holder_keeps_others_out_and_a_dead_one_does_not() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("signed");
-        let tries = || [sign(&path).unwrap(), sign(&path).unwrap(), sign(&path).unwrap()];
+        let tries = || {
+            [
+                sign(&path).unwrap(),
+                sign(&path).unwrap(),
+                sign(&path).unwrap(),
+            ]
+        };
         assert_eq!(tries(), [true, false, false]);
         withdraw(&path);
         assert_eq!(tries(), [true, false, false]);
@@ -71,6 +89,11 @@ mod tests {
         assert_eq!(tries(), [false, true, false]);
         fs::write(&path, "7 0 another-host").unwrap();
         withdraw(&path);
-        assert!(sign(&path).unwrap_err().to_string().contains("process 7 on another-host"));
+        assert!(
+            sign(&path)
+                .unwrap_err()
+                .to_string()
+                .contains("process 7 on another-host")
+        );
     }
 }

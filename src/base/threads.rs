@@ -13,7 +13,10 @@ pub(crate) struct Pool(Option<ThreadPool>);
 impl Pool {
     /// With 0 it has one a core.
     pub fn new(threads: usize) -> Result<Pool, ThreadPoolBuildError> {
-        HAS_THREADS.then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose().map(Pool)
+        HAS_THREADS
+            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
+            .transpose()
+            .map(Pool)
     }
 
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
@@ -44,9 +47,17 @@ pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     if held.as_ref().is_none_or(|(owner, _)| *owner != process) {
         // Where the system refuses new threads, the caller's own is the pool.
         let pool = ThreadPoolBuilder::new().build();
-        let pool = pool.or_else(|_| ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
+        let pool = pool.or_else(|_| {
+            ThreadPoolBuilder::new()
+                .num_threads(1)
+                .use_current_thread()
+                .build()
+        });
         // Dropping a parent's pool would signal threads that are not here.
-        std::mem::forget(std::mem::replace(&mut *held, pool.ok().map(|pool| (process, pool.into()))));
+        std::mem::forget(std::mem::replace(
+            &mut *held,
+            pool.ok().map(|pool| (process, pool.into())),
+        ));
     }
     let pool = held.clone();
     drop(held);

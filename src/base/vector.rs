@@ -22,7 +22,9 @@ impl Kernel {
 
     /// The kernels that this processor can run, the fastest first.
     pub fn available() -> impl Iterator<Item = Kernel> {
-        Kernel::FASTEST_FIRST.into_iter().filter(|kernel| kernel.is_supported())
+        Kernel::FASTEST_FIRST
+            .into_iter()
+            .filter(|kernel| kernel.is_supported())
     }
 
     /// The kernel in use: the one named by the environment variable `SIMTB_KERNEL`, or else the
@@ -35,7 +37,9 @@ impl Kernel {
         Kernel::available()
             .find(|kernel| wanted.is_empty() || wanted.eq_ignore_ascii_case(&kernel.to_string()))
             .ok_or_else(|| {
-                let names: Vec<String> = Kernel::available().map(|kernel| kernel.to_string()).collect();
+                let names: Vec<String> = Kernel::available()
+                    .map(|kernel| kernel.to_string())
+                    .collect();
                 Error::setting(format!(
                     "SIMTB_KERNEL is `{}`, and this processor can run: {}",
                     excerpt(&wanted),

@@ -40,7 +40,12 @@ impl Drop for WorkFolder {
 impl WorkFolder {
     /// Takes the folder for the work that `identity` names, which `owner` describes. Where the file system has no
     /// locks, a single process signs its name instead, and other ranks fail to join.
-    pub fn claim(folder: &Path, identity: &blake3::Hash, owner: &str, company: Company) -> Result<WorkFolder> {
+    pub fn claim(
+        folder: &Path,
+        identity: &blake3::Hash,
+        owner: &str,
+        company: Company,
+    ) -> Result<WorkFolder> {
         let stem = stem(identity);
         let try_claim = || {
             fs::create_dir_all(folder).map_err(Error::io(folder))?;
@@ -57,22 +62,45 @@ impl WorkFolder {
             std::thread::sleep(LOCK_PAUSE);
             claimed = try_claim();
         }
-        let in_use =
-            || Error::setting(format!("the work folder {} is in use by a running build or search", folder.display()));
-        Ok(WorkFolder { folder: folder.to_owned(), _lock: claimed?.ok_or_else(in_use)?, stem })
+        let in_use = || {
+            Error::setting(format!(
+                "the work folder {} is in use by a running build or search",
+                folder.display()
+            ))
+        };
+        Ok(WorkFolder {
+            folder: folder.to_owned(),
+            _lock: claimed?.ok_or_else(in_use)?,
+            stem,
+        })
     }
 
     /// Enters a folder that the leader has claimed.
     pub fn join(folder: &Path, identity: &blake3::Hash) -> Result<WorkFolder> {
         let stem = stem(identity);
-        let unshared =
-            |_| Error::setting(format!("the work folder {} must be one that all ranks share", folder.display()));
+        let unshared = |_| {
+            Error::setting(format!(
+                "the work folder {} must be one that all ranks share",
+                folder.display()
+            ))
+        };
         let path = folder.join(&stem).with_extension("ranks");
-        let lock = File::options().read(true).write(true).open(path).map_err(unshared)?;
+        let lock = File::options()
+            .read(true)
+            .write(true)
+            .open(path)
+            .map_err(unshared)?;
         lock.lock_shared().map_err(|cause| {
-            Error::setting(format!("ranks need file locks in the work folder {}: {cause}", folder.display()))
+            Error::setting(format!(
+                "ranks need file locks in the work folder {}: {cause}",
+                folder.display()
+            ))
         })?;
-        Ok(WorkFolder { folder: folder.to_owned(), stem, _lock: lock })
+        Ok(WorkFolder {
+            folder: folder.to_owned(),
+            stem,
+            _lock: lock,
+        })
     }
 
     pub fn stem(&self) -> &str {
@@ -87,24 +115,37 @@ impl WorkFolder {
     /// The bytes that an earlier run of this work has left in `folder`.
     pub fn bytes_held(folder: &Path, identity: &blake3::Hash) -> u64 {
         let stem = stem(identity);
-        let own = names(folder).into_iter().flatten().filter(|name| name.starts_with(&stem));
-        own.filter_map(|name| fs::metadata(folder.join(name)).ok()).map(|file| file.len()).sum()
+        let own = names(folder)
+            .into_iter()
+            .flatten()
+            .filter(|name| name.starts_with(&stem));
+        own.filter_map(|name| fs::metadata(folder.join(name)).ok())
+            .map(|file| file.len())
+            .sum()
     }
 
     /// Deletes the files whose names are the stem, `kind`, and then only numbers.
     pub fn remove_files(&self, kind: &str) -> Result<()> {
         let start = format!("{}{kind}", self.stem);
         let is_own = |name: &String| {
-            name.strip_prefix(&start).is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit() || c == '-'))
+            name.strip_prefix(&start)
+                .is_some_and(|rest| rest.chars().all(|c| c.is_ascii_digit() || c == '-'))
         };
         // Listed first, since the next build may make a lock file as soon as this one's has gone.
-        let paths: Vec<PathBuf> = names(&self.folder)?.filter(is_own).map(|name| self.folder.join(name)).collect();
-        paths.into_iter().try_for_each(|path| fs::remove_file(&path).map_err(Error::io(path)))
+        let paths: Vec<PathBuf> = names(&self.folder)?
+            .filter(is_own)
+            .map(|name| self.folder.join(name))
+            .collect();
+        paths
+            .into_iter()
+            .try_for_each(|path| fs::remove_file(&path).map_err(Error::io(path)))
     }
 
     /// Deletes the files that hold the claim, the lock last.
     pub fn give_up(self) -> Result<()> {
-        [".ranks", ".signed", ".lock"].into_iter().try_for_each(|kind| self.remove_files(kind))
+        [".ranks", ".signed", ".lock"]
+            .into_iter()
+            .try_for_each(|kind| self.remove_files(kind))
     }
 }
 
@@ -116,14 +157,21 @@ fn stem(identity: &blake3::Hash) -> String {
 fn is_contended(claimed: &Result<Option<File>>) -> bool {
     match claimed {
         Ok(lock) => lock.is_none(),
-        Err(Error::Io { cause, .. }) => matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::AlreadyExists),
+        Err(Error::Io { cause, .. }) => matches!(
+            cause.kind(),
+            io::ErrorKind::NotFound | io::ErrorKind::AlreadyExists
+        ),
         Err(_) => false,
     }
 }
 
 fn refuse_other_builds(folder: &Path, stem: &str) -> Result<()> {
-    let is_other = |name: &String| name.starts_with("simtb-") && name.ends_with(".lock") && !name.starts_with(stem);
-    let Some(other) = names(folder)?.find(is_other) else { return Ok(()) };
+    let is_other = |name: &String| {
+        name.starts_with("simtb-") && name.ends_with(".lock") && !name.starts_with(stem)
+    };
+    let Some(other) = names(folder)?.find(is_other) else {
+        return Ok(());
+    };
     let owner = fs::read_to_string(folder.join(other)).unwrap_or_default();
     Err(Error::setting(format!(
         "the work folder {} belongs to another build ({}); finish that one, delete its files or choose another folder",
@@ -135,21 +183,29 @@ fn refuse_other_builds(folder: &Path, stem: &str) -> Result<()> {
 /// The leader's lock, unless a process of another run is still there.
 fn try_lock(stem: &Path, owner: &str) -> io::Result<Option<File>> {
     let exclusive = |ending: &str| {
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(stem.with_extension(ending))?;
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(stem.with_extension(ending))?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(cause)) if has_no_locks(&cause) => {
-                Ok((ending != "lock" || signature::sign(&stem.with_extension("signed"))?).then_some(file))
-            }
+            Err(TryLockError::Error(cause)) if has_no_locks(&cause) => Ok((ending != "lock"
+                || signature::sign(&stem.with_extension("signed"))?)
+            .then_some(file)),
             Err(TryLockError::Error(cause)) => Err(cause),
         }
     };
-    let Some(mut lock) = exclusive("lock")? else { return Ok(None) };
-    lock.set_len(0).and_then(|()| lock.write_all(owner.as_bytes()))?;
+    let Some(mut lock) = exclusive("lock")? else {
+        return Ok(None);
+    };
+    lock.set_len(0)
+        .and_then(|()| lock.write_all(owner.as_bytes()))?;
     // A build that was just ending may have deleted the file between the opening and the locking.
-    let is_in_place = Handle::from_file(lock.try_clone()?)? == Handle::from_path(stem.with_extension("lock"))?;
+    let is_in_place =
+        Handle::from_file(lock.try_clone()?)? == Handle::from_path(stem.with_extension("lock"))?;
     Ok((is_in_place && exclusive("ranks")?.is_some()).then_some(lock))
 }
 

@@ -12,12 +12,21 @@ pub(crate) fn own_pairs(sets: &[CellSet]) -> Option<Vec<CellSet>> {
         let mut tried = CellSet::EMPTY;
         take_a_cell(set, sets, &mut holders, &mut tried).then_some(())?;
     }
-    let pair = |set| (0..MAX_CELLS).filter(|&cell| holders[cell] == Some(set)).collect();
+    let pair = |set| {
+        (0..MAX_CELLS)
+            .filter(|&cell| holders[cell] == Some(set))
+            .collect()
+    };
     Some((0..sets.len()).map(pair).collect())
 }
 
 /// Finds `set` one more cell, which another set may have to give up for a different one.
-fn take_a_cell(set: usize, sets: &[CellSet], holders: &mut [Option<usize>], tried: &mut CellSet) -> bool {
+fn take_a_cell(
+    set: usize,
+    sets: &[CellSet],
+    holders: &mut [Option<usize>],
+    tried: &mut CellSet,
+) -> bool {
     for cell in sets[set].members() {
         if !tried.has(cell) && holders[cell] != Some(set) {
             *tried = tried.with(cell);

@@ -53,9 +53,16 @@ impl Bound {
     pub fn of(name: &str) -> Result<Bound> {
         let spec = Spec::parse(name)?;
         let name = spec.name();
-        let contest = |full_board| Contest::of(spec.kind(), full_board).map_err(|reason| Error::game(&name, reason));
+        let contest = |full_board| {
+            Contest::of(spec.kind(), full_board).map_err(|reason| Error::game(&name, reason))
+        };
         match &spec {
-            &Spec::Sets { rules, ref sets, suffixes, .. } => {
+            &Spec::Sets {
+                rules,
+                ref sets,
+                suffixes,
+                ..
+            } => {
                 let contest = contest(rules.full_board())?;
                 // A board that cannot be listed usually advises the criterion, which is what has just failed.
                 let sizes = size_counts(&name, rules, sets).map_err(Error::without_remedies)?;
@@ -64,9 +71,17 @@ impl Bound {
             }
             Spec::PgFile(path) => {
                 let game = PgGame::open(path)?;
-                let sizes = Player::BOTH.map(|maker| sizes_of(game.families[maker as usize].sets_of(maker)));
-                let subject = Subject::by_turns(sizes, &game.turns, game.is_first_move.contains(&false), game.black);
-                Ok(subject.bound(&name, || Some(heaviest_of(game.families[0].sets_of(Player::First)))))
+                let sizes = Player::BOTH
+                    .map(|maker| sizes_of(game.families[maker as usize].sets_of(maker)));
+                let subject = Subject::by_turns(
+                    sizes,
+                    &game.turns,
+                    game.is_first_move.contains(&false),
+                    game.black,
+                );
+                Ok(subject.bound(&name, || {
+                    Some(heaviest_of(game.families[0].sets_of(Player::First)))
+                }))
             }
         }
     }
@@ -77,14 +92,27 @@ impl Bound {
     ///
     /// [`Error::Game`] for a scoring game.
     pub fn of_game(game: &Game) -> Result<Bound> {
-        let contest =
-            Contest::of(game.kind(), game.out_of_turns()).map_err(|reason| Error::game(game.name(), reason))?;
-        let listed = |player| game.set_masks(player).iter().map(|set| set.members().collect()).collect();
+        let contest = Contest::of(game.kind(), game.out_of_turns())
+            .map_err(|reason| Error::game(game.name(), reason))?;
+        let listed = |player| {
+            game.set_masks(player)
+                .iter()
+                .map(|set| set.members().collect())
+                .collect()
+        };
         let sets: [Vec<Vec<usize>>; 2] = Player::BOTH.map(listed);
-        let holder = game.only_holder().filter(|_| !game.can_be_drawn()).map_or(0, |holder| holder as usize);
+        let holder = game
+            .only_holder()
+            .filter(|_| !game.can_be_drawn())
+            .map_or(0, |holder| holder as usize);
         let sizes = [holder, 1].map(|player| sizes_of(&sets[player]));
         let subject = match game.black() {
-            Some(black) => Subject::by_turns(sizes, game.movers(), game.model().restricts_first_move(), black),
+            Some(black) => Subject::by_turns(
+                sizes,
+                game.movers(),
+                game.model().restricts_first_move(),
+                black,
+            ),
             None => Subject::new(contest, sizes, game.bias()),
         };
         Ok(subject.bound(game.name(), || Some(heaviest_of(&sets[holder]))))
@@ -94,8 +122,13 @@ impl Bound {
 impl Game {
     /// What to offer where this game's table is out of reach.
     pub(crate) fn ways_without_a_table(&self) -> impl Iterator<Item = Remedy> {
-        let bound = self.kind().has_potential().then(|| Remedy::Bound(self.name().to_owned()));
-        [Remedy::Prove(self.name().to_owned())].into_iter().chain(bound)
+        let bound = self
+            .kind()
+            .has_potential()
+            .then(|| Remedy::Bound(self.name().to_owned()));
+        [Remedy::Prove(self.name().to_owned())]
+            .into_iter()
+            .chain(bound)
     }
 }
 
@@ -114,10 +147,13 @@ enum Contest {
 
 impl Contest {
     fn of(kind: Kind, full_board: Winner) -> Result<Contest, String> {
-        let not_about = |what: &str| Err(format!("the potential criterion says nothing about {what}"));
+        let not_about =
+            |what: &str| Err(format!("the potential criterion says nothing about {what}"));
         match (kind, full_board.player()) {
             (Kind::Race, None) => Ok(Contest::Strong),
-            (Kind::Race, Some(breaker)) => Ok(Contest::MakerBreaker { maker: breaker.opponent() }),
+            (Kind::Race, Some(breaker)) => Ok(Contest::MakerBreaker {
+                maker: breaker.opponent(),
+            }),
             (Kind::Offers(offers), _) => Ok(Contest::Offers(offers)),
             (Kind::Avoidance, _) => Ok(Contest::Avoidance),
             (Kind::Scoring(_), _) => not_about("who has the higher score"),
@@ -130,14 +166,24 @@ impl Contest {
     fn conclusion(self, holds: Option<[bool; 2]>) -> &'static str {
         match (self, holds) {
             (Contest::Avoidance, _) => "the theorem says nothing about avoidance games",
-            (_, None) => "the theorem does not apply to this order of turns, or to a restricted first move",
+            (_, None) => {
+                "the theorem does not apply to this order of turns, or to a restricted first move"
+            }
             (Contest::Strong, Some([true, true])) => "a draw: each player can block the other",
-            (Contest::Strong, Some([true, false])) => "the second player cannot win; inconclusive for the first",
-            (Contest::Strong, Some([false, true])) => "the first player cannot win; inconclusive for the second",
-            (Contest::MakerBreaker { maker }, Some(holds)) if holds[maker.opponent() as usize] => "Breaker wins",
+            (Contest::Strong, Some([true, false])) => {
+                "the second player cannot win; inconclusive for the first"
+            }
+            (Contest::Strong, Some([false, true])) => {
+                "the first player cannot win; inconclusive for the second"
+            }
+            (Contest::MakerBreaker { maker }, Some(holds)) if holds[maker.opponent() as usize] => {
+                "Breaker wins"
+            }
             (Contest::Offers(offers), Some([true, _])) if offers.are_exact() => "Client wins",
             (Contest::Offers(_), Some([true, _])) => "Waiter wins",
-            (Contest::Strong | Contest::MakerBreaker { .. } | Contest::Offers(_), Some(_)) => "inconclusive",
+            (Contest::Strong | Contest::MakerBreaker { .. } | Contest::Offers(_), Some(_)) => {
+                "inconclusive"
+            }
         }
     }
 }
@@ -166,30 +212,55 @@ impl Subject {
             maker_cells: bias[maker],
             blocker_cells: bias[1 - maker],
         };
-        Subject { contest, threats: makers.map(made_by), has_suitable_turns: true, shown: Player::First }
+        Subject {
+            contest,
+            threats: makers.map(made_by),
+            has_suitable_turns: true,
+            shown: Player::First,
+        }
     }
 
     /// For a `.pg` file.
-    fn by_turns(sizes: [Sizes; 2], turns: &[Player], restricts_first_move: bool, black: Player) -> Subject {
-        let has_suitable_turns = turns.windows(2).all(|pair| pair[0] != pair[1]) && !restricts_first_move;
-        Subject { has_suitable_turns, shown: black, ..Subject::new(Contest::Strong, sizes, [1, 1]) }
+    fn by_turns(
+        sizes: [Sizes; 2],
+        turns: &[Player],
+        restricts_first_move: bool,
+        black: Player,
+    ) -> Subject {
+        let has_suitable_turns =
+            turns.windows(2).all(|pair| pair[0] != pair[1]) && !restricts_first_move;
+        Subject {
+            has_suitable_turns,
+            shown: black,
+            ..Subject::new(Contest::Strong, sizes, [1, 1])
+        }
     }
 
     /// `heaviest` gives the sets through the best first move against a blocker who moves second.
     fn bound(&self, name: &str, heaviest: impl FnOnce() -> Option<Sizes>) -> Bound {
         let [first, second] = &self.threats;
         let holds = match self.contest {
-            Contest::Strong | Contest::MakerBreaker { .. } => self
-                .has_suitable_turns
-                .then(|| [first.is_below(1), second.is_below(second.blocker_cells + 1) || second.survives(heaviest)]),
+            Contest::Strong | Contest::MakerBreaker { .. } => self.has_suitable_turns.then(|| {
+                [
+                    first.is_below(1),
+                    second.is_below(second.blocker_cells + 1) || second.survives(heaviest),
+                ]
+            }),
             // Waiter opens every round, so there is one answer.
-            Contest::Offers(offers) => Some([first.is_below(if offers.are_exact() { 1 } else { 2 }); 2]),
+            Contest::Offers(offers) => {
+                Some([first.is_below(if offers.are_exact() { 1 } else { 2 }); 2])
+            }
             Contest::Avoidance => None,
         };
         let shown = &self.threats[1 - self.shown as usize];
         Bound {
             game: name.to_owned(),
-            sets: shown.sizes.iter().map(|(_, count)| count).sum::<BigUint>().to_string(),
+            sets: shown
+                .sizes
+                .iter()
+                .map(|(_, count)| count)
+                .sum::<BigUint>()
+                .to_string(),
             potential: shown.potential(),
             blocker_holds_moving_first: holds.map(|[first, _]| first),
             blocker_holds_moving_second: holds.map(|[_, second]| second),
@@ -201,13 +272,21 @@ impl Subject {
 /// The first player's and the second's.
 fn size_counts(name: &str, rules: Rules, sets: &Sets) -> Result<[Sizes; 2]> {
     let by_formula = |player| {
-        let Some(size) = sets.set_size(player) else { return Ok(None) };
+        let Some(size) = sets.set_size(player) else {
+            return Ok(None);
+        };
         if size > MAX_SET_SIZE {
             return Err(Error::too_large(format!(
                 "{name} has sets of {size} cells, and the limit for `bound` is {MAX_SET_SIZE}"
             )));
         }
-        Ok(sets.set_count(player).map(|count| if count == BigUint::ZERO { Vec::new() } else { vec![(size, count)] }))
+        Ok(sets.set_count(player).map(|count| {
+            if count == BigUint::ZERO {
+                Vec::new()
+            } else {
+                vec![(size, count)]
+            }
+        }))
     };
     if let (Some(first), Some(second)) = (by_formula(Player::First)?, by_formula(Player::Second)?) {
         return Ok([first, second]);
@@ -218,9 +297,17 @@ fn size_counts(name: &str, rules: Rules, sets: &Sets) -> Result<[Sizes; 2]> {
 
 /// Maker's sets through the cell that has the most weight, unless they can be neither counted nor listed.
 fn heaviest_cell(name: &str, rules: Rules, sets: &Sets) -> Option<Sizes> {
-    let maker = if rules == Rules::BreakerMaker { Player::Second } else { Player::First };
+    let maker = if rules == Rules::BreakerMaker {
+        Player::Second
+    } else {
+        Player::First
+    };
     match sets.set_size(maker).zip(sets.most_through_a_cell(maker)) {
         Some(only) => Some(vec![only]),
-        None => Some(heaviest_of(sets.family(name, rules, &Allowance::default()).ok()?.sets_of(maker))),
+        None => Some(heaviest_of(
+            sets.family(name, rules, &Allowance::default())
+                .ok()?
+                .sets_of(maker),
+        )),
     }
 }

@@ -9,7 +9,8 @@ use crate::game::bits::WORD_CELLS;
 use crate::game::board::{as_seen, check_name};
 use crate::game::transversals::{too_many, transversals};
 use crate::game::{
-    Allowance, Board, CellSet, Ending, Figure, Game, Goal, MAX_CELLS, MAX_SETS, Model, Player, Rules, Scoring, Winner,
+    Allowance, Board, CellSet, Ending, Figure, Game, Goal, MAX_CELLS, MAX_SETS, Model, Player,
+    Rules, Scoring, Winner,
 };
 
 pub(crate) const MAX_FAMILY_CELLS: usize = 4096;
@@ -35,12 +36,17 @@ pub struct Family {
 impl Family {
     /// Counts a graph's vertices and a grid's cells from 0 instead of 1 in the cell names.
     pub fn zero_based(self, zero_based: bool) -> Family {
-        Family { first_number: usize::from(!zero_based), ..self }
+        Family {
+            first_number: usize::from(!zero_based),
+            ..self
+        }
     }
 
     /// The name of every cell, in board order.
     pub fn cells(&self) -> Vec<String> {
-        (0..self.board.cells()).map(|cell| self.board.cell_name(cell, self.first_number)).collect()
+        (0..self.board.cells())
+            .map(|cell| self.board.cell_name(cell, self.first_number))
+            .collect()
     }
 
     /// Every set, as the names of its cells.
@@ -50,7 +56,10 @@ impl Family {
 
     pub(crate) fn named_sets(&self, player: Player) -> Vec<Vec<String>> {
         let names = self.cells();
-        self.sets_of(player).iter().map(|set| set.iter().map(|&cell| names[cell].clone()).collect()).collect()
+        self.sets_of(player)
+            .iter()
+            .map(|set| set.iter().map(|&cell| names[cell].clone()).collect())
+            .collect()
     }
 
     /// Drops repeated sets, but not yet supersets.
@@ -89,12 +98,19 @@ impl Family {
     }
 
     pub(crate) fn against(self, second_sets: Option<Vec<Vec<usize>>>) -> Family {
-        Family { second_sets: second_sets.map(distinct), ..self }
+        Family {
+            second_sets: second_sets.map(distinct),
+            ..self
+        }
     }
 
     /// Drops supersets, which can never be the first to be completed.
     pub(crate) fn minimal(self) -> Family {
-        Family { sets: minimal(self.sets), second_sets: self.second_sets.map(minimal), ..self }
+        Family {
+            sets: minimal(self.sets),
+            second_sets: self.second_sets.map(minimal),
+            ..self
+        }
     }
 
     /// With the minimal sets of cells that reach its goal, for the game `name`.
@@ -103,9 +119,22 @@ impl Family {
             Goal::HoldOne | Goal::Lead(_) => Ok(self),
             Goal::MeetAll(_) => {
                 let sets = transversals(&self.masks(Player::First), allowance);
-                let sets = sets.ok_or_else(|| allowance.check(name).err().unwrap_or_else(|| too_many(name)))?;
-                let sets = distinct(sets.into_iter().map(|set| set.members().collect()).collect());
-                Ok(Family { sets, goal: Goal::HoldOne, ..self })
+                let sets = sets.ok_or_else(|| {
+                    allowance
+                        .check(name)
+                        .err()
+                        .unwrap_or_else(|| too_many(name))
+                })?;
+                let sets = distinct(
+                    sets.into_iter()
+                        .map(|set| set.members().collect())
+                        .collect(),
+                );
+                Ok(Family {
+                    sets,
+                    goal: Goal::HoldOne,
+                    ..self
+                })
             }
         }
     }
@@ -113,18 +142,26 @@ impl Family {
     /// The sets that matter under these rules.
     pub(crate) fn under(self, rules: Rules) -> Family {
         if rules == Rules::Score {
-            Family { scoring: self.scoring.or(Some(Scoring::Sets)), ..self }
+            Family {
+                scoring: self.scoring.or(Some(Scoring::Sets)),
+                ..self
+            }
         } else {
             self.minimal()
         }
     }
 
     pub(crate) fn sets_of(&self, player: Player) -> &[Vec<usize>] {
-        self.second_sets.as_ref().filter(|_| player == Player::Second).unwrap_or(&self.sets)
+        self.second_sets
+            .as_ref()
+            .filter(|_| player == Player::Second)
+            .unwrap_or(&self.sets)
     }
 
     /// Cells are numbered as they first appear. Names that look the same are one cell.
-    pub(crate) fn of_names<'a>(sets: impl Iterator<Item = impl Iterator<Item = &'a str>>) -> Result<Family, String> {
+    pub(crate) fn of_names<'a>(
+        sets: impl Iterator<Item = impl Iterator<Item = &'a str>>,
+    ) -> Result<Family, String> {
         let (mut numbers, mut names, mut listed) = (HashMap::new(), Vec::new(), Vec::new());
         for set in sets {
             let mut cells = Vec::new();
@@ -147,7 +184,11 @@ impl Family {
 
     /// The sets as ascending masks. The board must have at most `MAX_CELLS` cells.
     pub(crate) fn masks(&self, player: Player) -> Vec<CellSet> {
-        let mut masks: Vec<CellSet> = self.sets_of(player).iter().map(|set| set.iter().copied().collect()).collect();
+        let mut masks: Vec<CellSet> = self
+            .sets_of(player)
+            .iter()
+            .map(|set| set.iter().copied().collect())
+            .collect();
         masks.sort_unstable();
         masks
     }
@@ -160,14 +201,35 @@ impl Family {
     /// The sets must be those that matter [`under`](Family::under) the rules.
     pub(crate) fn into_game(self, name: &str, rules: Rules, bias: [usize; 2]) -> Result<Game> {
         check_cells(name, self.board.cells())?;
-        rules.check_bias(bias).map_err(|reason| Error::game(name, reason))?;
-        let play = rules.play(self.board.cells(), Player::BOTH.map(|player| self.masks(player)), bias);
+        rules
+            .check_bias(bias)
+            .map_err(|reason| Error::game(name, reason))?;
+        let play = rules.play(
+            self.board.cells(),
+            Player::BOTH.map(|player| self.masks(player)),
+            bias,
+        );
         let ending = self.scoring.map_or(play.ending, Ending::Scoring);
         // With a goal of leading there are no draws.
         let is_decisive = self.goal.lead().is_some() && play.out_of_turns == Winner::Draw;
-        let play = Model { out_of_turns: if is_decisive { Winner::Second } else { play.out_of_turns }, ..play };
-        let mut play = Model { ending, goal: self.goal, ..play };
-        if let Some(breaker) = rules.full_board().player().filter(|_| self.gives_breaker_a_goal()) {
+        let play = Model {
+            out_of_turns: if is_decisive {
+                Winner::Second
+            } else {
+                play.out_of_turns
+            },
+            ..play
+        };
+        let mut play = Model {
+            ending,
+            goal: self.goal,
+            ..play
+        };
+        if let Some(breaker) = rules
+            .full_board()
+            .player()
+            .filter(|_| self.gives_breaker_a_goal())
+        {
             // Here the first family is Maker's and the second Breaker's, whoever starts.
             play.sets = Player::BOTH.map(|role| self.masks(role));
             if breaker == Player::First {
@@ -198,13 +260,23 @@ impl Game {
     ///
     /// [`Error::Game`] for an empty set, a bias of 0, too many sets or a name that a position cannot hold,
     /// and [`Error::TooLarge`] for too many cells.
-    pub fn from_sets<Set, Name>(name: &str, rules: Rules, sets: &[Set], bias: [usize; 2]) -> Result<Game>
+    pub fn from_sets<Set, Name>(
+        name: &str,
+        rules: Rules,
+        sets: &[Set],
+        bias: [usize; 2],
+    ) -> Result<Game>
     where
         Set: AsRef<[Name]>,
         Name: AsRef<str>,
     {
-        let sets = sets.iter().map(|set| set.as_ref().iter().map(AsRef::as_ref));
-        Family::of_names(sets).map_err(|reason| Error::game(name, reason))?.under(rules).into_game(name, rules, bias)
+        let sets = sets
+            .iter()
+            .map(|set| set.as_ref().iter().map(AsRef::as_ref));
+        Family::of_names(sets)
+            .map_err(|reason| Error::game(name, reason))?
+            .under(rules)
+            .into_game(name, rules, bias)
     }
 }
 
@@ -213,7 +285,11 @@ pub(crate) fn check_cells(name: &str, cells: usize) -> Result<()> {
     if cells <= MAX_CELLS {
         return Ok(());
     }
-    let count = if cells == usize::MAX { "more than 10^19".to_owned() } else { cells.to_string() };
+    let count = if cells == usize::MAX {
+        "more than 10^19".to_owned()
+    } else {
+        cells.to_string()
+    };
     let reason = format!(
         "{name} is too large for a table: it has {count} cells, and the limit is {WORD_CELLS}, or {MAX_CELLS} without a table"
     );
@@ -245,14 +321,24 @@ fn distinct(mut sets: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
 /// `sets` are sorted and distinct.
 fn minimal(mut sets: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     let shortest = sets.iter().map(Vec::len).min().unwrap_or(0);
-    let is_minimal = |set: &Vec<usize>| set.len() == shortest || !has_proper_subset(&sets, 0, set, set.len());
-    let mut verdicts = sets.iter().map(is_minimal).collect::<Vec<bool>>().into_iter();
+    let is_minimal =
+        |set: &Vec<usize>| set.len() == shortest || !has_proper_subset(&sets, 0, set, set.len());
+    let mut verdicts = sets
+        .iter()
+        .map(is_minimal)
+        .collect::<Vec<bool>>()
+        .into_iter();
     sets.retain(|_| verdicts.next() == Some(true));
     sets
 }
 
 /// Walks the sorted `sets`, which agree on their first `depth` cells, as a trie.
-fn has_proper_subset(mut sets: &[Vec<usize>], depth: usize, remaining: &[usize], whole: usize) -> bool {
+fn has_proper_subset(
+    mut sets: &[Vec<usize>],
+    depth: usize,
+    remaining: &[usize],
+    whole: usize,
+) -> bool {
     if sets.first().is_some_and(|set| set.len() == depth) {
         return depth < whole;
     }

@@ -19,7 +19,13 @@ impl Game {
 
     /// For a game from a table, which holds its bias only in its name.
     pub(crate) fn with_named_bias(self) -> Game {
-        let Some(Spec::Sets { suffixes: Suffixes { bias, .. }, .. }) = self.spec() else { return self };
+        let Some(Spec::Sets {
+            suffixes: Suffixes { bias, .. },
+            ..
+        }) = self.spec()
+        else {
+            return self;
+        };
         let fits = self.movers() == alternating(Player::First, bias, self.model().cells);
         self.with_bias(fits.then_some(bias))
     }
@@ -35,9 +41,16 @@ impl Game {
     /// # Errors
     /// If the game has no roles.
     pub fn other_start(&self) -> Result<Game> {
-        let no_roles = || Error::setting(format!("{} has no roles, so it has no other way to start", self.name()));
+        let no_roles = || {
+            Error::setting(format!(
+                "{} has no roles, so it has no other way to start",
+                self.name()
+            ))
+        };
         if self.counted().is_some() {
-            return Err(Error::setting("need=max is for one start at a time: name both games"));
+            return Err(Error::setting(
+                "need=max is for one start at a time: name both games",
+            ));
         }
         let rules = match self.role(Player::First).ok_or_else(no_roles)? {
             Role::Maker => Rules::BreakerMaker,
@@ -58,13 +71,21 @@ impl Game {
         let play = Model {
             sets: [second_sets, first_sets],
             goal: own.goal.exchanged(),
-            turns: if self.kind().is_monotone() { Turns::Monotone(bias) } else { rules.turns(bias, own.cells) },
+            turns: if self.kind().is_monotone() {
+                Turns::Monotone(bias)
+            } else {
+                rules.turns(bias, own.cells)
+            },
             out_of_turns: rules.full_board(),
             ..*own
         };
         let name = self.spec().and_then(|spec| spec.name_under(rules, bias));
         let name = name.unwrap_or_else(|| format!("{}, with the other start", self.name()));
-        Ok(self.played_as(play).ok_or_else(no_roles)?.renamed(name).with_bias(Some(bias)))
+        Ok(self
+            .played_as(play)
+            .ok_or_else(no_roles)?
+            .renamed(name)
+            .with_bias(Some(bias)))
     }
 
     /// The name of this game's file in a tables folder, such as `sim7.simtb`.
@@ -72,7 +93,14 @@ impl Game {
     /// Spellings of one game share it, and it is valid on every common file system.
     pub fn file_name(&self) -> String {
         let name = match self.spec() {
-            Some(ref spec @ Spec::Sets { rules, ref sets, suffixes, .. }) => {
+            Some(
+                ref spec @ Spec::Sets {
+                    rules,
+                    ref sets,
+                    suffixes,
+                    ..
+                },
+            ) => {
                 // Under the name without this, an earlier release may have stored a game with other goals.
                 let goals = match (sets.has_crossing_goals(rules), spec.gives_breaker_a_goal()) {
                     (true, _) => ":crossing",
@@ -80,12 +108,18 @@ impl Game {
                     _ => "",
                 };
                 let board = sets.clone().spelled_out();
-                let suffixes = Suffixes { need: suffixes.need.filter(|&need| need != Need::Most), ..suffixes };
+                let suffixes = Suffixes {
+                    need: suffixes.need.filter(|&need| need != Need::Most),
+                    ..suffixes
+                };
                 format!("{}:{board}{goals}{suffixes}", rules.as_str())
             }
             _ => self.name().to_owned(),
         };
-        let sim_size = name.strip_prefix("avoid:K").and_then(|rest| rest.strip_suffix(":K3")).and_then(number);
+        let sim_size = name
+            .strip_prefix("avoid:K")
+            .and_then(|rest| rest.strip_suffix(":K3"))
+            .and_then(number);
         let stem = match sim_size {
             Some(6) => "sim".to_owned(),
             Some(n) => format!("sim{n}"),
@@ -93,8 +127,11 @@ impl Game {
             // Paths and graph6 do not survive as file names, so a hash tells such games apart.
             None if name.contains(['@', '/', '\\']) || name.contains("g6=") => {
                 let last_part = name.rsplit(['@', '/', '\\']).next().unwrap_or_default();
-                let label: String =
-                    last_part.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+                let label: String = last_part
+                    .chars()
+                    .take(40)
+                    .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
+                    .collect();
                 let hash = blake3::keyed_hash(
                     &self.model().fingerprint(),
                     self.notation().format_cells(self.cells()).as_bytes(),

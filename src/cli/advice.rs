@@ -18,14 +18,25 @@ pub fn explained(error: &anyhow::Error) -> String {
 }
 
 pub fn with_remedies(error: &Error) -> String {
-    error.remedies().iter().fold(error.to_string(), |text, remedy| format!("{text}; {}", advice(remedy)))
+    error
+        .remedies()
+        .iter()
+        .fold(error.to_string(), |text, remedy| {
+            format!("{text}; {}", advice(remedy))
+        })
 }
 
 pub fn advice(remedy: &Remedy) -> String {
     match remedy {
-        Remedy::Bound(game) => format!("`{}` needs no table", command_line(["simtb", "bound", game])),
+        Remedy::Bound(game) => format!(
+            "`{}` needs no table",
+            command_line(["simtb", "bound", game])
+        ),
         Remedy::Build(game) => format!("make it with `{}`", command_line(["simtb", "build", game])),
-        Remedy::Prove(game) => format!("`{}` searches for the value instead", command_line(["simtb", "prove", game])),
+        Remedy::Prove(game) => format!(
+            "`{}` searches for the value instead",
+            command_line(["simtb", "prove", game])
+        ),
         Remedy::MoreTime => "allow longer with --time".into(),
         Remedy::Outcomes => "the winners alone would fit: add --outcomes".into(),
         Remedy::Force => "`build` and `solve` take --force, to try all the same".into(),

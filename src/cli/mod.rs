@@ -14,8 +14,8 @@ use std::io::{
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{
-    bound, build, check, compare, draw, explain, export, family, info, pair, play, probe, prove, review, search, serve,
-    solve, strategies, verify,
+    bound, build, check, compare, draw, explain, export, family, info, pair, play, probe, prove,
+    review, search, serve, solve, strategies, verify,
 };
 use terminal::output::{Exit, Output, note};
 
@@ -71,7 +71,9 @@ enum Command {
     Serve(serve::Arguments),
     Draw(draw::Arguments),
     /// Print a completion script for a shell
-    #[command(after_help = "Examples:\n  source <(simtb completions bash)\n  simtb completions zsh > ~/.zfunc/_simtb")]
+    #[command(
+        after_help = "Examples:\n  source <(simtb completions bash)\n  simtb completions zsh > ~/.zfunc/_simtb"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -81,7 +83,8 @@ enum Command {
 /// Runs the program with these arguments, the first of which is its name, and gives the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
-    match dispatch(arguments.into_iter().collect()).map_err(anyhow::Error::downcast::<clap::Error>) {
+    match dispatch(arguments.into_iter().collect()).map_err(anyhow::Error::downcast::<clap::Error>)
+    {
         Ok(Exit::Positive) => 0,
         Ok(Exit::Negative) => 1,
         // `--help` and `--version` come this way too.
@@ -98,7 +101,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn dispatch(words: Vec<OsString>) -> anyhow::Result<Exit> {
-    let version = format!("{} ({} kernel)", env!("CARGO_PKG_VERSION"), Kernel::selected()?);
+    let version = format!(
+        "{} ({} kernel)",
+        env!("CARGO_PKG_VERSION"),
+        Kernel::selected()?
+    );
     let command = Arguments::command().version(&*version.leak());
     let matches = command.try_get_matches_from(words.iter().cloned().map(shield_board_string))?;
     let arguments = Arguments::from_arg_matches(&matches)?;

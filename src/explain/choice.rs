@@ -34,9 +34,15 @@ impl Leaf {
             Kind::Race if situation.claim.attacks => None,
             Kind::Race => {
                 let rests = situation.their_rests();
-                let pairs = own_pairs(rests).or_else(|| with_width!(situation.free.end(), N => defence::<N>(rests)))?;
-                let needs_potential = rests.iter().any(|&rest| !pairs.iter().any(|pair| pair.is_within(rest)));
-                situation.is_blocked_by(&pairs).then_some(Leaf::Block { pairs, needs_potential })
+                let pairs = own_pairs(rests)
+                    .or_else(|| with_width!(situation.free.end(), N => defence::<N>(rests)))?;
+                let needs_potential = rests
+                    .iter()
+                    .any(|&rest| !pairs.iter().any(|pair| pair.is_within(rest)));
+                situation.is_blocked_by(&pairs).then_some(Leaf::Block {
+                    pairs,
+                    needs_potential,
+                })
             }
             Kind::Avoidance => situation.count().map(Leaf::Count),
             Kind::Scoring(_) => situation.is_ahead().then_some(Leaf::Score),
@@ -45,11 +51,17 @@ impl Leaf {
 
     pub(super) fn moved(&self, symmetry: &WidePerm) -> Leaf {
         match self {
-            Leaf::Block { pairs, needs_potential } => Leaf::Block {
+            Leaf::Block {
+                pairs,
+                needs_potential,
+            } => Leaf::Block {
                 pairs: pairs.iter().map(|&pair| symmetry.moved(pair)).collect(),
                 needs_potential: *needs_potential,
             },
-            Leaf::Count(count) => Leaf::Count(Count { kept: count.kept.map(|cells| symmetry.moved(cells)), ..*count }),
+            Leaf::Count(count) => Leaf::Count(Count {
+                kept: count.kept.map(|cells| symmetry.moved(cells)),
+                ..*count
+            }),
             Leaf::Score | Leaf::Weights => self.clone(),
         }
     }
@@ -57,13 +69,30 @@ impl Leaf {
 
 /// Pairs that stop the opponent together with the potential, if a short search finds some.
 fn defence<const N: usize>(rests: &[CellSet]) -> Option<Vec<CellSet>> {
-    let rests: Vec<Cells<N>> = rests.iter().take(MOST_RESTS + 1).map(|rest| rest.resized()).collect();
+    let rests: Vec<Cells<N>> = rests
+        .iter()
+        .take(MOST_RESTS + 1)
+        .map(|rest| rest.resized())
+        .collect();
     let live: Cells<N> = rests.iter().copied().collect();
-    let is_hopeless = rests.len() > MOST_RESTS || rests.iter().copied().map(weight).sum::<u64>() > 8 * ONE;
+    let is_hopeless =
+        rests.len() > MOST_RESTS || rests.iter().copied().map(weight).sum::<u64>() > 8 * ONE;
     let mut pairing = Pairing::new();
-    (!is_hopeless)
-        .then(|| PairSearch::new(Techniques::default(), 0).search(&rests, live, &mut pairing, false, live.len()))??;
-    Some(pairing.pairs().map(|pair| pair.into_iter().map(usize::from).collect()).collect())
+    (!is_hopeless).then(|| {
+        PairSearch::new(Techniques::default(), 0).search(
+            &rests,
+            live,
+            &mut pairing,
+            false,
+            live.len(),
+        )
+    })??;
+    Some(
+        pairing
+            .pairs()
+            .map(|pair| pair.into_iter().map(usize::from).collect())
+            .collect(),
+    )
 }
 
 /// What the writers of proofs and guides ask of a position, and a checker never does.
@@ -90,19 +119,32 @@ pub(super) trait Choices {
 impl Choices for Situation<'_> {
     fn useful_moves(&self) -> CellSet {
         let live = self.moves() & (self.reach[0] | self.reach[1]);
-        if self.claim.kind.is_race() && !live.is_empty() { live } else { self.moves() }
+        if self.claim.kind.is_race() && !live.is_empty() {
+            live
+        } else {
+            self.moves()
+        }
     }
 
     fn finishing_move(&self) -> Option<Cell> {
         let is_last = self.turns.len() == 1 || self.position.phase.is_handed_over;
-        let cells = self.moves() & if is_last { self.free } else { self.threats(self.claim.side) };
-        Cell::all_in(cells).find(|&cell| self.claim.has_ended_well(self.after(cell), Some(cell)) == Some(true))
+        let cells = self.moves()
+            & if is_last {
+                self.free
+            } else {
+                self.threats(self.claim.side)
+            };
+        Cell::all_in(cells)
+            .find(|&cell| self.claim.has_ended_well(self.after(cell), Some(cell)) == Some(true))
     }
 
     fn handing_over(&self, cell: Cell) -> Option<Situation<'_>> {
         let (claim, after) = (self.claim, self.after(cell));
         let mover = match claim.game.model().turns.have_phases() {
-            true => claim.has_ended_well(after, Some(cell)).is_none().then(|| claim.mover(after)),
+            true => claim
+                .has_ended_well(after, Some(cell))
+                .is_none()
+                .then(|| claim.mover(after)),
             false => self.turns.get(1).copied(),
         };
         (mover == Some(claim.side.opponent())).then(|| claim.below(Some(self), after))
@@ -110,15 +152,27 @@ impl Choices for Situation<'_> {
 
     fn by_weight(&self, cells: CellSet) -> Vec<Cell> {
         let (mut weights, mover) = ([0_i64; MAX_CELLS], self.mover as usize);
-        let mut add = |cells: CellSet, weight: i64| cells.members().for_each(|cell| weights[cell] += weight);
+        let mut add =
+            |cells: CellSet, weight: i64| cells.members().for_each(|cell| weights[cell] += weight);
         match self.claim.kind {
-            Kind::Race => self.rests.iter().flatten().for_each(|&rest| add(rest, 1 << (40 - 2 * rest.len().min(20)))),
+            Kind::Race => self
+                .rests
+                .iter()
+                .flatten()
+                .for_each(|&rest| add(rest, 1 << (40 - 2 * rest.len().min(20)))),
             Kind::Avoidance => {
                 add(self.safe[1 - mover], SHARED_MERIT.into());
                 for (side, pair) in [mover, 1 - mover].into_iter().zip(PAIR_HARM) {
-                    self.rests[side]
-                        .iter()
-                        .for_each(|&rest| add(rest, if rest.len() == 2 { -i64::from(pair) } else { -1 }));
+                    self.rests[side].iter().for_each(|&rest| {
+                        add(
+                            rest,
+                            if rest.len() == 2 {
+                                -i64::from(pair)
+                            } else {
+                                -1
+                            },
+                        )
+                    });
                 }
             }
             Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => {}
@@ -138,13 +192,23 @@ impl Choices for Situation<'_> {
     }
 
     fn advice(&self, adviser: &Adviser, turns: &[Player]) -> Result<Option<Cell>> {
-        let Decision { attacker_wins, cell, .. } = adviser.ask(self.claim, self.position, turns)?;
+        let Decision {
+            attacker_wins,
+            cell,
+            ..
+        } = adviser.ask(self.claim, self.position, turns)?;
         let any = || self.by_weight(self.useful_moves()).first().copied();
-        Ok(if attacker_wins == self.claim.attacks { cell.or_else(any) } else { None })
+        Ok(if attacker_wins == self.claim.attacks {
+            cell.or_else(any)
+        } else {
+            None
+        })
     }
 }
 
 /// For a position that the prover has called good, and in which it then finds no good move.
 pub(super) fn contradiction() -> Error {
-    Error::internal("the prover contradicts itself, unless its table is damaged, which `verify` would show")
+    Error::internal(
+        "the prover contradicts itself, unless its table is damaged, which `verify` would show",
+    )
 }

@@ -14,15 +14,39 @@ use crate::prover::{Prover, Question};
 use crate::verify::Claim;
 
 /// The first strategy that comes. One that takes more work is far too large to read.
-const PLAIN: Effort = Effort { moves: 1, weighs_cases: false, slack: 0, plies: usize::MAX, work: 50_000 };
+const PLAIN: Effort = Effort {
+    moves: 1,
+    weighs_cases: false,
+    slack: 0,
+    plies: usize::MAX,
+    work: 50_000,
+};
 /// Just the opening of such a strategy.
-const OPENING: Effort = Effort { plies: 3, work: u64::MAX, ..PLAIN };
-const THOROUGH: Effort = Effort { weighs_cases: true, work: 300_000, ..PLAIN };
+const OPENING: Effort = Effort {
+    plies: 3,
+    work: u64::MAX,
+    ..PLAIN
+};
+const THOROUGH: Effort = Effort {
+    weighs_cases: true,
+    work: 300_000,
+    ..PLAIN
+};
 const REFINEMENTS: [Effort; 4] = [
     THOROUGH,
-    Effort { moves: 3, ..THOROUGH },
-    Effort { moves: usize::MAX, ..THOROUGH },
-    Effort { moves: usize::MAX, slack: 2, ..THOROUGH },
+    Effort {
+        moves: 3,
+        ..THOROUGH
+    },
+    Effort {
+        moves: usize::MAX,
+        ..THOROUGH
+    },
+    Effort {
+        moves: usize::MAX,
+        slack: 2,
+        ..THOROUGH
+    },
 ];
 
 /// A small strategy for the winner of a position, or for the second player in a draw.
@@ -82,31 +106,52 @@ impl Prover {
         game.require_usual_turns("a strategy as a tree")?;
         if game.breaker_with_goal().is_some() {
             // Once the game has ended, only the goal that was reached tells the story.
-            let plain =
-                game.completer(position).map_or_else(|| game.for_the_winner(), |winner| game.for_goal_of(winner));
+            let plain = game
+                .completer(position)
+                .map_or_else(|| game.for_the_winner(), |winner| game.for_goal_of(winner));
             let guide = self.turned_to(plain.listed()?, &limit).explain(position);
-            return guide.map(|guide| Guide { game: game.clone(), ..guide }).map_err(|error| match error {
-                Error::Cancelled => self.stoppage(),
-                other => other,
-            });
+            return guide
+                .map(|guide| Guide {
+                    game: game.clone(),
+                    ..guide
+                })
+                .map_err(|error| match error {
+                    Error::Cancelled => self.stoppage(),
+                    other => other,
+                });
         }
         let finding = self.search(Question::at(position), &limit, true)?;
         let winner = finding.answer().ok_or_else(|| self.stoppage())?.winner;
         let adviser = self.adviser(Question::at(position), &limit)?;
         let side = winner.player().unwrap_or(Player::Second);
         let claim = &Claim::new(game, side, winner, position, &adviser.turns, None);
-        let guide = |effort: Effort| match Planner::run(claim, &adviser, effort, finding.won_within.is_some()) {
+        let guide = |effort: Effort| match Planner::run(
+            claim,
+            &adviser,
+            effort,
+            finding.won_within.is_some(),
+        ) {
             Ok(link) => {
                 let mut numbers = FxHashMap::default();
                 let root = part(&link, &WidePerm::IDENTITY, &mut numbers);
                 let (game, side, is_planned_out) = (game.clone(), claim.side, !root.leaves_out());
-                Ok(Some(Guide { game, start: position, winner, side, root, decisions: numbers.len(), is_planned_out }))
+                Ok(Some(Guide {
+                    game,
+                    start: position,
+                    winner,
+                    side,
+                    root,
+                    decisions: numbers.len(),
+                    is_planned_out,
+                }))
             }
             Err(Error::Cancelled) => Ok(None),
             Err(fault) => Err(fault),
         };
         let opening = guide(OPENING)?.ok_or_else(|| self.stoppage())?;
-        let Some(mut best) = guide(PLAIN)? else { return self.unless_cancelled(opening) };
+        let Some(mut best) = guide(PLAIN)? else {
+            return self.unless_cancelled(opening);
+        };
         for effort in REFINEMENTS {
             let Some(other) = guide(effort)? else { break };
             best = std::cmp::min_by_key(best, other, Guide::decisions);
@@ -115,17 +160,32 @@ impl Prover {
     }
 
     fn unless_cancelled(&self, guide: Guide) -> Result<Guide> {
-        if let stoppage @ Error::Cancelled = self.stoppage() { Err(stoppage) } else { Ok(guide) }
+        if let stoppage @ Error::Cancelled = self.stoppage() {
+            Err(stoppage)
+        } else {
+            Ok(guide)
+        }
     }
 }
 
 /// `outer` leads from the cells of the position that has the link to those that are shown.
-fn part(link: &Link, outer: &WidePerm, numbers: &mut FxHashMap<*const Plan, (usize, WidePerm)>) -> Part {
+fn part(
+    link: &Link,
+    outer: &WidePerm,
+    numbers: &mut FxHashMap<*const Plan, (usize, WidePerm)>,
+) -> Part {
     let shown = link.symmetry.then(outer);
     match &link.plan.step {
-        Step::Take { cell, completes, then } => {
+        Step::Take {
+            cell,
+            completes,
+            then,
+        } => {
             if let Some((number, before)) = numbers.get(&Rc::as_ptr(&link.plan)) {
-                return Part::Like { number: *number, symmetry: before.inverse().then(&shown).into() };
+                return Part::Like {
+                    number: *number,
+                    symmetry: before.inverse().then(&shown).into(),
+                };
             }
             let number = (!completes).then_some(numbers.len() + 1);
             numbers.extend(number.map(|number| (Rc::as_ptr(&link.plan), (number, shown))));
@@ -139,7 +199,10 @@ fn part(link: &Link, outer: &WidePerm, numbers: &mut FxHashMap<*const Plan, (usi
         }
         Step::Cases { threats, cases } => Part::Cases {
             threats: shown.moved(*threats),
-            cases: cases.iter().map(|case| (shown.moved(case.covers), part(&case.then, &shown, numbers))).collect(),
+            cases: cases
+                .iter()
+                .map(|case| (shown.moved(case.covers), part(&case.then, &shown, numbers)))
+                .collect(),
         },
         Step::Leaf(leaf) => Part::Leaf(leaf.moved(&shown)),
         Step::Over => Part::Over,
@@ -173,20 +236,37 @@ impl Guide {
     pub fn shortened(&self, most: usize) -> Guide {
         let mut plies = Vec::new();
         self.root.visit(&mut |part| {
-            if let Part::Take { number: Some(_), position, .. } = part {
+            if let Part::Take {
+                number: Some(_),
+                position,
+                ..
+            } = part
+            {
                 plies.push(position.ply() - self.start.ply());
             }
         });
         plies.sort_unstable();
         match plies.get(most).map(|&ply| (ply - 1).max(plies[0])) {
-            Some(kept) => Guide { root: self.root.within(kept), game: self.game.clone(), ..*self },
+            Some(kept) => Guide {
+                root: self.root.within(kept),
+                game: self.game.clone(),
+                ..*self
+            },
             None => self.clone(),
         }
     }
 
     pub(crate) fn decisions_shown(&self) -> usize {
         let mut count = 0;
-        self.root.visit(&mut |part| count += usize::from(matches!(part, Part::Take { number: Some(_), .. })));
+        self.root.visit(&mut |part| {
+            count += usize::from(matches!(
+                part,
+                Part::Take {
+                    number: Some(_),
+                    ..
+                }
+            ))
+        });
         count
     }
 }
@@ -211,13 +291,31 @@ impl Part {
     fn within(&self, plies: usize) -> Part {
         let later = |then: &Part| then.within(plies.saturating_sub(1));
         match self {
-            Part::Take { number: Some(_), .. } | Part::Like { .. } if plies == 0 => Part::LeftOut,
-            &Part::Take { number, cell, position, ref then } => {
-                Part::Take { number, cell, position, then: later(then).into() }
+            Part::Take {
+                number: Some(_), ..
             }
+            | Part::Like { .. }
+                if plies == 0 =>
+            {
+                Part::LeftOut
+            }
+            &Part::Take {
+                number,
+                cell,
+                position,
+                ref then,
+            } => Part::Take {
+                number,
+                cell,
+                position,
+                then: later(then).into(),
+            },
             Part::Cases { threats, cases } => Part::Cases {
                 threats: *threats,
-                cases: cases.iter().map(|(cells, then)| (*cells, later(then))).collect(),
+                cases: cases
+                    .iter()
+                    .map(|(cells, then)| (*cells, later(then)))
+                    .collect(),
             },
             other => other.clone(),
         }

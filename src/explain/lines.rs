@@ -36,7 +36,14 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// `out` has the header, which is line 1.
     pub fn new(out: &'a mut (dyn Write + Send), path: &'a Path, most_bytes: u64) -> Self {
-        Lines { out, path, count: 1, positions: FxHashMap::default(), lemmas: FxHashMap::default(), most_bytes }
+        Lines {
+            out,
+            path,
+            count: 1,
+            positions: FxHashMap::default(),
+            lemmas: FxHashMap::default(),
+            most_bytes,
+        }
     }
 
     pub fn position(&self, key: Key) -> Option<Written> {
@@ -44,12 +51,22 @@ impl<'a> Lines<'a> {
     }
 
     /// Gives its number.
-    pub fn add_position(&mut self, text: impl Display, key: Key, frame: Frame, zone: CellSet) -> Result<u32> {
+    pub fn add_position(
+        &mut self,
+        text: impl Display,
+        key: Key,
+        frame: Frame,
+        zone: CellSet,
+    ) -> Result<u32> {
         let line = self.add(text)?;
         self.positions.insert(key, Written { line, frame, zone });
         // The table needs room to grow.
         let bytes = 4 * self.positions.capacity() * size_of::<(Key, Written)>();
-        if bytes as u64 > self.most_bytes { Err(needs_memory("the proof")) } else { Ok(line) }
+        if bytes as u64 > self.most_bytes {
+            Err(needs_memory("the proof"))
+        } else {
+            Ok(line)
+        }
     }
 
     /// The positions so far are of this claim, and no use to another.
@@ -82,5 +99,7 @@ impl<'a> Lines<'a> {
 
 pub(super) fn list(words: &mut String, word: &str, numbers: impl Iterator<Item = usize>) {
     write!(words, " {word}").ok();
-    numbers.enumerate().for_each(|(at, number)| _ = write!(words, "{}{number}", if at > 0 { "," } else { "" }));
+    numbers
+        .enumerate()
+        .for_each(|(at, number)| _ = write!(words, "{}{number}", if at > 0 { "," } else { "" }));
 }

@@ -38,8 +38,15 @@ pub(super) struct Plan {
 }
 
 pub(super) enum Step {
-    Take { cell: Cell, completes: bool, then: Link },
-    Cases { threats: CellSet, cases: Vec<Case> },
+    Take {
+        cell: Cell,
+        completes: bool,
+        then: Link,
+    },
+    Cases {
+        threats: CellSet,
+        cases: Vec<Case>,
+    },
     Leaf(Leaf),
     Over,
     LeftOut,
@@ -61,7 +68,13 @@ pub(super) struct Link {
 
 impl Plan {
     fn ending(position: Position, step: Step, zone: CellSet) -> Plan {
-        Plan { position, step, zone, taken: CellSet::EMPTY, cost: 0 }
+        Plan {
+            position,
+            step,
+            zone,
+            taken: CellSet::EMPTY,
+            cost: 0,
+        }
     }
 }
 
@@ -86,8 +99,20 @@ pub(super) struct Planner<'a> {
 
 impl Planner<'_> {
     /// [`Error::Cancelled`] if the time or the effort runs out.
-    pub fn run(claim: &Claim, adviser: &Adviser, effort: Effort, finds_distances: bool) -> Result<Link> {
-        Planner { claim, adviser, effort, finds_distances, plans: FxHashMap::default() }.link(claim.start, None)
+    pub fn run(
+        claim: &Claim,
+        adviser: &Adviser,
+        effort: Effort,
+        finds_distances: bool,
+    ) -> Result<Link> {
+        Planner {
+            claim,
+            adviser,
+            effort,
+            finds_distances,
+            plans: FxHashMap::default(),
+        }
+        .link(claim.start, None)
     }
 
     fn spend(&mut self) -> Result<()> {
@@ -100,46 +125,86 @@ impl Planner<'_> {
         if let Some((earlier, plan)) = self.plans.get(&key) {
             return Ok(Link {
                 plan: plan.clone(),
-                symmetry: self.adviser.symmetry(&self.adviser.keys().route(earlier, &frame)),
+                symmetry: self
+                    .adviser
+                    .symmetry(&self.adviser.keys().route(earlier, &frame)),
             });
         }
         self.spend()?;
         let plan = Rc::new(match claim.has_ended_well(position, last) {
             Some(false) => return Err(contradiction()),
             Some(true) => Plan::ending(position, Step::Over, claim.final_zone()),
-            None if claim.turns_at(position)[0] == claim.side => self.decision(&claim.at(position))?,
+            None if claim.turns_at(position)[0] == claim.side => {
+                self.decision(&claim.at(position))?
+            }
             None => self.cases(&claim.at(position))?,
         });
         self.plans.insert(key, (frame, plan.clone()));
-        Ok(Link { plan, symmetry: WidePerm::IDENTITY })
+        Ok(Link {
+            plan,
+            symmetry: WidePerm::IDENTITY,
+        })
     }
 
     fn decision(&mut self, situation: &Situation) -> Result<Plan> {
         let (claim, position, mut best) = (self.claim, situation.position, None::<Plan>);
         if position.ply() - claim.start.ply() > self.effort.plies {
-            return Ok(Plan::ending(position, Step::LeftOut, claim.game.all_cells()));
+            return Ok(Plan::ending(
+                position,
+                Step::LeftOut,
+                claim.game.all_cells(),
+            ));
         }
         for cell in self.good_moves(situation)? {
             let then = self.link(situation.after(cell), Some(cell))?;
-            let completes = claim.game.completes(claim.side, position.mask(claim.side), cell.index());
-            let (zone, cost) = (then.zone().with(cell.index()), then.plan.cost + u64::from(!completes));
-            if best.as_ref().is_none_or(|best| (cost, zone.len()) < (best.cost, best.zone.len())) {
+            let completes =
+                claim
+                    .game
+                    .completes(claim.side, position.mask(claim.side), cell.index());
+            let (zone, cost) = (
+                then.zone().with(cell.index()),
+                then.plan.cost + u64::from(!completes),
+            );
+            if best
+                .as_ref()
+                .is_none_or(|best| (cost, zone.len()) < (best.cost, best.zone.len()))
+            {
                 let taken = then.taken().with(cell.index());
-                best = Some(Plan { position, step: Step::Take { cell, completes, then }, zone, taken, cost });
+                best = Some(Plan {
+                    position,
+                    step: Step::Take {
+                        cell,
+                        completes,
+                        then,
+                    },
+                    zone,
+                    taken,
+                    cost,
+                });
             }
         }
         best.ok_or_else(contradiction)
     }
 
     fn good_moves(&mut self, situation: &Situation) -> Result<Vec<Cell>> {
-        let (claim, turns, useful) = (self.claim, situation.turns, situation.by_weight(situation.useful_moves()));
+        let (claim, turns, useful) = (
+            self.claim,
+            situation.turns,
+            situation.by_weight(situation.useful_moves()),
+        );
         let settles = |&cell: &Cell| {
-            situation.handing_over(cell).is_some_and(|next| next.replies().open.is_empty() || Leaf::of(&next).is_some())
+            situation
+                .handing_over(cell)
+                .is_some_and(|next| next.replies().open.is_empty() || Leaf::of(&next).is_some())
         };
-        if let Some(cell) = situation.finishing_move().or_else(|| useful.iter().copied().find(settles)) {
+        if let Some(cell) = situation
+            .finishing_move()
+            .or_else(|| useful.iter().copied().find(settles))
+        {
             return Ok(vec![cell]);
         }
-        let mut limits = (1..turns.len()).filter(|&plies| self.finds_distances && turns[plies - 1] == claim.side);
+        let mut limits = (1..turns.len())
+            .filter(|&plies| self.finds_distances && turns[plies - 1] == claim.side);
         let (advised, limit) = loop {
             let limit = limits.next().unwrap_or(turns.len());
             match situation.advice(self.adviser, &turns[..limit])? {
@@ -149,12 +214,20 @@ impl Planner<'_> {
             }
         };
         let mut moves = vec![advised];
-        for cell in useful.into_iter().filter(|&cell| cell != advised && limit > 1) {
+        for cell in useful
+            .into_iter()
+            .filter(|&cell| cell != advised && limit > 1)
+        {
             if moves.len() == self.effort.moves {
                 break;
             }
             self.spend()?;
-            if self.adviser.ask(claim, situation.after(cell), &turns[1..limit])?.attacker_wins == claim.attacks {
+            if self
+                .adviser
+                .ask(claim, situation.after(cell), &turns[1..limit])?
+                .attacker_wins
+                == claim.attacks
+            {
                 moves.push(cell);
             }
         }
@@ -164,7 +237,11 @@ impl Planner<'_> {
     fn cases(&mut self, situation: &Situation) -> Result<Plan> {
         let (position, start) = (situation.position, situation.replies());
         if let Some(leaf) = Leaf::of(situation).filter(|_| !start.open.is_empty()) {
-            return Ok(Plan::ending(position, Step::Leaf(leaf), self.claim.game.all_cells()));
+            return Ok(Plan::ending(
+                position,
+                Step::Leaf(leaf),
+                self.claim.game.all_cells(),
+            ));
         }
         // Each group holds symmetric replies, which one plan answers.
         let (mut groups, mut open) = (Vec::<Vec<Case>>::new(), start.open);
@@ -172,23 +249,34 @@ impl Planner<'_> {
             if self.effort.weighs_cases || open.has(reply.index()) {
                 let then = self.link(situation.after(reply), Some(reply))?;
                 // A proof may count on any other cell in place of a useless one, but a reader needs the very cell.
-                let covers = start.open - situation.answered(start, reply, then.zone()).open - then.taken();
+                let covers =
+                    start.open - situation.answered(start, reply, then.zone()).open - then.taken();
                 let case = Case { covers, then };
                 open = open - case.covers;
-                match groups.iter_mut().find(|group| Rc::ptr_eq(&group[0].then.plan, &case.then.plan)) {
+                match groups
+                    .iter_mut()
+                    .find(|group| Rc::ptr_eq(&group[0].then.plan, &case.then.plan))
+                {
                     Some(group) => group.push(case),
                     None => groups.push(vec![case]),
                 }
             }
         }
         let groups = cheap_cover(groups, start.open);
-        let cost = groups.iter().map(|group| cost_of(group)).fold(0, u64::saturating_add);
-        let (mut cases, mut replies): (Vec<Case>, Replies) = (groups.into_iter().flatten().collect(), start);
+        let cost = groups
+            .iter()
+            .map(|group| cost_of(group))
+            .fold(0, u64::saturating_add);
+        let (mut cases, mut replies): (Vec<Case>, Replies) =
+            (groups.into_iter().flatten().collect(), start);
         cases.sort_by_key(|case| std::cmp::Reverse(case.covers.len()));
         cases.retain_mut(|case| {
             case.covers &= replies.open;
             if !case.covers.is_empty() {
-                replies = Replies { open: replies.open - case.covers, zone: replies.zone | case.then.zone() };
+                replies = Replies {
+                    open: replies.open - case.covers,
+                    zone: replies.zone | case.then.zone(),
+                };
             }
             !case.covers.is_empty()
         });
@@ -198,7 +286,10 @@ impl Planner<'_> {
         Ok(Plan {
             position,
             taken,
-            step: Step::Cases { threats: situation.forcing_threats(), cases },
+            step: Step::Cases {
+                threats: situation.forcing_threats(),
+                cases,
+            },
             zone: replies.zone,
             cost,
         })
@@ -217,12 +308,22 @@ fn covered_by(group: &[Case]) -> CellSet {
 fn cheap_cover(mut groups: Vec<Vec<Case>>, replies: CellSet) -> Vec<Vec<Case>> {
     let (mut chosen, mut open) = (Vec::new(), replies);
     loop {
-        let options: Vec<(u64, CellSet)> = groups.iter().map(|group| (cost_of(group), covered_by(group))).collect();
+        let options: Vec<(u64, CellSet)> = groups
+            .iter()
+            .map(|group| (cost_of(group), covered_by(group)))
+            .collect();
         let cheapest = |cell: usize| {
-            let covering = options.iter().enumerate().filter(|(_, (_, covered))| covered.has(cell));
-            covering.map(|(at, &(cost, covered))| (cost, (open - covered).len(), at)).min()
+            let covering = options
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, covered))| covered.has(cell));
+            covering
+                .map(|(at, &(cost, covered))| (cost, (open - covered).len(), at))
+                .min()
         };
-        let Some((_, _, at)) = open.members().filter_map(cheapest).max() else { break };
+        let Some((_, _, at)) = open.members().filter_map(cheapest).max() else {
+            break;
+        };
         open = open - options[at].1;
         chosen.push(groups.remove(at));
     }

@@ -44,29 +44,54 @@ impl Prover {
     /// # Errors
     /// As [`Prover::prove`], or if the file cannot be made. [`Error::NoProof`] if the answer is found, and then its
     /// proof is too large or cannot be written.
-    pub fn write_proof(&self, question: Question, path: impl AsRef<Path>, notation: Notation) -> Result<Finding> {
-        let Proving { finding, failure } = self.prove_with_proof(question, path.as_ref(), notation)?;
+    pub fn write_proof(
+        &self,
+        question: Question,
+        path: impl AsRef<Path>,
+        notation: Notation,
+    ) -> Result<Finding> {
+        let Proving { finding, failure } =
+            self.prove_with_proof(question, path.as_ref(), notation)?;
         match (failure, finding.answer()) {
-            (Some(cause), Some(answer)) => Err(Error::NoProof { answer: format!("the {answer}"), cause: cause.into() }),
+            (Some(cause), Some(answer)) => Err(Error::NoProof {
+                answer: format!("the {answer}"),
+                cause: cause.into(),
+            }),
             _ => Ok(finding),
         }
     }
 
     /// As [`Prover::write_proof`], for a caller that wants the finding whatever becomes of the proof.
-    pub(crate) fn prove_with_proof(&self, question: Question, path: &Path, notation: Notation) -> Result<Proving> {
+    pub(crate) fn prove_with_proof(
+        &self,
+        question: Question,
+        path: &Path,
+        notation: Notation,
+    ) -> Result<Proving> {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(Error::setting(format!("{} is not a file, so a proof cannot replace it", path.display())));
+            return Err(Error::setting(format!(
+                "{} is not a file, so a proof cannot replace it",
+                path.display()
+            )));
         }
         let game = self.game();
         let question = question.in_game(game);
         let file = AtomicFile::create(path).map_err(Error::io(path))?;
         // The search gets one half of the memory, and the proof the other.
         let half = self.budget() / 2;
-        let proof = Proof { question, path, notation, limit: self.limit(), most_bytes: half + LEAST_BYTES };
+        let proof = Proof {
+            question,
+            path,
+            notation,
+            limit: self.limit(),
+            most_bytes: half + LEAST_BYTES,
+        };
         let prover_of = |stated: &Game| self.turned_to(stated, &proof.limit).memory(half);
 
-        let is_of_winner = !question.is_exact && question.within.is_none() && question.mover(game).is_some();
-        let is_stated_as_asked = game.counted().is_none() && (game.breaker_with_goal().is_none() || is_of_winner);
+        let is_of_winner =
+            !question.is_exact && question.within.is_none() && question.mover(game).is_some();
+        let is_stated_as_asked =
+            game.counted().is_none() && (game.breaker_with_goal().is_none() || is_of_winner);
         let (finding, written) = if is_stated_as_asked {
             // One search finds the answer and then advises the writer.
             let prover = prover_of(&game.for_the_winner());
@@ -83,8 +108,14 @@ impl Prover {
             (finding, written)
         };
         Ok(match written {
-            Err(Error::Cancelled) => Proving { finding: finding.stopped(), failure: None },
-            written => Proving { finding, failure: written.err() },
+            Err(Error::Cancelled) => Proving {
+                finding: finding.stopped(),
+                failure: None,
+            },
+            written => Proving {
+                finding,
+                failure: written.err(),
+            },
         })
     }
 }
@@ -101,12 +132,25 @@ struct Proof<'a> {
 impl Proof<'_> {
     /// Proves what `prover` has just found, if that is an answer.
     fn write_found(&self, prover: Prover, finding: &Finding, file: AtomicFile) -> Result<()> {
-        let Some(answer) = finding.answer() else { return Ok(()) };
+        let Some(answer) = finding.answer() else {
+            return Ok(());
+        };
         // A limit that nobody asked for would only make the proof longer, where lemmas can do without it.
         let is_asked = self.question.is_exact || self.question.within.is_some();
-        let is_limited = is_asked || !prover.adviser(self.question, &self.limit)?.has_lemmas(answer.winner);
+        let is_limited = is_asked
+            || !prover
+                .adviser(self.question, &self.limit)?
+                .has_lemmas(answer.winner);
         let plies = finding.won_within.filter(|_| is_limited);
-        self.write(prover, Assertion { plies, nimber: finding.nimber, ..Assertion::of(answer.winner) }, file)
+        self.write(
+            prover,
+            Assertion {
+                plies,
+                nimber: finding.nimber,
+                ..Assertion::of(answer.winner)
+            },
+            file,
+        )
     }
 
     /// Proves a score in the game that counts it, and a distance in the game of the winner's own goal.
@@ -117,27 +161,45 @@ impl Proof<'_> {
         prover_of: impl Fn(&Game) -> Prover,
         file: AtomicFile,
     ) -> Result<()> {
-        let Some(answer) = finding.answer() else { return Ok(()) };
+        let Some(answer) = finding.answer() else {
+            return Ok(());
+        };
         if let Some((scored, score)) = game.for_the_score().zip(finding.score) {
             return self.write(prover_of(scored), Assertion::of_score(scored, score), file);
         }
-        let prover = match answer.winner.player().filter(|_| finding.won_within.is_some()) {
+        let prover = match answer
+            .winner
+            .player()
+            .filter(|_| finding.won_within.is_some())
+        {
             Some(winner) => prover_of(game.for_goal_of(winner).listed()?),
             None => prover_of(&game.for_the_winner()),
         };
-        self.write(prover, Assertion { plies: finding.won_within, ..Assertion::of(answer.winner) }, file)
+        self.write(
+            prover,
+            Assertion {
+                plies: finding.won_within,
+                ..Assertion::of(answer.winner)
+            },
+            file,
+        )
     }
 
     /// Writes the file, checks it, and only then puts it in place.
     fn write(&self, prover: Prover, assertion: Assertion, mut file: AtomicFile) -> Result<()> {
         let mut adviser = prover.adviser(self.question, &self.limit)?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(adviser.threads).stack_size(STACK_BYTES).build();
-        let pool =
-            pool.map_err(|cause| Error::too_large(format!("the system gives the prover no threads: {cause}")))?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(adviser.threads)
+            .stack_size(STACK_BYTES)
+            .build();
+        let pool = pool.map_err(|cause| {
+            Error::too_large(format!("the system gives the prover no threads: {cause}"))
+        })?;
         // Against a player with no sets, each reply's zone spares most of the others, so replies are taken in turn and
         // the threads share each search. Otherwise they share out the replies.
         let stated = adviser.game();
-        let is_unopposed = |winner: Player| stated.has_sets(winner) && !stated.has_sets(winner.opponent());
+        let is_unopposed =
+            |winner: Player| stated.has_sets(winner) && !stated.has_sets(winner.opponent());
         if !(stated.kind().is_race() && assertion.winner.player().is_some_and(is_unopposed)) {
             adviser.threads = 1;
         }
@@ -148,28 +210,54 @@ impl Proof<'_> {
         drop(adviser);
         drop(prover);
         let written = file.reread().map_err(Error::io(self.path))?;
-        let check = || ProofCheck::of_reader(written, self.path, Some(&stated), &self.limit, available_memory());
+        let check = || {
+            ProofCheck::of_reader(
+                written,
+                self.path,
+                Some(&stated),
+                &self.limit,
+                available_memory(),
+            )
+        };
         match pool.install(check)?.faults.first() {
             Some(fault) => Err(Error::internal(format!("the proof does not hold: {fault}"))),
             None => file.commit().map_err(Error::io(self.path)),
         }
     }
 
-    fn write_text(&self, adviser: &Adviser, assertion: Assertion, file: &mut AtomicFile) -> Result<()> {
+    fn write_text(
+        &self,
+        adviser: &Adviser,
+        assertion: Assertion,
+        file: &mut AtomicFile,
+    ) -> Result<()> {
         let path = self.path;
         let mut encoder = zstd::Encoder::new(file, COMPRESSION_LEVEL).map_err(Error::io(path))?;
         encoder.include_checksum(true).map_err(Error::io(path))?;
         let mut out = BufWriter::new(&mut encoder);
         let header = serde_json::to_writer(&mut out, &self.header(adviser, assertion));
-        header.map_err(Into::into).and_then(|()| writeln!(out)).map_err(Error::io(path))?;
+        header
+            .map_err(Into::into)
+            .and_then(|()| writeln!(out))
+            .map_err(Error::io(path))?;
 
         let lines = Mutex::new(Lines::new(&mut out, path, self.most_bytes));
         let derivation = Derivation::new(self.most_bytes);
         let games = assertion.games(adviser.game()).map_err(Error::internal)?;
         for claim in &assertion.claims(&games, self.question.position, &adviser.turns) {
             let words = match claim.kind.has_one_colour() {
-                true => SumWriter { adviser, lines: &lines }.claim(claim)?,
-                false => Writer { claim, adviser, derivation: &derivation, lines: &lines }.claim()?,
+                true => SumWriter {
+                    adviser,
+                    lines: &lines,
+                }
+                .claim(claim)?,
+                false => Writer {
+                    claim,
+                    adviser,
+                    derivation: &derivation,
+                    lines: &lines,
+                }
+                .claim()?,
             };
             lines.locked().add_claim(claim.side, &words)?;
         }
@@ -180,7 +268,11 @@ impl Proof<'_> {
 
     fn header(&self, adviser: &Adviser, assertion: Assertion) -> Header {
         let game = adviser.game();
-        let images = |step: &WidePerm| game.cells().map(|cell| Cell::at(step.image(cell.index()))).collect();
+        let images = |step: &WidePerm| {
+            game.cells()
+                .map(|cell| Cell::at(step.image(cell.index())))
+                .collect()
+        };
         let symmetries: Vec<Vec<Cell>> = adviser.steps.iter().map(images).collect();
         let header = Header::new(self.notation.of(game), &symmetries, self.question.position);
         header.of_proof(game, assertion, &adviser.turns, self.question.to_move)

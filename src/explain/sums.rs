@@ -33,7 +33,10 @@ impl<'b> SumWriter<'_, 'b> {
     pub fn claim(&self, claim: &Claim) -> Result<String> {
         let Claim { game, start, .. } = *claim;
         let mut words = String::new();
-        if game.completer(start).is_some() || game.free(start).is_empty() || game.finishing_cell(start).is_some() {
+        if game.completer(start).is_some()
+            || game.free(start).is_empty()
+            || game.finishing_cell(start).is_some()
+        {
             return Ok(words);
         }
         let mut taken = start.first;
@@ -49,7 +52,11 @@ impl<'b> SumWriter<'_, 'b> {
     }
 
     fn move_to(&self, taken: CellSet, part: &Part, nimber: u32) -> Result<Option<usize>> {
-        Ok(self.adviser.beside_heap(taken, part.cells, nimber)?.1.map(Cell::index))
+        Ok(self
+            .adviser
+            .beside_heap(taken, part.cells, nimber)?
+            .1
+            .map(Cell::index))
     }
 
     /// Adds a word for each part, whose line is written now unless it has been.
@@ -67,8 +74,10 @@ impl<'b> SumWriter<'_, 'b> {
                 Some(written) => written.line,
                 None => {
                     let symmetry = self.adviser.symmetry(&route);
-                    let text = self.nimber_line(symmetry.moved(part.taken), symmetry.moved(part.cells))?;
-                    self.lines().add_position(text, part.key, Frame::default(), CellSet::EMPTY)?
+                    let text =
+                        self.nimber_line(symmetry.moved(part.taken), symmetry.moved(part.cells))?;
+                    self.lines()
+                        .add_position(text, part.key, Frame::default(), CellSet::EMPTY)?
                 }
             };
             list(words, "=", [line as usize].into_iter().chain(route));
@@ -79,25 +88,44 @@ impl<'b> SumWriter<'_, 'b> {
     fn nimber_line(&self, taken: CellSet, cells: CellSet) -> Result<String> {
         let part = Part::of(self.adviser.avoided(), taken, cells);
         let mut to_smaller = Vec::new();
-        while let (true, cell) = self.adviser.beside_heap(taken, cells, to_smaller.len() as u32)? {
+        while let (true, cell) = self
+            .adviser
+            .beside_heap(taken, cells, to_smaller.len() as u32)?
+        {
             to_smaller.push(cell.ok_or_else(contradiction)?.index());
         }
         let nimber = to_smaller.len() as u32;
         let case = |cell: usize| {
             let (taken, after) = (taken.with(cell), part.after(cell));
-            let reply = if to_smaller.contains(&cell) { None } else { self.move_to(taken, &after, nimber)? };
-            let mut words = reply.map_or_else(|| format!(" {cell}"), |reply| format!(" {cell}:{reply}"));
+            let reply = if to_smaller.contains(&cell) {
+                None
+            } else {
+                self.move_to(taken, &after, nimber)?
+            };
+            let mut words =
+                reply.map_or_else(|| format!(" {cell}"), |reply| format!(" {cell}:{reply}"));
             match reply {
                 Some(reply) => self.sum(taken.with(reply), &after.after(reply), &mut words),
                 None => self.sum(taken, &after, &mut words),
             }
             .map(|()| words)
         };
-        let is_shared = cells.len() as f64 >= SHARED_FROM * self.adviser.game().model().cells as f64;
+        let is_shared =
+            cells.len() as f64 >= SHARED_FROM * self.adviser.game().model().cells as f64;
         let cases: Result<String> = match is_shared {
-            true => cells.members().collect::<Vec<_>>().into_par_iter().map(case).collect(),
+            true => cells
+                .members()
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .map(case)
+                .collect(),
             false => cells.members().map(case).collect(),
         };
-        Ok(format!("nimber {} {} {nimber}{}", Hex(taken), Hex(cells), cases?))
+        Ok(format!(
+            "nimber {} {} {nimber}{}",
+            Hex(taken),
+            Hex(cells),
+            cases?
+        ))
     }
 }

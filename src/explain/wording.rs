@@ -26,24 +26,50 @@ struct Speaker<'a> {
 impl Guide {
     /// An indented tree, a sentence a line.
     pub fn text(&self, notation: Notation) -> String {
-        let line = |Line { depth, text, decision, .. }| {
-            let number = decision.map(|(number, ..)| format!("{number}. ")).unwrap_or_default();
+        let line = |Line {
+                        depth,
+                        text,
+                        decision,
+                        ..
+                    }| {
+            let number = decision
+                .map(|(number, ..)| format!("{number}. "))
+                .unwrap_or_default();
             format!("{}{number}{text}\n", "  ".repeat(depth))
         };
         let body: String = self.lines(notation).into_iter().map(line).collect();
-        format!("{}\n\n{body}\n{}\n", self.heading(notation), self.footnote())
+        format!(
+            "{}\n\n{body}\n{}\n",
+            self.heading(notation),
+            self.footnote()
+        )
     }
 
     pub(crate) fn heading(&self, notation: Notation) -> String {
         let start = notation.format(self.start);
-        let place = if self.start == Position::START { String::new() } else { format!(" from {start}") };
-        let aim = if self.winner == Winner::Draw { "draws" } else { "wins" };
-        format!("How {} {aim} {}{place}", self.game.title(self.side), self.game.name())
+        let place = if self.start == Position::START {
+            String::new()
+        } else {
+            format!(" from {start}")
+        };
+        let aim = if self.winner == Winner::Draw {
+            "draws"
+        } else {
+            "wins"
+        };
+        format!(
+            "How {} {aim} {}{place}",
+            self.game.title(self.side),
+            self.game.name()
+        )
     }
 
     /// How large it is, and what is left out.
     pub(crate) fn footnote(&self) -> String {
-        let (shown, all) = (self.decisions_shown(), counted(self.decisions() as u64, "decision", "decisions"));
+        let (shown, all) = (
+            self.decisions_shown(),
+            counted(self.decisions() as u64, "decision", "decisions"),
+        );
         match self.is_planned_out {
             true if self.is_whole() => format!("{all}, up to symmetry."),
             true => format!(
@@ -58,7 +84,11 @@ impl Guide {
 
     pub(crate) fn lines(&self, notation: Notation) -> Vec<Line> {
         let opponent = self.game.title(self.side.opponent());
-        let mut speaker = Speaker { notation, opponent, lines: Vec::new() };
+        let mut speaker = Speaker {
+            notation,
+            opponent,
+            lines: Vec::new(),
+        };
         speaker.sentence(String::new(), &self.root, 0, None);
         speaker.lines
     }
@@ -68,22 +98,42 @@ impl Speaker<'_> {
     /// `condition` is empty, or ends in a comma and a space.
     fn sentence(&mut self, condition: String, part: &Part, depth: usize, after: Option<usize>) {
         let (action, decision, next) = match part {
-            &Part::Take { number, cell, position, ref then } => {
+            &Part::Take {
+                number,
+                cell,
+                position,
+                ref then,
+            } => {
                 let remark = match (number, self.remark(then)) {
                     (None, _) => " and win".to_owned(),
-                    (_, remark) => remark.map(|remark| format!("; {remark}")).unwrap_or_default(),
+                    (_, remark) => remark
+                        .map(|remark| format!("; {remark}"))
+                        .unwrap_or_default(),
                 };
                 let decision = number.map(|number| (number, cell, position));
-                (format!("take {}{remark}", self.notation.cell_name(cell)), decision, &**then)
+                (
+                    format!("take {}{remark}", self.notation.cell_name(cell)),
+                    decision,
+                    &**then,
+                )
             }
             Part::Cases { .. } if condition.is_empty() && self.remark(part).is_none() => {
                 return self.branches(part, depth, after);
             }
-            _ => (self.remark(part).unwrap_or_else(|| "it goes on".to_owned()), None, part),
+            _ => (
+                self.remark(part).unwrap_or_else(|| "it goes on".to_owned()),
+                None,
+                part,
+            ),
         };
         let mut text = format!("{condition}{action}.");
         text[..1].make_ascii_uppercase();
-        self.lines.push(Line { depth, text, after, decision });
+        self.lines.push(Line {
+            depth,
+            text,
+            after,
+            decision,
+        });
         let after = decision.map(|(number, ..)| number).or(after);
         match next {
             Part::Take { .. } => {
@@ -95,7 +145,9 @@ impl Speaker<'_> {
 
     /// Cases that are said alike share a line.
     fn branches(&mut self, part: &Part, depth: usize, after: Option<usize>) {
-        let Part::Cases { threats, cases } = part else { return };
+        let Part::Cases { threats, cases } = part else {
+            return;
+        };
         if is_left_out(cases) {
             return;
         }
@@ -106,11 +158,18 @@ impl Speaker<'_> {
                     && self.remark(then) == self.remark(other)
             };
             // The line moves down to its last case, so that the last of all still stands for everything else.
-            cells |= merged.iter().position(is_alike).map(|at| merged.remove(at).0).unwrap_or_default();
+            cells |= merged
+                .iter()
+                .position(is_alike)
+                .map(|at| merged.remove(at).0)
+                .unwrap_or_default();
             merged.push((cells, then));
         }
         for (at, &(cells, then)) in merged.iter().enumerate() {
-            let (opponent, named) = (&self.opponent, self.notation.format_cells(Cell::all_in(cells)));
+            let (opponent, named) = (
+                &self.opponent,
+                self.notation.format_cells(Cell::all_in(cells)),
+            );
             let condition = match (at, at + 1 == merged.len()) {
                 _ if !threats.is_empty() => format!("when {opponent} blocks it, "),
                 (0, true) => format!("whatever {opponent} takes, "),
@@ -124,22 +183,37 @@ impl Speaker<'_> {
 
     /// What can be said of a part in a few words.
     fn remark(&self, part: &Part) -> Option<String> {
-        let (opponent, named) = (&self.opponent, |cells| self.notation.format_cells(Cell::all_in(cells)));
+        let (opponent, named) = (&self.opponent, |cells| {
+            self.notation.format_cells(Cell::all_in(cells))
+        });
         Some(match part {
             Part::Take { .. } => return None,
             Part::Cases { threats, cases } => match threats.len() {
                 0 if cases.is_empty() => format!("{opponent} has no safe move"),
-                0 | 1 if !cases.is_empty() && is_left_out(cases) => "the rest is left out".to_owned(),
+                0 | 1 if !cases.is_empty() && is_left_out(cases) => {
+                    "the rest is left out".to_owned()
+                }
                 0 => return None,
                 1 => format!("that threatens {}", named(*threats)),
                 2 => format!("two threats: {}", named(*threats).replace(' ', " and ")),
                 many => format!("{many} threats: {}", named(*threats)),
             },
-            Part::Like { number, symmetry } if **symmetry == WidePerm::IDENTITY => format!("go on as in {number}"),
+            Part::Like { number, symmetry } if **symmetry == WidePerm::IDENTITY => {
+                format!("go on as in {number}")
+            }
             Part::Like { number, .. } => format!("go on as in {number}, by symmetry"),
-            Part::Leaf(Leaf::Block { pairs, needs_potential }) => {
-                let listed: Vec<String> = pairs.iter().map(|&pair| format!("{{{}}}", named(pair))).collect();
-                let pairing = format!("answer each cell of a pair with the other: {}", listed.join(" "));
+            Part::Leaf(Leaf::Block {
+                pairs,
+                needs_potential,
+            }) => {
+                let listed: Vec<String> = pairs
+                    .iter()
+                    .map(|&pair| format!("{{{}}}", named(pair)))
+                    .collect();
+                let pairing = format!(
+                    "answer each cell of a pair with the other: {}",
+                    listed.join(" ")
+                );
                 let potential = "take the cell with the most weight, as Erdős and Selfridge do";
                 match (pairs.is_empty(), needs_potential) {
                     (true, false) => format!("{opponent} can no longer win"),
@@ -149,13 +223,23 @@ impl Speaker<'_> {
                 }
             }
             Part::Leaf(Leaf::Count(count)) => {
-                let kept = self.notation.format_cells(count.kept.into_iter().flat_map(Cell::all_in));
-                let order =
-                    if kept.is_empty() { kept } else { format!(" (each time, take the first free cell among {kept})") };
+                let kept = self
+                    .notation
+                    .format_cells(count.kept.into_iter().flat_map(Cell::all_in));
+                let order = if kept.is_empty() {
+                    kept
+                } else {
+                    format!(" (each time, take the first free cell among {kept})")
+                };
                 let sure = counted(count.sure as u64, "safe move", "safe moves");
-                format!("you are sure of {sure}{order}, and {opponent} has at most {}", count.most)
+                format!(
+                    "you are sure of {sure}{order}, and {opponent} has at most {}",
+                    count.most
+                )
             }
-            Part::Leaf(Leaf::Score | Leaf::Weights) => "no later move can change the result".to_owned(),
+            Part::Leaf(Leaf::Score | Leaf::Weights) => {
+                "no later move can change the result".to_owned()
+            }
             Part::Over => "the game is over".to_owned(),
             Part::LeftOut => "the rest is left out".to_owned(),
         })

@@ -49,7 +49,9 @@ impl<'b> Writer<'_, 'b> {
     ) -> Result<CellSet> {
         let claim = self.claim;
         if let Some(is_as_claimed) = claim.has_ended_well(position, last) {
-            return is_as_claimed.then(|| claim.final_zone()).ok_or_else(contradiction);
+            return is_as_claimed
+                .then(|| claim.final_zone())
+                .ok_or_else(contradiction);
         }
         let situation = claim.below(above, position);
         if !situation.is_own_turn() {
@@ -58,7 +60,12 @@ impl<'b> Writer<'_, 'b> {
         let cell = self.choose(&situation)?;
         drop(situation);
         write!(words, " {}", cell.index()).ok();
-        let zone = self.position(above, claim.game.after(position, claim.side, cell), Some(cell), words)?;
+        let zone = self.position(
+            above,
+            claim.game.after(position, claim.side, cell),
+            Some(cell),
+            words,
+        )?;
         Ok(zone.with(cell.index()) & claim.game.all_cells())
     }
 
@@ -71,17 +78,29 @@ impl<'b> Writer<'_, 'b> {
         if let Some(cell) = situation.finishing_move() {
             return Ok(cell);
         }
-        let advised = || situation.advice(self.adviser, situation.turns)?.ok_or_else(contradiction);
+        let advised = || {
+            situation
+                .advice(self.adviser, situation.turns)?
+                .ok_or_else(contradiction)
+        };
         let attack = self.claim.has_zones().then(advised).transpose()?;
-        let is_threat =
-            |&cell: &Cell| situation.handing_over(cell).is_some_and(|next| !next.forcing_threats().is_empty());
+        let is_threat = |&cell: &Cell| {
+            situation
+                .handing_over(cell)
+                .is_some_and(|next| !next.forcing_threats().is_empty())
+        };
         if let Some(cell) = attack.filter(is_threat) {
             return Ok(cell);
         }
         let mut unsettled = Vec::new();
-        for cell in attack.into_iter().chain(situation.by_weight(situation.useful_moves())) {
+        for cell in attack
+            .into_iter()
+            .chain(situation.by_weight(situation.useful_moves()))
+        {
             self.adviser.cancel.check()?;
-            let Some(next) = situation.handing_over(cell) else { continue };
+            let Some(next) = situation.handing_over(cell) else {
+                continue;
+            };
             if next.replies().open.is_empty() || Leaf::of(&next).is_some() {
                 return Ok(cell);
             }
@@ -92,7 +111,11 @@ impl<'b> Writer<'_, 'b> {
             let key = situation.handing_over(cell).map(|next| self.key(&next).0);
             key.is_some_and(|key| self.lines().position(key).is_some())
         };
-        unsettled.into_iter().find(is_known).or(attack).map_or_else(advised, Ok)
+        unsettled
+            .into_iter()
+            .find(is_known)
+            .or(attack)
+            .map_or_else(advised, Ok)
     }
 
     fn opponents_turn(&self, situation: &Situation, words: &mut String) -> Result<CellSet> {
@@ -102,7 +125,11 @@ impl<'b> Writer<'_, 'b> {
             return Ok(replies.zone);
         } else if let Some(leaf) = Leaf::of(situation) {
             match leaf {
-                Leaf::Block { pairs, .. } => list(words, "block:", pairs.iter().flat_map(|pair| pair.members())),
+                Leaf::Block { pairs, .. } => list(
+                    words,
+                    "block:",
+                    pairs.iter().flat_map(|pair| pair.members()),
+                ),
                 Leaf::Count(_) => *words += " count",
                 Leaf::Score => *words += " score",
                 Leaf::Weights => *words += " weights",
@@ -111,26 +138,59 @@ impl<'b> Writer<'_, 'b> {
         }
         let (key, frame) = self.key(situation);
         let known = self.lines().position(key);
-        if let Some(Written { line, frame: earlier, zone }) = known {
+        if let Some(Written {
+            line,
+            frame: earlier,
+            zone,
+        }) = known
+        {
             let route = self.adviser.keys().route(&frame, &earlier);
-            list(words, "=", [line as usize].into_iter().chain(route.iter().copied()));
-            return Ok(if zone == everywhere { zone } else { self.adviser.symmetry(&route).inverse().moved(zone) });
+            list(
+                words,
+                "=",
+                [line as usize].into_iter().chain(route.iter().copied()),
+            );
+            return Ok(if zone == everywhere {
+                zone
+            } else {
+                self.adviser.symmetry(&route).inverse().moved(zone)
+            });
         } else if let Some(lemma) = self.adviser.lemma(situation, self.derivation)? {
-            let line = self.lines().lemma(lemma.lemma, &self.derivation.lock().lemmas)?;
+            let line = self
+                .lines()
+                .lemma(lemma.lemma, &self.derivation.lock().lemmas)?;
             write!(words, " @{line}").ok();
             return Ok(everywhere);
         } else if !self.claim.has_turn(situation.position) {
             return self.cases(situation, words);
         }
-        let Position { first, second, phase: phase @ Phase { offered, taken, is_handed_over } } = situation.position;
+        let Position {
+            first,
+            second,
+            phase:
+                phase @ Phase {
+                    offered,
+                    taken,
+                    is_handed_over,
+                },
+        } = situation.position;
         let mut cases = if phase == Phase::START {
             String::new()
         } else {
-            format!(" phase:{},{taken},{}", Hex(offered), u8::from(is_handed_over))
+            format!(
+                " phase:{},{taken},{}",
+                Hex(offered),
+                u8::from(is_handed_over)
+            )
         };
         let zone = self.cases(situation, &mut cases)?;
         let side = self.claim.side;
-        let text = format_args!("position {side} {} {} {}{cases}", Hex(first), Hex(second), Hex(zone));
+        let text = format_args!(
+            "position {side} {} {} {}{cases}",
+            Hex(first),
+            Hex(second),
+            Hex(zone)
+        );
         let line = self.lines().add_position(text, key, frame, zone)?;
         write!(words, " ={line}").ok();
         Ok(zone)
@@ -145,7 +205,13 @@ impl<'b> Writer<'_, 'b> {
         for (at, &cell) in order.iter().enumerate() {
             // The first reply's zone may leave few others.
             if is_shared && at == 1 {
-                self.prepare(situation, order.iter().copied().filter(|cell| replies.open.has(cell.index())))?;
+                self.prepare(
+                    situation,
+                    order
+                        .iter()
+                        .copied()
+                        .filter(|cell| replies.open.has(cell.index())),
+                )?;
             }
             if replies.open.has(cell.index()) {
                 write!(words, " {}", cell.index()).ok();
@@ -159,26 +225,61 @@ impl<'b> Writer<'_, 'b> {
     /// Writes the lines that these replies need, on every thread. Symmetric ones are taken once.
     fn prepare(&self, situation: &Situation, replies: impl Iterator<Item = Cell>) -> Result<()> {
         let key = |cell: Cell| self.adviser.keys().key_of_position(situation.after(cell)).0;
-        let distinct: Vec<Cell> =
-            replies.map(|cell| (key(cell), cell)).collect::<FxHashMap<_, _>>().into_values().collect();
-        distinct.into_par_iter().try_for_each(|cell| self.reply(situation, cell, &mut String::new()).map(drop))
+        let distinct: Vec<Cell> = replies
+            .map(|cell| (key(cell), cell))
+            .collect::<FxHashMap<_, _>>()
+            .into_values()
+            .collect();
+        distinct
+            .into_par_iter()
+            .try_for_each(|cell| self.reply(situation, cell, &mut String::new()).map(drop))
     }
 
     /// The same for two positions only if a symmetry gives one the essence of the other.
     fn key(&self, situation: &Situation) -> (Key, Frame) {
         let (position, tangled) = (situation.position, situation.reach[0] | situation.reach[1]);
         let [first_held, second_held] = Player::BOTH.map(|player| {
-            let (owned, sets) = (position.mask(player), self.claim.game.set_masks(player).iter().copied());
-            let if_live = |set: CellSet| set.only_if(set.is_within(owned | situation.reach[player as usize]));
-            if self.claim.game.is_scored() { owned } else { owned & sets.map(if_live).collect() }
+            let (owned, sets) = (
+                position.mask(player),
+                self.claim.game.set_masks(player).iter().copied(),
+            );
+            let if_live =
+                |set: CellSet| set.only_if(set.is_within(owned | situation.reach[player as usize]));
+            if self.claim.game.is_scored() {
+                owned
+            } else {
+                owned & sets.map(if_live).collect()
+            }
         });
         let [first, second] = situation.safe.map(|safe| safe & tangled);
         let [both, first_spare, second_spare] = situation.loose_cells();
-        let Phase { offered, taken, is_handed_over } = position.phase;
-        let counts = [situation.turns.len(), both, first_spare, second_spare, taken.into(), is_handed_over.into()]
-            .map(|count| count as u8);
+        let Phase {
+            offered,
+            taken,
+            is_handed_over,
+        } = position.phase;
+        let counts = [
+            situation.turns.len(),
+            both,
+            first_spare,
+            second_spare,
+            taken.into(),
+            is_handed_over.into(),
+        ]
+        .map(|count| count as u8);
         // Where there are offers, every free cell is safe for both.
-        let marks = [first_held, second_held, (first & second) - offered, (first - second) | offered, second - first];
-        self.adviser.keys().outlined_key(&KeyFields::new(KeyKind::Essence, marks, CellSet::EMPTY, counts))
+        let marks = [
+            first_held,
+            second_held,
+            (first & second) - offered,
+            (first - second) | offered,
+            second - first,
+        ];
+        self.adviser.keys().outlined_key(&KeyFields::new(
+            KeyKind::Essence,
+            marks,
+            CellSet::EMPTY,
+            counts,
+        ))
     }
 }

@@ -31,7 +31,11 @@ impl Default for Allowance {
 impl Allowance {
     pub fn new(bytes: Option<u64>, cancel: &Cancel) -> Allowance {
         let bytes = bytes.map_or(u64::MAX, |bytes| bytes.saturating_add(UNCOUNTED_BYTES));
-        Allowance { bytes, cancel: cancel.clone(), is_short_of_memory: false.into() }
+        Allowance {
+            bytes,
+            cancel: cancel.clone(),
+            is_short_of_memory: false.into(),
+        }
     }
 
     /// Whether a listing may go on to so many sets of about this size.
@@ -42,11 +46,14 @@ impl Allowance {
     }
 
     pub fn admits_file(&self, path: &str) -> bool {
-        self.has_room(std::fs::metadata(path).map_or(0, |file| file.len().saturating_mul(BYTES_A_BYTE)))
+        self.has_room(
+            std::fs::metadata(path).map_or(0, |file| file.len().saturating_mul(BYTES_A_BYTE)),
+        )
     }
 
     fn has_room(&self, bytes: u64) -> bool {
-        self.is_short_of_memory.set(self.is_short_of_memory.get() || bytes > self.bytes);
+        self.is_short_of_memory
+            .set(self.is_short_of_memory.get() || bytes > self.bytes);
         !self.is_short_of_memory.get()
     }
 
@@ -57,7 +64,9 @@ impl Allowance {
     /// The error, if it is this that has stopped the listing of the game `name`.
     pub fn check(&self, name: &str) -> Result<()> {
         if self.is_short_of_memory.get() {
-            return Err(Error::too_large(format!("the sets of {name} need more memory than is allowed")));
+            return Err(Error::too_large(format!(
+                "the sets of {name} need more memory than is allowed"
+            )));
         }
         self.cancel.check()
     }

@@ -16,12 +16,18 @@ pub(crate) fn members(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
 
 /// The mask with the given bits set.
 pub(crate) fn mask_of(members: impl IntoIterator<Item = usize>) -> u64 {
-    members.into_iter().fold(0, |mask, member| mask | 1 << member)
+    members
+        .into_iter()
+        .fold(0, |mask, member| mask | 1 << member)
 }
 
 /// The mask of the `count` lowest bits.
 pub(crate) fn below(count: usize) -> u64 {
-    if count >= 64 { u64::MAX } else { (1 << count) - 1 }
+    if count >= 64 {
+        u64::MAX
+    } else {
+        (1 << count) - 1
+    }
 }
 
 pub(crate) fn has(mask: u64, member: usize) -> bool {

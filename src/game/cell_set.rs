@@ -95,7 +95,11 @@ impl<const N: usize> Cells<N> {
     pub fn len(self) -> usize {
         let count = |words: &[u64]| words.iter().map(|word| word.count_ones() as usize).sum();
         // Most boards are narrow, and outside the kernels a count is many instructions.
-        if N > 2 && self.0[1..].iter().all(|&word| word == 0) { count(&self.0[..1]) } else { count(&self.0) }
+        if N > 2 && self.0[1..].iter().all(|&word| word == 0) {
+            count(&self.0[..1])
+        } else {
+            count(&self.0)
+        }
     }
 
     /// The union of the words: 0 just if the set is empty, so that tests of many sets need no branch.
@@ -140,7 +144,9 @@ impl<const N: usize> Cells<N> {
     /// How many cells are below the lowest one: all, in an empty set.
     #[inline(always)]
     pub fn leading_gap(self) -> usize {
-        self.0.iter().rev().fold(0, |gap, &word| word.trailing_zeros() as usize + if word == 0 { gap } else { 0 })
+        self.0.iter().rev().fold(0, |gap, &word| {
+            word.trailing_zeros() as usize + if word == 0 { gap } else { 0 }
+        })
     }
 
     /// The set must not be empty.
@@ -154,14 +160,19 @@ impl<const N: usize> Cells<N> {
     pub fn without_lowest(mut self) -> Self {
         let mut borrow = 1;
         for word in &mut self.0 {
-            (*word, borrow) = (*word & word.wrapping_sub(borrow), borrow & u64::from(*word == 0));
+            (*word, borrow) = (
+                *word & word.wrapping_sub(borrow),
+                borrow & u64::from(*word == 0),
+            );
         }
         self
     }
 
     /// One more than the highest cell, or 0.
     pub fn end(self) -> usize {
-        (0..N).rfind(|&at| self.0[at] != 0).map_or(0, |at| 64 * at + self.0[at].ilog2() as usize + 1)
+        (0..N)
+            .rfind(|&at| self.0[at] != 0)
+            .map_or(0, |at| 64 * at + self.0[at].ilog2() as usize + 1)
     }
 
     /// Each cell less one. Cell 0 goes.
@@ -173,7 +184,11 @@ impl<const N: usize> Cells<N> {
     /// The cells, lowest first.
     #[inline(always)]
     pub fn members(self) -> Members<N> {
-        Members { words: self.0, word: self.0[0], at: 0 }
+        Members {
+            words: self.0,
+            word: self.0[0],
+            at: 0,
+        }
     }
 }
 
@@ -256,7 +271,9 @@ impl<const N: usize> PartialEq for Cells<N> {
 impl<const N: usize> Hash for Cells<N> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.iter().rev().fold(0, |sum, word| sum.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ word));
+        state.write_u64(self.0.iter().rev().fold(0, |sum, word| {
+            sum.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ word
+        }));
     }
 }
 

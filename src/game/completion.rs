@@ -10,25 +10,42 @@ use super::value::{Player, Score, Winner};
 impl Game {
     /// The free cells with which `player` would end the game by completing a set. In Sim these are the player's
     /// losers, which Mead, Rosa and Huang draw as dotted lines.
-    pub fn completing_cells(&self, position: Position, player: Player) -> impl Iterator<Item = Cell> + Clone + use<> {
+    pub fn completing_cells(
+        &self,
+        position: Position,
+        player: Player,
+    ) -> impl Iterator<Item = Cell> + Clone + use<> {
         Cell::all_in(self.completing(player, self.held(position, player)) & self.free(position))
     }
 
     /// The cells of every complete set: none, unless a set has ended the game.
-    pub fn completed_cells(&self, position: Position) -> impl Iterator<Item = Cell> + Clone + use<> {
-        let sets = Player::BOTH.into_iter().flat_map(|player| self.complete_sets(player, position.mask(player)));
+    pub fn completed_cells(
+        &self,
+        position: Position,
+    ) -> impl Iterator<Item = Cell> + Clone + use<> {
+        let sets = Player::BOTH
+            .into_iter()
+            .flat_map(|player| self.complete_sets(player, position.mask(player)));
         Cell::all_in(sets.collect())
     }
 
     /// The sets that end the game: none, in a scoring game. Only these are "completed" below.
     pub(crate) fn ending_sets(&self, player: Player) -> &[CellSet] {
-        if self.is_scored() || !self.has_sets(player) { &[] } else { self.set_masks(player) }
+        if self.is_scored() || !self.has_sets(player) {
+            &[]
+        } else {
+            self.set_masks(player)
+        }
     }
 
     pub(crate) fn completes(&self, player: Player, owned: CellSet, cell: usize) -> bool {
         match self.sets_to_meet(player) {
             Some(sets) => sets.iter().all(|set| set.meets(owned.with(cell))),
-            None => self.has_sets(player) && !self.is_scored() && self.is_any_within(self.rests(player, cell), owned),
+            None => {
+                self.has_sets(player)
+                    && !self.is_scored()
+                    && self.is_any_within(self.rests(player, cell), owned)
+            }
         }
     }
 
@@ -45,26 +62,44 @@ impl Game {
         with_width!(self.model().cells, N => missing.map(|cells| cells.resized::<N>().if_single()).collect::<Cells<N>>().resized())
     }
 
-    pub(crate) fn complete_sets(&self, player: Player, owned: CellSet) -> impl Iterator<Item = CellSet> {
+    pub(crate) fn complete_sets(
+        &self,
+        player: Player,
+        owned: CellSet,
+    ) -> impl Iterator<Item = CellSet> {
         let (listed, found) = match self.sets_to_meet(player) {
             Some(sets) => (&[][..], witnesses(sets, owned)),
             None => (self.ending_sets(player), Vec::new()),
         };
-        listed.iter().copied().filter(move |&set| set.is_within(owned)).chain(found)
+        listed
+            .iter()
+            .copied()
+            .filter(move |&set| set.is_within(owned))
+            .chain(found)
     }
 
     /// The player who has a complete set.
     pub(crate) fn completer(&self, position: Position) -> Option<Player> {
-        let holder =
-            Player::BOTH.into_iter().find(|&player| match (self.sets_to_meet(player), position.mask(player)) {
+        let holder = Player::BOTH.into_iter().find(|&player| {
+            match (self.sets_to_meet(player), position.mask(player)) {
                 (Some(sets), owned) => sets.iter().all(|set| set.meets(owned)),
                 (None, owned) => self.is_any_within(self.ending_sets(player), owned),
-            })?;
-        Some(if self.kind().has_one_colour() { Model::last_to_move(position.ply()) } else { holder })
+            }
+        })?;
+        Some(if self.kind().has_one_colour() {
+            Model::last_to_move(position.ply())
+        } else {
+            holder
+        })
     }
 
     pub(crate) fn winner_by_set(&self, completer: Player) -> Winner {
-        if self.completing_wins() { completer } else { completer.opponent() }.into()
+        if self.completing_wins() {
+            completer
+        } else {
+            completer.opponent()
+        }
+        .into()
     }
 
     /// The score when `completer` completes a set with the move that leads to `ply`.
@@ -88,17 +123,21 @@ impl Game {
     /// # Ok::<(), simtb::Error>(())
     /// ```
     pub fn scores(&self, position: Position) -> Option<[usize; 2]> {
-        self.is_scored().then(|| Player::BOTH.map(|player| self.score_of(player, position.mask(player))))
+        self.is_scored()
+            .then(|| Player::BOTH.map(|player| self.score_of(player, position.mask(player))))
     }
 
     /// What `player` would score with `cells`, which more cells never lower. It is 0 unless the game is scored.
     pub(crate) fn score_of(&self, player: Player, cells: CellSet) -> usize {
-        self.scorers().map_or(0, |scorers| scorers[player as usize].score(cells))
+        self.scorers()
+            .map_or(0, |scorers| scorers[player as usize].score(cells))
     }
 
     /// The result of a position in which the turns have run out, and no set has ended the game.
     pub(crate) fn final_winner(&self, position: Position) -> Winner {
-        let Some([first, second]) = self.scores(position) else { return self.model().out_of_turns };
+        let Some([first, second]) = self.scores(position) else {
+            return self.model().out_of_turns;
+        };
         self.winner_by_lead(first as i32 - second as i32)
     }
 
@@ -113,7 +152,11 @@ impl Game {
 
     /// In a scoring game, how far ahead `player` must end to win.
     pub(crate) fn margin(&self, player: Player) -> i32 {
-        let goal = if player == Player::First { self.model().goal } else { self.model().goal.exchanged() };
+        let goal = if player == Player::First {
+            self.model().goal
+        } else {
+            self.model().goal.exchanged()
+        };
         goal.lead().unwrap_or(1)
     }
 }

@@ -9,7 +9,9 @@ use crate::game::board::check_name;
 use crate::game::kind::Kind;
 use crate::game::scoring::Scorer;
 use crate::game::turns::{END, Turns, Way};
-use crate::game::{Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Model, Player, Position, Winner};
+use crate::game::{
+    Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Model, Player, Position, Winner,
+};
 
 const MAX_VERTICES: usize = 2 * MAX_CELLS;
 
@@ -45,7 +47,12 @@ pub struct Game {
 
 impl Game {
     /// Checks every part, so that parts read from a file are safe to use.
-    pub(crate) fn new(name: String, board: Board, play: Model, black: Option<Player>) -> Result<Game, String> {
+    pub(crate) fn new(
+        name: String,
+        board: Board,
+        play: Model,
+        black: Option<Player>,
+    ) -> Result<Game, String> {
         if !(1..=MAX_CELLS).contains(&play.cells) || board.cells() != play.cells {
             return Err(format!("a game needs 1 to {MAX_CELLS} cells"));
         }
@@ -58,25 +65,35 @@ impl Game {
         play.check_goal_and_ending()?;
         match &board {
             Board::Graph { vertices, edges }
-                if *vertices > MAX_VERTICES || edges.iter().any(|&(u, v)| u >= v || v >= *vertices) =>
+                if *vertices > MAX_VERTICES
+                    || edges.iter().any(|&(u, v)| u >= v || v >= *vertices) =>
             {
-                return Err(format!("a board has at most {MAX_VERTICES} vertices, and its edges join two of them"));
+                return Err(format!(
+                    "a board has at most {MAX_VERTICES} vertices, and its edges join two of them"
+                ));
             }
             Board::Named { names }
-                if play.turns.have_phases() && names.iter().any(|name| name.eq_ignore_ascii_case(END)) =>
+                if play.turns.have_phases()
+                    && names.iter().any(|name| name.eq_ignore_ascii_case(END)) =>
             {
-                return Err(format!("`{END}` is the move that ends a turn, so no cell can have that name"));
+                return Err(format!(
+                    "`{END}` is the move that ends a turn, so no cell can have that name"
+                ));
             }
             Board::Named { names } => names.iter().try_for_each(|name| check_name(name))?,
             _ => {}
         }
-        let scorers =
-            play.ending.scoring().map(|scoring| play.sets.each_ref().map(|sets| Scorer::new(scoring, sets)).into());
+        let scorers = play.ending.scoring().map(|scoring| {
+            play.sets
+                .each_ref()
+                .map(|sets| Scorer::new(scoring, sets))
+                .into()
+        });
         let movers = play.turns.movers(play.cells);
         let mut first_counts = vec![0; movers.len() + 1];
         for (ply, &mover) in movers.iter().enumerate() {
-            first_counts[ply + 1] =
-                first_counts[ply] + usize::from(mover == Player::First || play.kind().has_one_colour());
+            first_counts[ply + 1] = first_counts[ply]
+                + usize::from(mover == Player::First || play.kind().has_one_colour());
         }
         Ok(Game {
             name,
@@ -113,19 +130,31 @@ impl Game {
 
     /// Keeps the bias that the turns were made from, where they do not show it.
     pub(crate) fn with_bias(self, bias: Option<[usize; 2]>) -> Game {
-        let is_hidden = !self.play.turns.have_phases() && self.movers.chunk_by(Player::eq).count() < 3;
-        Game { bias: bias.filter(|bias| is_hidden && !bias.contains(&0)), ..self }
+        let is_hidden =
+            !self.play.turns.have_phases() && self.movers.chunk_by(Player::eq).count() < 3;
+        Game {
+            bias: bias.filter(|bias| is_hidden && !bias.contains(&0)),
+            ..self
+        }
     }
 
     /// This game's name and board, with other rules.
     pub(crate) fn played_as(&self, play: Model) -> Option<Game> {
         let game = Game::new(self.name.clone(), self.board.clone(), play, self.black).ok()?;
-        Some(Game { figure: self.figure.clone(), bias: self.bias, ..game })
+        Some(Game {
+            figure: self.figure.clone(),
+            bias: self.bias,
+            ..game
+        })
     }
 
     /// The scoring game in which the first player needs this lead, and loses with less.
     pub(crate) fn with_lead(&self, lead: i32) -> Option<Game> {
-        self.played_as(Model { goal: Goal::Lead(lead), out_of_turns: Winner::Second, ..Model::clone(&self.play) })
+        self.played_as(Model {
+            goal: Goal::Lead(lead),
+            out_of_turns: Winner::Second,
+            ..Model::clone(&self.play)
+        })
     }
 
     /// This game, played another way. It keeps its name.
@@ -142,27 +171,46 @@ impl Game {
     ///
     /// [`Error::Game`] if that makes no sense with its rules or its bias.
     pub fn with_way(&self, way: Way) -> Result<Game> {
-        let (refuse, play) = (|reason: &str| Error::game(&self.name, reason), Model::clone(&self.play));
-        let is_fair = self.has_usual_turns() && !self.is_scored() && self.can_be_drawn() && self.black.is_none();
+        let (refuse, play) = (
+            |reason: &str| Error::game(&self.name, reason),
+            Model::clone(&self.play),
+        );
+        let is_fair = self.has_usual_turns()
+            && !self.is_scored()
+            && self.can_be_drawn()
+            && self.black.is_none();
         let play = match way {
             Way::OneColour if !is_fair => {
-                return Err(refuse("one colour is for avoid and achieve, in which both players have the same aim"));
+                return Err(refuse(
+                    "one colour is for avoid and achieve, in which both players have the same aim",
+                ));
             }
             Way::OneColour if self.bias() != [1, 1] => {
-                return Err(refuse("with one colour the players have the same moves, so there can be no bias"));
+                return Err(refuse(
+                    "with one colour the players have the same moves, so there can be no bias",
+                ));
             }
-            Way::OneColour => {
-                Model { turns: Turns::OneColour, out_of_turns: Model::last_to_move(play.cells).into(), ..play }
-            }
+            Way::OneColour => Model {
+                turns: Turns::OneColour,
+                out_of_turns: Model::last_to_move(play.cells).into(),
+                ..play
+            },
             Way::Monotone if !self.has_usual_turns() || self.completing_wins() => {
                 return Err(refuse(
                     "monotone is for avoid, avoider-enforcer and enforcer-avoider, in which another cell can do harm",
                 ));
             }
-            Way::Monotone => Model { turns: Turns::Monotone(self.bias()), ..play },
+            Way::Monotone => Model {
+                turns: Turns::Monotone(self.bias()),
+                ..play
+            },
         };
-        let game = Game::new(self.name.clone(), self.board.clone(), play, None).map_err(|reason| refuse(&reason))?;
-        Ok(Game { figure: self.figure.clone(), ..game })
+        let game = Game::new(self.name.clone(), self.board.clone(), play, None)
+            .map_err(|reason| refuse(&reason))?;
+        Ok(Game {
+            figure: self.figure.clone(),
+            ..game
+        })
     }
 
     /// Whether each player takes cells for themselves, in fixed turns.
@@ -197,9 +245,9 @@ impl Game {
     pub(crate) fn bias(&self) -> [usize; 2] {
         let mut runs = self.movers.chunk_by(Player::eq).map(<[Player]>::len);
         match self.play.turns {
-            Turns::Listed(_) | Turns::OneColour => {
-                self.bias.unwrap_or_else(|| Player::BOTH.map(|_| runs.next().unwrap_or(1)))
-            }
+            Turns::Listed(_) | Turns::OneColour => self
+                .bias
+                .unwrap_or_else(|| Player::BOTH.map(|_| runs.next().unwrap_or(1))),
             Turns::Monotone(bias) => bias,
             Turns::Offers(offers) => [1, offers.most - 1],
         }
@@ -273,7 +321,9 @@ impl Game {
     /// count, or the cliques, or the edges at each vertex. Where the goal is to meet every one of some sets, as in
     /// the domination game, they are the minimal ways to do so, or none if those are more than a million.
     pub fn sets(&self, player: Player) -> impl Iterator<Item = Vec<Cell>> {
-        self.set_masks(player).iter().map(|&set| Cell::all_in(set).collect())
+        self.set_masks(player)
+            .iter()
+            .map(|&set| Cell::all_in(set).collect())
     }
 
     /// Whether [`Game::sets`] can list them all.
@@ -295,7 +345,9 @@ impl Game {
     pub fn is_same_as(&self, other: &Game) -> bool {
         let has_same_rules = || match self.play.goal == other.play.goal {
             true => self.play == other.play,
-            false => self.listed().is_ok_and(|own| other.listed().is_ok_and(|other| own.play == other.play)),
+            false => self
+                .listed()
+                .is_ok_and(|own| other.listed().is_ok_and(|other| own.play == other.play)),
         };
         (&self.board, self.black) == (&other.board, other.black) && has_same_rules()
     }
@@ -318,7 +370,11 @@ impl Game {
 
     /// As [`Game::sets`]. Where the goal is to meet every set, this lists them, so ask [`Game::listed`] first.
     pub(crate) fn set_masks(&self, player: Player) -> &[CellSet] {
-        let listed = if self.sets_to_meet(player).is_some() { self.listed().ok() } else { Some(self) };
+        let listed = if self.sets_to_meet(player).is_some() {
+            self.listed().ok()
+        } else {
+            Some(self)
+        };
         listed.map_or(&[], |listed| &listed.play.sets[player as usize])
     }
 
@@ -331,7 +387,8 @@ impl Game {
         let through_each_cell = |player: Player| {
             let mut rests = vec![Vec::new(); self.play.cells];
             for &set in self.set_masks(player) {
-                set.members().for_each(|cell| rests[cell].push(set.without(cell)));
+                set.members()
+                    .for_each(|cell| rests[cell].push(set.without(cell)));
             }
             rests
         };
@@ -350,10 +407,14 @@ impl Game {
 
     /// The scoring game whose value is what `need=max` asks for, if its name does.
     pub(crate) fn for_the_score(&self) -> Option<&Game> {
-        self.counted().map(|counted| if self.is_scored() { self } else { counted })
+        self.counted()
+            .map(|counted| if self.is_scored() { self } else { counted })
     }
 
     pub(crate) fn with_counted(self, counted: Option<Game>) -> Game {
-        Game { counted: counted.map(Arc::new), ..self }
+        Game {
+            counted: counted.map(Arc::new),
+            ..self
+        }
     }
 }

@@ -37,7 +37,10 @@ pub(crate) enum Figure {
     Petersen,
     /// A graph whose vertices are the cells of a `Named` board, or of a `Grid` with one side. Its `points` are as
     /// for `Cells`, or empty for a circle.
-    Network { edges: Vec<(usize, usize)>, points: Vec<[f64; 2]> },
+    Network {
+        edges: Vec<(usize, usize)>,
+        points: Vec<[f64; 2]>,
+    },
 }
 
 /// A figure that [`Figure::fits`] holds no NaN.
@@ -51,9 +54,16 @@ impl Figure {
     /// Whether the points are in range, and all different.
     pub fn can_place(points: &[[f64; 2]]) -> bool {
         // Adding 0 makes -0 into 0.
-        let distinct: std::collections::HashSet<_> =
-            points.iter().map(|point| point.map(|c| (c + 0.0).to_bits())).collect();
-        distinct.len() == points.len() && points.as_flattened().iter().copied().all(Figure::is_in_range)
+        let distinct: std::collections::HashSet<_> = points
+            .iter()
+            .map(|point| point.map(|c| (c + 0.0).to_bits()))
+            .collect();
+        distinct.len() == points.len()
+            && points
+                .as_flattened()
+                .iter()
+                .copied()
+                .all(Figure::is_in_range)
     }
 
     /// Whether it is of the kind and size of `board`, as each variant says.
@@ -74,15 +84,22 @@ impl Figure {
             Figure::Hex { rows, columns } => is_named && rows.checked_mul(*columns) == Some(cells),
             Figure::Torus => !sides.is_empty(),
             Figure::NumberLine => sides.len() == 1,
-            Figure::ProjectivePlane { order } => (2..cells).contains(order) && sides == [order * order + order + 1],
+            Figure::ProjectivePlane { order } => {
+                (2..cells).contains(order) && sides == [order * order + order + 1]
+            }
             Figure::AffinePlane { order } => sides == [*order; 2],
             Figure::Parts(sizes) => {
-                let total = sizes.iter().fold(0_usize, |total, &size| total.saturating_add(size));
+                let total = sizes
+                    .iter()
+                    .fold(0_usize, |total, &size| total.saturating_add(size));
                 sizes.len() >= 2 && !sizes.contains(&0) && vertices == Some(total)
             }
             Figure::Network { edges, points } => {
-                let is_placed = points.is_empty() || points.len() == cells && Figure::can_place(points);
-                (is_named || sides.len() == 1) && is_placed && edges.iter().all(|&(u, v)| u.max(v) < cells)
+                let is_placed =
+                    points.is_empty() || points.len() == cells && Figure::can_place(points);
+                (is_named || sides.len() == 1)
+                    && is_placed
+                    && edges.iter().all(|&(u, v)| u.max(v) < cells)
             }
             Figure::Petersen => vertices == Some(10),
         }

@@ -31,7 +31,12 @@ impl Game {
     /// listed set, and Maker if both must.
     pub(crate) fn decider(&self) -> Option<Player> {
         let breaker = self.breaker_with_goal()?;
-        Some(self.model().goal.meeter().map_or(breaker.opponent(), Player::opponent))
+        Some(
+            self.model()
+                .goal
+                .meeter()
+                .map_or(breaker.opponent(), Player::opponent),
+        )
     }
 
     /// The game in which only `player` has a goal, and loses on a full board. It has the same winner everywhere, and
@@ -45,22 +50,29 @@ impl Game {
         sets[player as usize] = both.sets[player as usize].clone();
         let alone = Model {
             sets,
-            goal: if both.goal.meeter() == Some(player) { both.goal } else { Goal::HoldOne },
+            goal: if both.goal.meeter() == Some(player) {
+                both.goal
+            } else {
+                Goal::HoldOne
+            },
             turns: both.turns.clone(),
             out_of_turns: player.opponent().into(),
             ..*both
         };
-        self.played_as(alone).map_or(Cow::Borrowed(self), Cow::Owned)
+        self.played_as(alone)
+            .map_or(Cow::Borrowed(self), Cow::Owned)
     }
 
     /// The plainest game that has the same winner everywhere.
     pub(crate) fn for_the_winner(&self) -> Cow<'_, Game> {
-        self.decider().map_or(Cow::Borrowed(self), |decider| self.for_goal_of(decider))
+        self.decider()
+            .map_or(Cow::Borrowed(self), |decider| self.for_goal_of(decider))
     }
 
     /// The sets that `player` must all meet, if that is their goal.
     pub(crate) fn sets_to_meet(&self, player: Player) -> Option<&[CellSet]> {
-        (self.model().goal.meeter() == Some(player)).then(|| &self.model().sets[player as usize][..])
+        (self.model().goal.meeter() == Some(player))
+            .then(|| &self.model().sets[player as usize][..])
     }
 
     /// The same game, in which every goal is to hold one of some listed sets.
@@ -68,13 +80,21 @@ impl Game {
     /// # Errors
     /// [`Error::TooLarge`](crate::Error::TooLarge) if those are too many to list.
     pub(crate) fn listed(&self) -> Result<&Game> {
-        let Some(meeter) = self.model().goal.meeter() else { return Ok(self) };
+        let Some(meeter) = self.model().goal.meeter() else {
+            return Ok(self);
+        };
         let list = || {
-            let mut listed = Model { goal: Goal::HoldOne, ..self.model().clone() };
+            let mut listed = Model {
+                goal: Goal::HoldOne,
+                ..self.model().clone()
+            };
             let sets = &mut listed.sets[meeter as usize];
             *sets = transversals(sets, &Allowance::default())?;
             self.played_as(listed).map(Arc::new)
         };
-        self.listing().get(list).as_deref().ok_or_else(|| too_many(self.name()))
+        self.listing()
+            .get(list)
+            .as_deref()
+            .ok_or_else(|| too_many(self.name()))
     }
 }

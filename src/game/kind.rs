@@ -33,7 +33,11 @@ impl Kind {
     pub fn is_race(self) -> bool {
         match self {
             Kind::Race => true,
-            Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => false,
+            Kind::Avoidance
+            | Kind::Scoring(_)
+            | Kind::OneColour
+            | Kind::Monotone(_)
+            | Kind::Offers(_) => false,
         }
     }
 
@@ -41,7 +45,11 @@ impl Kind {
     pub fn has_one_colour(self) -> bool {
         match self {
             Kind::OneColour => true,
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::Monotone(_) | Kind::Offers(_) => false,
+            Kind::Race
+            | Kind::Avoidance
+            | Kind::Scoring(_)
+            | Kind::Monotone(_)
+            | Kind::Offers(_) => false,
         }
     }
 
@@ -49,7 +57,9 @@ impl Kind {
     pub fn is_monotone(self) -> bool {
         match self {
             Kind::Monotone(_) => true,
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => false,
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => {
+                false
+            }
         }
     }
 
@@ -64,7 +74,11 @@ impl Kind {
     pub fn offers(self) -> Option<Offers> {
         match self {
             Kind::Offers(offers) => Some(offers),
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) => None,
+            Kind::Race
+            | Kind::Avoidance
+            | Kind::Scoring(_)
+            | Kind::OneColour
+            | Kind::Monotone(_) => None,
         }
     }
 }

@@ -44,16 +44,20 @@ impl Model {
     }
 
     fn check_turns(&self) -> Result<(), &'static str> {
-        let is_plain = self.goal == Goal::HoldOne && self.ending.scoring().is_none() && !self.restricts_first_move();
+        let is_plain = self.goal == Goal::HoldOne
+            && self.ending.scoring().is_none()
+            && !self.restricts_first_move();
         let (suits, needs) = match self.turns {
             Turns::Listed(_) => return Ok(()),
             Turns::OneColour => (
-                self.sets[0] == self.sets[1] && self.out_of_turns == Model::last_to_move(self.cells).into(),
+                self.sets[0] == self.sets[1]
+                    && self.out_of_turns == Model::last_to_move(self.cells).into(),
                 "one colour needs the same sets for both players, and the last move wins a full board",
             ),
-            Turns::Monotone(_) => {
-                (self.ending == Ending::Avoidance, "monotone turns are for games in which completing a set loses")
-            }
+            Turns::Monotone(_) => (
+                self.ending == Ending::Avoidance,
+                "monotone turns are for games in which completing a set loses",
+            ),
             Turns::Offers(offers) => (
                 self.sets[offers.waiter as usize].is_empty()
                     && (self.ending == Ending::Avoidance) == offers.are_exact()
@@ -61,13 +65,18 @@ impl Model {
                 "with offers only Client has sets, and the first player wins just if Client completes one",
             ),
         };
-        if suits && is_plain { Ok(()) } else { Err(needs) }
+        if suits && is_plain {
+            Ok(())
+        } else {
+            Err(needs)
+        }
     }
 
     /// Whether some set is empty or repeated, as when each vertex of a graph counts for the set of its edges.
     pub fn has_extra_points(&self) -> bool {
         let has_extra = |sets: &Vec<CellSet>| {
-            sets.first().is_some_and(|set| set.is_empty()) || sets.windows(2).any(|pair| pair[0] == pair[1])
+            sets.first().is_some_and(|set| set.is_empty())
+                || sets.windows(2).any(|pair| pair[0] == pair[1])
         };
         self.sets.iter().any(has_extra)
     }
@@ -75,7 +84,8 @@ impl Model {
     /// Refuses sets that are out of order or off the board, and empty or repeated ones unless each is a point.
     pub fn check_sets(&self) -> Result<(), &'static str> {
         let board = CellSet::below(self.cells);
-        let fit = |sets: &Vec<CellSet>| sets.is_sorted() && sets.iter().all(|set| set.is_within(board));
+        let fit =
+            |sets: &Vec<CellSet>| sets.is_sorted() && sets.iter().all(|set| set.is_within(board));
         if !self.sets.iter().all(fit) {
             Err("the sets are out of order or off the board")
         } else if self.has_extra_points() && self.ending != Ending::Scoring(Scoring::Sets) {
@@ -91,7 +101,8 @@ impl Model {
         let fills_board = self.plies() == self.cells;
         // The other player has no sets and wins on a full board, or else wins by holding one of the very same sets.
         let is_opposed = |meeter: Player| {
-            let [own, theirs] = [meeter, meeter.opponent()].map(|player| &self.sets[player as usize]);
+            let [own, theirs] =
+                [meeter, meeter.opponent()].map(|player| &self.sets[player as usize]);
             match theirs.is_empty() {
                 true => !own.is_empty() && self.out_of_turns == meeter.opponent().into(),
                 false => own == theirs && self.out_of_turns != Winner::Draw,
@@ -99,10 +110,18 @@ impl Model {
         };
         match (self.goal, self.ending) {
             (Goal::HoldOne, Ending::Race | Ending::Avoidance) => Ok(()),
-            (Goal::HoldOne, Ending::Scoring(_)) if fills_board && self.out_of_turns == Winner::Draw => Ok(()),
-            (Goal::HoldOne, Ending::Scoring(_)) => Err("a scoring game ends on a full board, and equal scores draw"),
+            (Goal::HoldOne, Ending::Scoring(_))
+                if fills_board && self.out_of_turns == Winner::Draw =>
+            {
+                Ok(())
+            }
+            (Goal::HoldOne, Ending::Scoring(_)) => {
+                Err("a scoring game ends on a full board, and equal scores draw")
+            }
             (Goal::Lead(lead), Ending::Scoring(_))
-                if fills_board && self.out_of_turns != Winner::Draw && lead.unsigned_abs() <= MAX_NEED + 1 =>
+                if fills_board
+                    && self.out_of_turns != Winner::Draw
+                    && lead.unsigned_abs() <= MAX_NEED + 1 =>
             {
                 Ok(())
             }
@@ -125,8 +144,18 @@ impl Model {
         let bytes = |set: &CellSet| set.0.map(u64::to_le_bytes);
         let (completing_wins, scoring) = (self.ending.completing_wins(), self.ending.scoring());
         let (mut hasher, movers) = (blake3::Hasher::new(), self.turns.movers(self.cells));
-        hasher.update(&[self.cells as u8, u8::from(completing_wins), self.out_of_turns as u8, movers.len() as u8]);
-        hasher.update(&movers.iter().map(|&player| player as u8).collect::<Vec<u8>>());
+        hasher.update(&[
+            self.cells as u8,
+            u8::from(completing_wins),
+            self.out_of_turns as u8,
+            movers.len() as u8,
+        ]);
+        hasher.update(
+            &movers
+                .iter()
+                .map(|&player| player as u8)
+                .collect::<Vec<u8>>(),
+        );
         for sets in &self.sets {
             hasher.update(&(sets.len() as u64).to_le_bytes());
             for set in sets {
@@ -134,7 +163,9 @@ impl Model {
             }
         }
         if self.restricts_first_move() {
-            hasher.update(b"F").update(bytes(&self.first_moves)[..width].as_flattened());
+            hasher
+                .update(b"F")
+                .update(bytes(&self.first_moves)[..width].as_flattened());
         }
         if let Some(scoring) = scoring {
             hasher.update(&[b'S', scoring as u8]);
@@ -148,10 +179,15 @@ impl Model {
             Turns::Listed(_) => {}
             Turns::OneColour => _ = hasher.update(b"1"),
             Turns::Monotone(bias) => {
-                _ = hasher.update(b"+").update(bias.map(|least| (least as u64).to_le_bytes()).as_flattened())
+                _ = hasher.update(b"+").update(
+                    bias.map(|least| (least as u64).to_le_bytes())
+                        .as_flattened(),
+                )
             }
             Turns::Offers(Offers { waiter, most }) => {
-                _ = hasher.update(&[b'W', waiter as u8]).update(&(most as u64).to_le_bytes())
+                _ = hasher
+                    .update(&[b'W', waiter as u8])
+                    .update(&(most as u64).to_le_bytes())
             }
         }
         hasher.finalize().into()

@@ -21,7 +21,11 @@ impl Game {
     /// restrict the first move. Waiter's moves are the cells to offer, one by one, and Client's those on offer.
     /// [`Game::end_of_turn`] is among them where it may be played.
     pub fn moves(&self, position: Position) -> impl Iterator<Item = Cell> + Clone + use<> {
-        Cell::all_in(self.status(position).to_move().map_or(CellSet::EMPTY, |_| self.legal(position)))
+        Cell::all_in(
+            self.status(position)
+                .to_move()
+                .map_or(CellSet::EMPTY, |_| self.legal(position)),
+        )
     }
 
     /// The move `end`, with which a player closes a monotone turn, or Waiter a short offer. It is no cell of the board.
@@ -39,22 +43,40 @@ impl Game {
         let (opener, least) = match self.model().turns {
             Turns::Listed(_) | Turns::OneColour => return self.mover(position.ply()),
             Turns::Monotone(_) => (Player::First, 1),
-            Turns::Offers(offers) => (offers.waiter, if offers.are_exact() { offers.most } else { 1 }),
+            Turns::Offers(offers) => (
+                offers.waiter,
+                if offers.are_exact() { offers.most } else { 1 },
+            ),
         };
-        let mover = if position.phase.is_handed_over { opener.opponent() } else { opener };
+        let mover = if position.phase.is_handed_over {
+            opener.opponent()
+        } else {
+            opener
+        };
         (self.free(position).len() >= least).then_some(mover)
     }
 
     /// The moves in a position that is not finished.
     pub(crate) fn legal(&self, position: Position) -> CellSet {
-        let (free, Phase { offered, taken, is_handed_over }) = (self.free(position), position.phase);
+        let (
+            free,
+            Phase {
+                offered,
+                taken,
+                is_handed_over,
+            },
+        ) = (self.free(position), position.phase);
         let end = |may_end: bool| CellSet::one(self.model().cells).only_if(may_end);
         match self.model().turns {
             Turns::Listed(_) if position.taken().is_empty() => self.model().first_moves,
             Turns::Listed(_) | Turns::OneColour => free,
-            Turns::Monotone(bias) => free | end(usize::from(taken) >= bias[usize::from(is_handed_over)]),
+            Turns::Monotone(bias) => {
+                free | end(usize::from(taken) >= bias[usize::from(is_handed_over)])
+            }
             Turns::Offers(_) if is_handed_over => offered,
-            Turns::Offers(offers) => (free - offered) | end(!offers.are_exact() && !offered.is_empty()),
+            Turns::Offers(offers) => {
+                (free - offered) | end(!offers.are_exact() && !offered.is_empty())
+            }
         }
     }
 
@@ -64,18 +86,39 @@ impl Game {
         match self.model().turns {
             Turns::Listed(_) => position.with(mover, cell),
             Turns::OneColour => position.with(Player::First, cell),
-            Turns::Monotone(_) if is_end => Position { phase: Phase::turn_of(mover.opponent()), ..position },
+            Turns::Monotone(_) if is_end => Position {
+                phase: Phase::turn_of(mover.opponent()),
+                ..position
+            },
             Turns::Monotone(bias) => {
                 let taken = phase.taken + u8::from(usize::from(phase.taken) < bias[mover as usize]);
-                Position { phase: Phase { taken, ..phase }, ..position.with(mover, cell) }
+                Position {
+                    phase: Phase { taken, ..phase },
+                    ..position.with(mover, cell)
+                }
             }
             Turns::Offers(offers) if mover == offers.waiter => {
-                let offered = if is_end { phase.offered } else { phase.offered.with(cell.index()) };
-                let is_handed_over = is_end || offered.len() == offers.most || offered == self.free(position);
-                Position { phase: Phase { offered, is_handed_over, ..phase }, ..position }
+                let offered = if is_end {
+                    phase.offered
+                } else {
+                    phase.offered.with(cell.index())
+                };
+                let is_handed_over =
+                    is_end || offered.len() == offers.most || offered == self.free(position);
+                Position {
+                    phase: Phase {
+                        offered,
+                        is_handed_over,
+                        ..phase
+                    },
+                    ..position
+                }
             }
             Turns::Offers(offers) => {
-                let picked = Position { phase: Phase::START, ..position.with(mover, cell) };
+                let picked = Position {
+                    phase: Phase::START,
+                    ..position.with(mover, cell)
+                };
                 let round = picked.with_all(offers.waiter, phase.offered.without(cell.index()));
                 // Too few cells for an offer go to Waiter.
                 let is_last = self.mover_at(round).is_none() && self.completer(round).is_none();
@@ -103,8 +146,13 @@ impl Game {
             (Turns::OneColour, _) if !position.first.meets(position.second) => {
                 Position::of(position.taken(), CellSet::EMPTY)
             }
-            (Turns::Monotone(_), Some(starter)) => Position { phase: Phase::turn_of(starter), ..position },
-            (Turns::Listed(_) | Turns::OneColour | Turns::Monotone(_) | Turns::Offers(_), _) => position,
+            (Turns::Monotone(_), Some(starter)) => Position {
+                phase: Phase::turn_of(starter),
+                ..position
+            },
+            (Turns::Listed(_) | Turns::OneColour | Turns::Monotone(_) | Turns::Offers(_), _) => {
+                position
+            }
         }
     }
 
@@ -114,14 +162,24 @@ impl Game {
             Turns::Listed(_) | Turns::OneColour => {
                 position.ply() <= self.turns()
                     && self.counts(position.ply())[0] == position.first.len()
-                    && (position.taken().is_empty() || position.first.meets(self.model().first_moves))
+                    && (position.taken().is_empty()
+                        || position.first.meets(self.model().first_moves))
             }
             Turns::Monotone(_) => true,
             Turns::Offers(offers) => {
-                let (rounds, waiters) = (position.mask(offers.client()).len(), position.mask(offers.waiter).len());
+                let (rounds, waiters) = (
+                    position.mask(offers.client()).len(),
+                    position.mask(offers.waiter).len(),
+                );
                 let spare = waiters.checked_sub(rounds * (offers.most - 1));
-                let has_leftovers = spare.is_some_and(|spare| spare < offers.most) && self.free(position).is_empty();
-                spare == Some(0) || if offers.are_exact() { has_leftovers } else { spare.is_none() }
+                let has_leftovers = spare.is_some_and(|spare| spare < offers.most)
+                    && self.free(position).is_empty();
+                spare == Some(0)
+                    || if offers.are_exact() {
+                        has_leftovers
+                    } else {
+                        spare.is_none()
+                    }
             }
         };
         position.taken().is_within(self.all_cells()) && has_counts && self.has_phase(position)
@@ -129,12 +187,20 @@ impl Game {
 
     /// Whether a turn could have got as far as the position says.
     pub(crate) fn has_phase(&self, position: Position) -> bool {
-        let (free, Phase { offered, taken, is_handed_over }) = (self.free(position), position.phase);
+        let (
+            free,
+            Phase {
+                offered,
+                taken,
+                is_handed_over,
+            },
+        ) = (self.free(position), position.phase);
         match self.model().turns {
             Turns::Listed(_) | Turns::OneColour => position.phase == Phase::START,
             Turns::Monotone(bias) => {
                 let mover = Player::BOTH[usize::from(is_handed_over)];
-                offered.is_empty() && usize::from(taken) <= bias[mover as usize].min(position.mask(mover).len())
+                offered.is_empty()
+                    && usize::from(taken) <= bias[mover as usize].min(position.mask(mover).len())
             }
             Turns::Offers(offers) => {
                 let is_full = offered.len() == offers.most || offered == free;
@@ -143,7 +209,11 @@ impl Game {
                     false => offered.is_empty() || !is_full,
                 };
                 let has_room = offered.is_empty() || self.mover_at(position).is_some();
-                taken == 0 && offered.is_within(free) && offered.len() <= offers.most && may_stand && has_room
+                taken == 0
+                    && offered.is_within(free)
+                    && offered.len() <= offers.most
+                    && may_stand
+                    && has_room
             }
         }
     }
@@ -151,38 +221,61 @@ impl Game {
     /// Who moves at each ply from `position` on. With a `starter` it is a handicap: any two disjoint
     /// lists of cells, after which that player starts a whole turn. Where turns have phases, only the first
     /// mover and the number of plies are known, and that mover fills the list.
-    pub(crate) fn turns_from(&self, position: Position, starter: Option<Player>) -> Result<Vec<Player>> {
-        let (free, refuse) = (self.free(position).len(), |reason: &str| Err(Error::position(reason)));
-        let by_phase = || self.mover_at(position).map_or(Vec::new(), |mover| vec![mover; free]);
+    pub(crate) fn turns_from(
+        &self,
+        position: Position,
+        starter: Option<Player>,
+    ) -> Result<Vec<Player>> {
+        let (free, refuse) = (self.free(position).len(), |reason: &str| {
+            Err(Error::position(reason))
+        });
+        let by_phase = || {
+            self.mover_at(position)
+                .map_or(Vec::new(), |mover| vec![mover; free])
+        };
         let Some(starter) = starter else {
             self.admit(position)?;
             let has_phases = self.model().turns.have_phases();
-            return Ok(if has_phases { by_phase() } else { self.movers()[position.ply()..].to_vec() });
+            return Ok(if has_phases {
+                by_phase()
+            } else {
+                self.movers()[position.ply()..].to_vec()
+            });
         };
         if position.first.meets(position.second) || !position.taken().is_within(self.all_cells()) {
-            return refuse("a handicap needs two lists of this board's cells, with no cell in both");
+            return refuse(
+                "a handicap needs two lists of this board's cells, with no cell in both",
+            );
         } else if let Some(player) = self.completer(position) {
             return refuse(&format!("the {player} player has already completed a set"));
         }
         match &self.model().turns {
             Turns::Listed(movers) => {
                 let bias = self.bias();
-                let is_known = self.hidden_bias().is_some() || movers.chunk_by(Player::eq).count() > 2;
+                let is_known =
+                    self.hidden_bias().is_some() || movers.chunk_by(Player::eq).count() > 2;
                 let is_regular = *movers == alternating(Player::First, bias, self.model().cells);
                 if self.black().is_some() || self.model().restricts_first_move() || !is_regular {
                     refuse("a .pg file fixes every turn, so it takes no handicap")
                 } else if starter == Player::Second && !is_known && free > bias[1].max(1) {
-                    refuse("the board ends within the second player's first turn, so the game does not fix its length")
+                    refuse(
+                        "the board ends within the second player's first turn, so the game does not fix its length",
+                    )
                 } else {
                     Ok(alternating(starter, bias, free))
                 }
             }
-            Turns::OneColour if free == 0 => refuse("the board is full, so nobody can start a turn"),
-            Turns::OneColour => Ok(alternating(starter, [1, 1], free)),
-            Turns::Offers(offers) if starter != offers.waiter => {
-                refuse(&format!("every round starts with an offer from Waiter, who is the {} player", offers.waiter))
+            Turns::OneColour if free == 0 => {
+                refuse("the board is full, so nobody can start a turn")
             }
-            Turns::Monotone(_) | Turns::Offers(_) if position != self.arranged(position.settled(), Some(starter)) => {
+            Turns::OneColour => Ok(alternating(starter, [1, 1], free)),
+            Turns::Offers(offers) if starter != offers.waiter => refuse(&format!(
+                "every round starts with an offer from Waiter, who is the {} player",
+                offers.waiter
+            )),
+            Turns::Monotone(_) | Turns::Offers(_)
+                if position != self.arranged(position.settled(), Some(starter)) =>
+            {
                 refuse("a handicap starts a whole turn")
             }
             Turns::Monotone(_) | Turns::Offers(_) => Ok(by_phase()),
@@ -194,7 +287,10 @@ impl Game {
         if self.fits(position) {
             Ok(())
         } else {
-            Err(Error::position(format!("the position is not one of the game `{}`", self.name())))
+            Err(Error::position(format!(
+                "the position is not one of the game `{}`",
+                self.name()
+            )))
         }
     }
 }

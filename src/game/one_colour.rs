@@ -15,8 +15,10 @@ impl Game {
         if !self.completing_wins() {
             return sets.into();
         }
-        let mut lacking: Vec<CellSet> =
-            sets.iter().flat_map(|&set| set.members().map(move |cell| set.without(cell))).collect();
+        let mut lacking: Vec<CellSet> = sets
+            .iter()
+            .flat_map(|&set| set.members().map(move |cell| set.without(cell)))
+            .collect();
         lacking.sort_unstable();
         lacking.dedup();
         lacking.into()
@@ -24,6 +26,9 @@ impl Game {
 
     /// A cell with which the mover wins at once. The avoided sets say nothing of a position that has one.
     pub(crate) fn finishing_cell(&self, position: Position) -> Option<usize> {
-        self.completing(Player::First, position.first).only_if(self.completing_wins()).members().next()
+        self.completing(Player::First, position.first)
+            .only_if(self.completing_wins())
+            .members()
+            .next()
     }
 }

@@ -54,7 +54,9 @@ impl Position {
 
     /// Who has taken `cell`.
     pub fn owner(self, cell: Cell) -> Option<Player> {
-        Player::BOTH.into_iter().find(|&player| self.mask(player).has(cell.index()))
+        Player::BOTH
+            .into_iter()
+            .find(|&player| self.mask(player).has(cell.index()))
     }
 
     /// The cells that Waiter has offered so far in this round.
@@ -63,7 +65,11 @@ impl Position {
     }
 
     pub(crate) const fn of(first: CellSet, second: CellSet) -> Position {
-        Position { first, second, phase: Phase::START }
+        Position {
+            first,
+            second,
+            phase: Phase::START,
+        }
     }
 
     pub(crate) fn of_words(first: u64, second: u64) -> Position {

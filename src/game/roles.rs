@@ -88,10 +88,13 @@ impl Game {
             [true, false] => Some(Player::First),
             [false, true] => Some(Player::Second),
             [true, true] => self.breaker_with_goal().map(Player::opponent),
-            [false, false] => self
-                .out_of_turns()
-                .player()
-                .map(|winner| if self.completing_wins() { winner.opponent() } else { winner }),
+            [false, false] => self.out_of_turns().player().map(|winner| {
+                if self.completing_wins() {
+                    winner.opponent()
+                } else {
+                    winner
+                }
+            }),
         }
     }
 
@@ -101,7 +104,11 @@ impl Game {
         let winner = answer.winner.player()?;
         let plies = answer.plies?;
         let is_by_set = answer.winner != self.out_of_turns() || self.breaker_with_goal().is_some();
-        let own_turns = turns.iter().take(plies).filter(|&&mover| mover == winner).count();
+        let own_turns = turns
+            .iter()
+            .take(plies)
+            .filter(|&&mover| mover == winner)
+            .count();
         match self.kind() {
             Kind::Race | Kind::Avoidance => is_by_set.then_some(own_turns),
             Kind::OneColour => self.has_sets(winner).then_some(own_turns),

@@ -35,15 +35,23 @@ impl Rules {
         match self {
             Rules::Avoid => "Whoever completes a target in their own colour loses.",
             Rules::Achieve => "Whoever first completes a target in their own colour wins.",
-            Rules::MakerBreaker => "Maker moves first, and wants to complete a target. Breaker only has to stop that.",
-            Rules::BreakerMaker => "Breaker moves first, and only has to stop Maker from completing a target.",
+            Rules::MakerBreaker => {
+                "Maker moves first, and wants to complete a target. Breaker only has to stop that."
+            }
+            Rules::BreakerMaker => {
+                "Breaker moves first, and only has to stop Maker from completing a target."
+            }
             Rules::AvoiderEnforcer => "Avoider moves first, and loses by completing a target.",
-            Rules::EnforcerAvoider => "Enforcer moves first, and wins if Avoider has to complete a target.",
+            Rules::EnforcerAvoider => {
+                "Enforcer moves first, and wins if Avoider has to complete a target."
+            }
             Rules::Score => "The board is filled, and whoever has completed more targets wins.",
             Rules::WaiterClient => {
                 "Waiter offers cells, and Client keeps one. Waiter wins if Client completes a target."
             }
-            Rules::ClientWaiter => "Waiter offers cells, and Client keeps one. Client wins by completing a target.",
+            Rules::ClientWaiter => {
+                "Waiter offers cells, and Client keeps one. Client wins by completing a target."
+            }
         }
     }
 
@@ -77,8 +85,13 @@ impl Rules {
 
     pub(crate) fn ending(self) -> Ending {
         match self {
-            Rules::Achieve | Rules::MakerBreaker | Rules::BreakerMaker | Rules::ClientWaiter => Ending::Race,
-            Rules::Avoid | Rules::AvoiderEnforcer | Rules::EnforcerAvoider | Rules::WaiterClient => Ending::Avoidance,
+            Rules::Achieve | Rules::MakerBreaker | Rules::BreakerMaker | Rules::ClientWaiter => {
+                Ending::Race
+            }
+            Rules::Avoid
+            | Rules::AvoiderEnforcer
+            | Rules::EnforcerAvoider
+            | Rules::WaiterClient => Ending::Avoidance,
             Rules::Score => Ending::Scoring(Scoring::Sets),
         }
     }
@@ -103,7 +116,9 @@ impl Rules {
         if bias.contains(&0) {
             Err("each player takes at least one cell a turn")
         } else if self.waiter().is_some() && bias[0] != 1 {
-            Err("Client keeps one cell of each offer, so write bias=1-q, where Waiter keeps up to q")
+            Err(
+                "Client keeps one cell of each offer, so write bias=1-q, where Waiter keeps up to q",
+            )
         } else {
             Ok(())
         }
@@ -116,19 +131,40 @@ impl Rules {
 
     /// These rules on `cells` cells, with `bias[0]` cells a turn for the first player and
     /// `bias[1]` for the second.
-    pub(crate) fn play(self, cells: usize, [first, second]: [Vec<CellSet>; 2], bias: [usize; 2]) -> Model {
+    pub(crate) fn play(
+        self,
+        cells: usize,
+        [first, second]: [Vec<CellSet>; 2],
+        bias: [usize; 2],
+    ) -> Model {
         let sets = match self {
             Rules::Avoid | Rules::Achieve | Rules::Score => [first, second],
-            Rules::MakerBreaker | Rules::AvoiderEnforcer | Rules::ClientWaiter => [first, Vec::new()],
-            Rules::BreakerMaker | Rules::EnforcerAvoider | Rules::WaiterClient => [Vec::new(), second],
+            Rules::MakerBreaker | Rules::AvoiderEnforcer | Rules::ClientWaiter => {
+                [first, Vec::new()]
+            }
+            Rules::BreakerMaker | Rules::EnforcerAvoider | Rules::WaiterClient => {
+                [Vec::new(), second]
+            }
         };
-        let (ending, turns, out_of_turns) = (self.ending(), self.turns(bias, cells), self.full_board());
-        Model { cells, sets, goal: Goal::HoldOne, ending, turns, out_of_turns, first_moves: CellSet::below(cells) }
+        let (ending, turns, out_of_turns) =
+            (self.ending(), self.turns(bias, cells), self.full_board());
+        Model {
+            cells,
+            sets,
+            goal: Goal::HoldOne,
+            ending,
+            turns,
+            out_of_turns,
+            first_moves: CellSet::below(cells),
+        }
     }
 
     pub(crate) fn turns(self, bias: [usize; 2], cells: usize) -> Turns {
         match self.waiter() {
-            Some(waiter) => Turns::Offers(Offers { waiter, most: bias[1].saturating_add(1) }),
+            Some(waiter) => Turns::Offers(Offers {
+                waiter,
+                most: bias[1].saturating_add(1),
+            }),
             None => Turns::Listed(alternating(Player::First, bias, cells)),
         }
     }
@@ -138,7 +174,10 @@ impl Rules {
         match self {
             Rules::Avoid | Rules::Achieve | Rules::Score => Winner::Draw,
             Rules::BreakerMaker | Rules::AvoiderEnforcer => Winner::First,
-            Rules::MakerBreaker | Rules::EnforcerAvoider | Rules::WaiterClient | Rules::ClientWaiter => Winner::Second,
+            Rules::MakerBreaker
+            | Rules::EnforcerAvoider
+            | Rules::WaiterClient
+            | Rules::ClientWaiter => Winner::Second,
         }
     }
 }

@@ -37,16 +37,28 @@ impl Scorer {
     pub fn new(scoring: Scoring, sets: &[CellSet]) -> Scorer {
         let mut sets = sets.to_vec();
         sets.sort_by_key(|set| set.len());
-        let by_size: Vec<Vec<CellSet>> = sets.chunk_by(|a, b| a.len() == b.len()).map(<[_]>::to_vec).collect();
-        let holds_one = |set: &CellSet, smaller: &[CellSet]| smaller.iter().any(|other| other.is_within(*set));
+        let by_size: Vec<Vec<CellSet>> = sets
+            .chunk_by(|a, b| a.len() == b.len())
+            .map(<[_]>::to_vec)
+            .collect();
+        let holds_one =
+            |set: &CellSet, smaller: &[CellSet]| smaller.iter().any(|other| other.is_within(*set));
         let are_nested = scoring == Scoring::Clique
             && sets.len() <= MOST_NESTED
-            && by_size.windows(2).all(|sizes| sizes[1].iter().all(|set| holds_one(set, &sizes[0])));
-        Scorer { scoring, by_size, are_nested }
+            && by_size
+                .windows(2)
+                .all(|sizes| sizes[1].iter().all(|set| holds_one(set, &sizes[0])));
+        Scorer {
+            scoring,
+            by_size,
+            are_nested,
+        }
     }
 
     pub fn score(&self, cells: CellSet) -> usize {
-        let (sets, is_complete) = (self.by_size.iter().flatten(), |set: &&CellSet| set.is_within(cells));
+        let (sets, is_complete) = (self.by_size.iter().flatten(), |set: &&CellSet| {
+            set.is_within(cells)
+        });
         match self.scoring {
             Scoring::Sets => sets.filter(is_complete).count(),
             Scoring::Clique => {

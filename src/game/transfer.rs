@@ -7,14 +7,23 @@ use crate::game::Game;
 
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.name(), self.board(), self.model(), self.black(), self.figure(), self.hidden_bias(), self.counted())
+        (
+            self.name(),
+            self.board(),
+            self.model(),
+            self.black(),
+            self.figure(),
+            self.hidden_bias(),
+            self.counted(),
+        )
             .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Game {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Game, D::Error> {
-        let (name, board, play, black, figure, bias, counted) = Deserialize::deserialize(deserializer)?;
+        let (name, board, play, black, figure, bias, counted) =
+            Deserialize::deserialize(deserializer)?;
         Game::new(name, board, play, black)
             .and_then(|game| game.with_bias(bias).with_counted(counted).drawn_as(figure))
             .map_err(D::Error::custom)

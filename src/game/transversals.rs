@@ -19,20 +19,39 @@ pub(crate) fn too_many(name: &str) -> Error {
 
 /// The cells that would meet every set that `owned` does not.
 pub(super) fn finishing_cells(sets: &[CellSet], owned: CellSet) -> CellSet {
-    sets.iter().copied().filter(|set| !set.meets(owned)).reduce(|common, set| common & set).unwrap_or_default()
+    sets.iter()
+        .copied()
+        .filter(|set| !set.meets(owned))
+        .reduce(|common, set| common & set)
+        .unwrap_or_default()
 }
 
 /// Some minimal subsets of `owned` that meet every set: enough that a cell is in them all only if it is needed.
 pub(super) fn witnesses(sets: &[CellSet], owned: CellSet) -> Vec<CellSet> {
     let meets_all = |cells: CellSet| sets.iter().all(|set| set.meets(cells));
-    let lean = |cells: CellSet, cell| if meets_all(cells.without(cell)) { cells.without(cell) } else { cells };
+    let lean = |cells: CellSet, cell| {
+        if meets_all(cells.without(cell)) {
+            cells.without(cell)
+        } else {
+            cells
+        }
+    };
     let dropping_first = |spare: usize| owned.members().fold(lean(owned, spare), lean);
-    owned.members().filter(|_| meets_all(owned)).map(dropping_first).collect()
+    owned
+        .members()
+        .filter(|_| meets_all(owned))
+        .map(dropping_first)
+        .collect()
 }
 
 /// The minimal sets of cells that meet all of `sets`, in ascending order. `None` if they are too many to list.
 pub(crate) fn transversals(sets: &[CellSet], allowance: &Allowance) -> Option<Vec<CellSet>> {
-    let mut listing = Listing { sets, allowance, found: Vec::new(), steps: 0 };
+    let mut listing = Listing {
+        sets,
+        allowance,
+        found: Vec::new(),
+        steps: 0,
+    };
     listing.extend(CellSet::EMPTY, sets.iter().copied().collect())?;
     listing.found.sort_unstable();
     Some(listing.found)
@@ -51,14 +70,25 @@ impl Listing<'_> {
         self.steps += self.sets.len();
         (self.steps <= MAX_STEPS).then_some(())?;
         // In a minimal set, each cell is alone in meeting some set.
-        let needed: CellSet = self.sets.iter().map(|&set| (set & chosen).if_single()).collect();
+        let needed: CellSet = self
+            .sets
+            .iter()
+            .map(|&set| (set & chosen).if_single())
+            .collect();
         if needed != chosen {
             return Some(());
         }
-        let unmet = self.sets.iter().filter(|set| !set.meets(chosen)).map(|&set| set & allowed);
+        let unmet = self
+            .sets
+            .iter()
+            .filter(|set| !set.meets(chosen))
+            .map(|&set| set & allowed);
         let Some(choices) = unmet.min_by_key(|cells| cells.len()) else {
             self.found.push(chosen);
-            return self.allowance.admits(self.found.len(), chosen.len()).then_some(());
+            return self
+                .allowance
+                .admits(self.found.len(), chosen.len())
+                .then_some(());
         };
         for cell in choices.members() {
             allowed = allowed.without(cell);

@@ -53,11 +53,18 @@ pub(crate) struct Phase {
 }
 
 impl Phase {
-    pub const START: Phase = Phase { offered: CellSet::EMPTY, taken: 0, is_handed_over: false };
+    pub const START: Phase = Phase {
+        offered: CellSet::EMPTY,
+        taken: 0,
+        is_handed_over: false,
+    };
 
     /// The start of a monotone turn.
     pub fn turn_of(player: Player) -> Phase {
-        Phase { is_handed_over: player == Player::Second, ..Phase::START }
+        Phase {
+            is_handed_over: player == Player::Second,
+            ..Phase::START
+        }
     }
 }
 
@@ -88,7 +95,10 @@ impl FromStr for Way {
         match name.to_ascii_lowercase().as_str() {
             "one-colour" | "one-color" => Ok(Way::OneColour),
             "monotone" => Ok(Way::Monotone),
-            _ => Err(Error::setting(format!("a way to play is one-colour or monotone, and not `{}`", excerpt(name)))),
+            _ => Err(Error::setting(format!(
+                "a way to play is one-colour or monotone, and not `{}`",
+                excerpt(name)
+            ))),
         }
     }
 }
@@ -117,14 +127,20 @@ impl Turns {
             Turns::Listed(_) => None,
             Turns::OneColour => Some(Way::OneColour.as_str()),
             Turns::Monotone(_) => Some(Way::Monotone.as_str()),
-            Turns::Offers(offers) => Some(if offers.are_exact() { "waiter-client" } else { "client-waiter" }),
+            Turns::Offers(offers) => Some(if offers.are_exact() {
+                "waiter-client"
+            } else {
+                "client-waiter"
+            }),
         }
     }
 
     /// Refuses turns that a board of so many cells cannot have.
     pub fn check(&self, cells: usize) -> Result<(), String> {
         match self {
-            Turns::Listed(movers) if movers.first() != Some(&Player::First) || movers.len() > cells => {
+            Turns::Listed(movers)
+                if movers.first() != Some(&Player::First) || movers.len() > cells =>
+            {
                 Err("a game needs at least one turn, and no more turns than cells".into())
             }
             Turns::Monotone([0, _] | [_, 0]) | Turns::Offers(Offers { most: ..2, .. }) => {
@@ -141,5 +157,9 @@ impl Turns {
 /// The first `plies` movers, where the players take whole turns of `bias` cells.
 pub(crate) fn alternating(starter: Player, bias: [usize; 2], plies: usize) -> Vec<Player> {
     let turn = |player: Player| std::iter::repeat_n(player, bias[player as usize].max(1));
-    turn(starter).chain(turn(starter.opponent())).cycle().take(plies).collect()
+    turn(starter)
+        .chain(turn(starter.opponent()))
+        .cycle()
+        .take(plies)
+        .collect()
 }

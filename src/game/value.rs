@@ -3,7 +3,9 @@
 use std::fmt;
 
 /// One of the two players.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Player {
     /// The player who has the first turn.
     First,
@@ -84,7 +86,10 @@ pub struct Answer {
 impl Answer {
     /// The same, counted from before a move that took so many cells.
     pub(crate) fn earlier_by(self, cells: usize) -> Answer {
-        Answer { plies: self.plies.map(|plies| plies + cells), ..self }
+        Answer {
+            plies: self.plies.map(|plies| plies + cells),
+            ..self
+        }
     }
 
     /// Greater is better for `player`. An unknown distance counts as longer than any known one.
@@ -130,7 +135,10 @@ impl Metric {
     pub(crate) fn answer(self, score: Score, ply: usize, turns: usize) -> Answer {
         match self {
             Metric::Distance => score.value(ply, turns),
-            Metric::Outcome => Answer { winner: score.winner(), plies: None },
+            Metric::Outcome => Answer {
+                winner: score.winner(),
+                plies: None,
+            },
         }
     }
 }
@@ -141,7 +149,13 @@ impl fmt::Display for Answer {
             Winner::Draw => f.write_str("draw"),
             winner => write!(f, "{winner} player wins"),
         }?;
-        self.plies.map_or(Ok(()), |plies| write!(f, " in {plies} {}", if plies == 1 { "ply" } else { "plies" }))
+        self.plies.map_or(Ok(()), |plies| {
+            write!(
+                f,
+                " in {plies} {}",
+                if plies == 1 { "ply" } else { "plies" }
+            )
+        })
     }
 }
 
@@ -206,7 +220,10 @@ impl Score {
     }
 
     pub fn value(self, ply: usize, turns: usize) -> Answer {
-        Answer { winner: self.winner(), plies: Some(self.last_ply(turns).saturating_sub(ply)) }
+        Answer {
+            winner: self.winner(),
+            plies: Some(self.last_ply(turns).saturating_sub(ply)),
+        }
     }
 
     /// Greater is better for `player`.

@@ -11,7 +11,9 @@ use crate::oracle::{ClassKey, Oracle, Probe, Source, ranked};
 impl Prover {
     /// The answer to a question, or the reason why there is none.
     fn answered(&self, question: Question, limit: &Cancel) -> Result<Answer> {
-        self.find(question, limit, false)?.answer().ok_or_else(|| self.stoppage())
+        self.find(question, limit, false)?
+            .answer()
+            .ok_or_else(|| self.stoppage())
     }
 
     /// The answer to a handicap and to each of its moves, where the turns alternate.
@@ -20,16 +22,30 @@ impl Prover {
         let game = self.game();
         let limit = self.limit();
         let value = self.answered(question, &limit)?;
-        let Some(mover) = question.mover(game) else { return Ok(ranked(None, value, Vec::new())) };
+        let Some(mover) = question.mover(game) else {
+            return Ok(ranked(None, value, Vec::new()));
+        };
         let after = |cell: Cell| {
             let position = question.position.with(mover, cell);
             let answer = match game.completer(position) {
-                Some(player) => Answer { winner: game.winner_by_set(player), plies: Some(0) },
-                None => self.answered(Question { position, to_move: Some(mover.opponent()), ..question }, &limit)?,
+                Some(player) => Answer {
+                    winner: game.winner_by_set(player),
+                    plies: Some(0),
+                },
+                None => self.answered(
+                    Question {
+                        position,
+                        to_move: Some(mover.opponent()),
+                        ..question
+                    },
+                    &limit,
+                )?,
             };
             Ok((cell, answer.earlier_by(1)))
         };
-        let moves = Cell::all_in(game.free(question.position)).map(after).collect::<Result<_>>()?;
+        let moves = Cell::all_in(game.free(question.position))
+            .map(after)
+            .collect::<Result<_>>()?;
         Ok(ranked(Some(mover), value, moves))
     }
 }
@@ -59,10 +75,17 @@ impl Oracle for Prover {
     }
 
     fn generators(&self) -> Vec<Vec<Cell>> {
-        let generators = self.engine().map_or(&[][..], |engine| engine.context.keys.generators());
+        let generators = self
+            .engine()
+            .map_or(&[][..], |engine| engine.context.keys.generators());
         generators
             .iter()
-            .map(|perm| self.game.cells().map(|cell| Cell::at(perm.image(cell.index()))).collect())
+            .map(|perm| {
+                self.game
+                    .cells()
+                    .map(|cell| Cell::at(perm.image(cell.index())))
+                    .collect()
+            })
             .collect()
     }
 
@@ -76,15 +99,29 @@ impl Oracle for Prover {
             let child = self.game.play(position, cell)?;
             let answer = match self.game.status(child) {
                 Status::ToMove(_) if is_lost => value,
-                _ => self.answered(Question::at(child), &limit)?.earlier_by(child.ply() - position.ply()),
+                _ => self
+                    .answered(Question::at(child), &limit)?
+                    .earlier_by(child.ply() - position.ply()),
             };
             Ok((cell, answer))
         };
-        let moves: Vec<(Cell, Answer)> = self.game.moves(position).map(after).collect::<Result<_>>()?;
+        let moves: Vec<(Cell, Answer)> = self
+            .game
+            .moves(position)
+            .map(after)
+            .collect::<Result<_>>()?;
         // A win at once is the one distance that needs no search.
-        let at_once = Answer { plies: Some(1), ..value };
-        let wins_at_once = to_move == value.winner.player() && moves.iter().any(|&(_, after)| after == at_once);
-        Ok(ranked(to_move, if wins_at_once { at_once } else { value }, moves))
+        let at_once = Answer {
+            plies: Some(1),
+            ..value
+        };
+        let wins_at_once =
+            to_move == value.winner.player() && moves.iter().any(|&(_, after)| after == at_once);
+        Ok(ranked(
+            to_move,
+            if wins_at_once { at_once } else { value },
+            moves,
+        ))
     }
 
     fn line(&self, mut position: Position) -> Result<Vec<Cell>> {
@@ -93,7 +130,9 @@ impl Oracle for Prover {
         loop {
             let finding = self.find(Question::at(position), &limit, true)?;
             finding.answer().ok_or_else(|| self.stoppage())?;
-            let Some(cell) = finding.cell else { return Ok(line) };
+            let Some(cell) = finding.cell else {
+                return Ok(line);
+            };
             line.push(cell);
             position = self.game.play(position, cell)?;
         }

@@ -65,7 +65,10 @@ impl Prover {
 
     /// Limits the time for each question.
     pub fn time(self, limit: Duration) -> Prover {
-        Prover { time: Some(limit), ..self }
+        Prover {
+            time: Some(limit),
+            ..self
+        }
     }
 
     /// Limits the memory, most of which goes to a transposition table that starts small and grows. The default is
@@ -98,17 +101,26 @@ impl Prover {
 
     pub(super) fn changed(mut self, change: impl FnOnce(&mut Settings)) -> Prover {
         change(&mut self.settings);
-        Prover { engine: Arc::default(), ..self }
+        Prover {
+            engine: Arc::default(),
+            ..self
+        }
     }
 
     /// Stops every question once `cancel` fires.
     pub fn cancelled_by(self, cancel: &Cancel) -> Prover {
-        Prover { cancel: cancel.clone(), ..self }
+        Prover {
+            cancel: cancel.clone(),
+            ..self
+        }
     }
 
     /// Calls `report` with what is known so far. It is called very often, and from any thread.
     pub fn on_progress(self, report: impl Fn(&Finding) + Send + Sync + 'static) -> Prover {
-        Prover { progress: Some(Arc::new(report)), ..self }
+        Prover {
+            progress: Some(Arc::new(report)),
+            ..self
+        }
     }
 
     /// Ends the search at `from_ply`, from which on `table` knows every outcome.
@@ -117,9 +129,15 @@ impl Prover {
     /// If the table is another game's, or the game has no such ply.
     pub fn endgame(self, table: Arc<dyn Oracle>, from_ply: usize) -> Result<Prover> {
         if !table.game().is_same_as(&self.game) || from_ply > self.game.turns() {
-            return Err(Error::setting(format!("the endgame table is not one of {}", self.game.name())));
+            return Err(Error::setting(format!(
+                "the endgame table is not one of {}",
+                self.game.name()
+            )));
         }
-        Ok(Prover { endgame: Some((table, from_ply)), ..self })
+        Ok(Prover {
+            endgame: Some((table, from_ply)),
+            ..self
+        })
     }
 
     /// Searches until the question is answered, the time is up or the search is cancelled.
@@ -133,17 +151,26 @@ impl Prover {
 
     /// The bytes that the transposition table has grown to.
     pub fn memory_used(&self) -> u64 {
-        self.engine.get().map_or(0, |engine| engine.context.table().bytes())
+        self.engine
+            .get()
+            .map_or(0, |engine| engine.context.table().bytes())
     }
 
     /// A measure of all that it has done, which does not depend on the machine.
     #[doc(hidden)]
     pub fn work(&self) -> u64 {
-        self.engine.get().map_or(0, |engine| engine.context.work.load(Relaxed))
+        self.engine
+            .get()
+            .map_or(0, |engine| engine.context.work.load(Relaxed))
     }
 
     /// Answers all of the question but a score, within `limit`. Only a search for a move keeps a checkpoint.
-    pub(crate) fn find(&self, question: Question, limit: &Cancel, needs_move: bool) -> Result<Finding> {
+    pub(crate) fn find(
+        &self,
+        question: Question,
+        limit: &Cancel,
+        needs_move: bool,
+    ) -> Result<Finding> {
         let question = question.in_game(&self.game);
         if self.settings.techniques.has(Technique::Glimpse)
             && let Some(finding) = glimpse::finding(&self.game, question)
@@ -154,9 +181,18 @@ impl Prover {
     }
 
     /// As [`Prover::find`], with no glimpse, so that the transposition table learns from it.
-    pub(crate) fn search(&self, question: Question, limit: &Cancel, needs_move: bool) -> Result<Finding> {
+    pub(crate) fn search(
+        &self,
+        question: Question,
+        limit: &Cancel,
+        needs_move: bool,
+    ) -> Result<Finding> {
         let driver = self.driver(limit, needs_move)?;
-        if needs_move { driver.resumed(|driver| driver.answer(question)) } else { driver.answer(question) }
+        if needs_move {
+            driver.resumed(|driver| driver.answer(question))
+        } else {
+            driver.answer(question)
+        }
     }
 
     /// What `find` finds, with the score and its move if the game's name asks for one. The score comes first, so that
@@ -167,10 +203,14 @@ impl Prover {
         limit: &Cancel,
         find: impl FnOnce() -> Result<Finding>,
     ) -> Result<Finding> {
-        let Some(scored) = self.game.for_the_score() else { return find() };
+        let Some(scored) = self.game.for_the_score() else {
+            return find();
+        };
         let scorer = scored.only_holder().unwrap_or(Player::First);
         let prover = self.turned_to(scored, limit);
-        let best = prover.driver(limit, true)?.resumed(|driver| driver.score(question, scorer));
+        let best = prover
+            .driver(limit, true)?
+            .resumed(|driver| driver.score(question, scorer));
         drop(prover);
         let found = find()?;
         match best {
@@ -194,13 +234,16 @@ impl Prover {
     pub(crate) fn stoppage(&self) -> Error {
         match self.cancel.is_cancelled() {
             true => Error::Cancelled,
-            false => Error::Unfinished { limit: self.time.unwrap_or_default() },
+            false => Error::Unfinished {
+                limit: self.time.unwrap_or_default(),
+            },
         }
     }
 
     /// What stops a question that is asked now.
     pub(crate) fn limit(&self) -> Cancel {
-        self.time.map_or_else(|| self.cancel.clone(), |time| self.cancel.or_after(time))
+        self.time
+            .map_or_else(|| self.cancel.clone(), |time| self.cancel.or_after(time))
     }
 
     /// The bytes that it may use.
@@ -215,7 +258,10 @@ impl Prover {
             settings: self.settings.clone(),
             time: self.time,
             cancel: limit.clone(),
-            endgame: self.endgame.clone().filter(|_| self.game.counted().is_none()),
+            endgame: self
+                .endgame
+                .clone()
+                .filter(|_| self.game.counted().is_none()),
             progress: self.progress.clone(),
             ..Prover::new(game)
         }
@@ -223,7 +269,11 @@ impl Prover {
 
     /// One that shares all that this one learns, and stops when `limit` does.
     pub(crate) fn until(&self, limit: &Cancel) -> Prover {
-        Prover { engine: self.engine.clone(), endgame: self.endgame.clone(), ..self.turned_to(&self.game, limit) }
+        Prover {
+            engine: self.engine.clone(),
+            endgame: self.endgame.clone(),
+            ..self.turned_to(&self.game, limit)
+        }
     }
 
     pub(super) fn engine(&self) -> Result<&Engine> {
@@ -235,7 +285,10 @@ impl Prover {
     }
 
     fn endgame_table(&self) -> Option<Endgame<'_>> {
-        self.endgame.as_ref().map(|(table, from_ply)| Endgame { table: &**table, from_ply: *from_ply })
+        self.endgame.as_ref().map(|(table, from_ply)| Endgame {
+            table: &**table,
+            from_ply: *from_ply,
+        })
     }
 
     fn driver<'a>(&'a self, cancel: &'a Cancel, needs_move: bool) -> Result<Driver<'a>> {
@@ -252,6 +305,9 @@ impl Prover {
 
 impl fmt::Debug for Prover {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Prover").field("game", &self.game.name()).field("time", &self.time).finish_non_exhaustive()
+        f.debug_struct("Prover")
+            .field("game", &self.game.name())
+            .field("time", &self.time)
+            .finish_non_exhaustive()
     }
 }

@@ -18,13 +18,22 @@ pub struct Question {
 impl Question {
     /// Asks for the outcome of `position`, and a move that keeps it.
     pub fn at(position: Position) -> Question {
-        Question { position, to_move: None, is_exact: false, within: None }
+        Question {
+            position,
+            to_move: None,
+            is_exact: false,
+            within: None,
+        }
     }
 
     /// Asks about any two disjoint lists of cells, whatever their lengths. `to_move` starts a whole turn.
     pub fn handicap(first: &[Cell], second: &[Cell], to_move: Player) -> Question {
-        let [first, second] = [first, second].map(|cells| cells.iter().map(|cell| cell.index()).collect());
-        Question { to_move: Some(to_move), ..Question::at(Position::of(first, second)) }
+        let [first, second] =
+            [first, second].map(|cells| cells.iter().map(|cell| cell.index()).collect());
+        Question {
+            to_move: Some(to_move),
+            ..Question::at(Position::of(first, second))
+        }
     }
 
     /// Reads a position, or a record of Hex that leaves a player to move out of turn, which is a handicap.
@@ -32,7 +41,12 @@ impl Question {
     /// # Errors
     /// As [`Notation::parse`].
     pub fn parse(notation: Notation, text: &str) -> Result<Question> {
-        notation.parse_with_mover(text).map(|(position, to_move)| Question { to_move, ..Question::at(position) })
+        notation
+            .parse_with_mover(text)
+            .map(|(position, to_move)| Question {
+                to_move,
+                ..Question::at(position)
+            })
     }
 
     /// The cells that each player has. Those of a handicap need not be a position that play can reach.
@@ -43,7 +57,9 @@ impl Question {
     /// The same question, with a handicap's cells as `game` keeps them.
     pub(crate) fn in_game(self, game: &Game) -> Question {
         Question {
-            position: self.to_move.map_or(self.position, |_| game.arranged(self.position, self.to_move)),
+            position: self.to_move.map_or(self.position, |_| {
+                game.arranged(self.position, self.to_move)
+            }),
             ..self
         }
     }
@@ -55,12 +71,17 @@ impl Question {
     /// Who moves first, unless the game is over.
     pub(crate) fn mover(&self, game: &Game) -> Option<Player> {
         let turns = self.turns(game).ok()?;
-        turns.first().copied().filter(|_| game.completer(self.position).is_none())
+        turns
+            .first()
+            .copied()
+            .filter(|_| game.completer(self.position).is_none())
     }
 
     /// How many more cells the winner takes, where that is known and the game does not just run out.
     pub(crate) fn winner_moves(&self, game: &Game, answer: Answer) -> Option<usize> {
-        answer.plies.and_then(|_| game.winner_moves(answer, &self.turns(game).ok()?))
+        answer
+            .plies
+            .and_then(|_| game.winner_moves(answer, &self.turns(game).ok()?))
     }
 
     /// Also asks for the distance. A monotone game has none, and one of one colour has a nimber in its place.
@@ -70,12 +91,19 @@ impl Question {
 
     /// Asks only whether somebody can force a win that ends the game in at most `plies` more plies.
     pub fn within(self, plies: impl Into<Option<usize>>) -> Question {
-        Question { within: plies.into(), ..self }
+        Question {
+            within: plies.into(),
+            ..self
+        }
     }
 
     /// The position, with every turn that is left.
     pub(crate) fn state(&self, game: &Game) -> Result<State<4>> {
-        Ok(State::new(self.position, game.free(self.position), self.turns(game)?.into_iter()))
+        Ok(State::new(
+            self.position,
+            game.free(self.position),
+            self.turns(game)?.into_iter(),
+        ))
     }
 }
 
@@ -130,7 +158,11 @@ pub struct Finding {
 impl Finding {
     /// A `conclusion`, and nothing else that is known.
     pub(crate) fn of(conclusion: Conclusion, nodes: u64) -> Finding {
-        let excluded = if let Conclusion::Proved(answer) = conclusion { all_but(answer.winner) } else { Vec::new() };
+        let excluded = if let Conclusion::Proved(answer) = conclusion {
+            all_but(answer.winner)
+        } else {
+            Vec::new()
+        };
         Finding {
             conclusion,
             cell: None,
@@ -146,7 +178,11 @@ impl Finding {
 
     /// The same, for a question of which some part has not been finished.
     pub(crate) fn stopped(self) -> Finding {
-        Finding { conclusion: Conclusion::Stopped, cell: None, ..self }
+        Finding {
+            conclusion: Conclusion::Stopped,
+            cell: None,
+            ..self
+        }
     }
 
     /// Who wins, if that is proved. A search that was stopped may have got so far.
@@ -154,13 +190,18 @@ impl Finding {
         match self.conclusion {
             Conclusion::Proved(answer) => Some(answer.winner),
             Conclusion::NotWithin => None,
-            Conclusion::Stopped => RESULTS.into_iter().find(|&winner| self.excluded == all_but(winner)),
+            Conclusion::Stopped => RESULTS
+                .into_iter()
+                .find(|&winner| self.excluded == all_but(winner)),
         }
     }
 
     /// As much of the answer as is proved.
     pub(crate) fn answer_so_far(&self) -> Option<Answer> {
-        self.answer().or(self.winner().map(|winner| Answer { winner, plies: None }))
+        self.answer().or(self.winner().map(|winner| Answer {
+            winner,
+            plies: None,
+        }))
     }
 
     /// The answer, if the search proved all that was asked.
@@ -175,5 +216,8 @@ impl Finding {
 pub(crate) const RESULTS: [Winner; 3] = [Winner::First, Winner::Second, Winner::Draw];
 
 pub(crate) fn all_but(winner: Winner) -> Vec<Winner> {
-    RESULTS.into_iter().filter(|&result| result != winner).collect()
+    RESULTS
+        .into_iter()
+        .filter(|&result| result != winner)
+        .collect()
 }

@@ -68,8 +68,13 @@ impl Technique {
 
     /// The technique without which this one is never used.
     pub fn needs(self) -> Option<Technique> {
-        let is_of_residuals =
-            [Technique::Twins, Technique::Captures, Technique::Parts, Technique::Lemmas].contains(&self);
+        let is_of_residuals = [
+            Technique::Twins,
+            Technique::Captures,
+            Technique::Parts,
+            Technique::Lemmas,
+        ]
+        .contains(&self);
         is_of_residuals.then_some(Technique::Residuals)
     }
 
@@ -106,7 +111,9 @@ pub(crate) struct Techniques {
 
 impl Techniques {
     pub fn without(self, technique: Technique) -> Techniques {
-        Techniques { off: self.off | 1 << technique as u32 }
+        Techniques {
+            off: self.off | 1 << technique as u32,
+        }
     }
 
     #[inline(always)]

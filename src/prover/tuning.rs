@@ -101,7 +101,11 @@ impl SafeCounts {
     #[inline(always)]
     pub(crate) fn weighted(mut self, weights: &SafeCounts) -> i32 {
         let mut weights = *weights;
-        self.each_mut().into_iter().zip(weights.each_mut()).map(|(count, weight)| *count * *weight).sum()
+        self.each_mut()
+            .into_iter()
+            .zip(weights.each_mut())
+            .map(|(count, weight)| *count * *weight)
+            .sum()
     }
 }
 
@@ -114,8 +118,16 @@ impl Default for Tuning {
             patience: 200,
             lemmas: 256,
             tempo: 130,
-            lean_first_number: FirstNumber { scale: 1000, attack_power: 4, defence_power: 6 },
-            rich_first_number: FirstNumber { scale: 10_000, attack_power: 8, defence_power: 4 },
+            lean_first_number: FirstNumber {
+                scale: 1000,
+                attack_power: 4,
+                defence_power: 6,
+            },
+            rich_first_number: FirstNumber {
+                scale: 10_000,
+                attack_power: 8,
+                defence_power: 4,
+            },
             just_moved: SafeCounts {
                 private: 42,
                 private_costless: 32,

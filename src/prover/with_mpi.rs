@@ -37,29 +37,51 @@ impl Prover {
         });
         let has_succeeded = AtomicBool::new(false);
         let found = std::thread::scope(|scope| {
-            let search = || if is_leader { lead(&prover) } else { prover.prove(question) };
-            let searching = scope.spawn(|| search().inspect(|_| has_succeeded.store(true, Relaxed)));
+            let search = || {
+                if is_leader {
+                    lead(&prover)
+                } else {
+                    prover.prove(question)
+                }
+            };
+            let searching =
+                scope.spawn(|| search().inspect(|_| has_succeeded.store(true, Relaxed)));
             // A search that has ended with no success has failed or panicked. Either ends the job.
-            peers.carry(&cluster, || searching.is_finished() && (is_leader || !has_succeeded.load(Relaxed)));
+            peers.carry(&cluster, || {
+                searching.is_finished() && (is_leader || !has_succeeded.load(Relaxed))
+            });
             if !searching.is_finished() {
                 prover.cancel.cancel();
             }
-            searching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            searching
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
         let found = cluster.agree(found)?;
         let others: u64 = cluster.exchange(&[found.nodes]).concat().into_iter().sum();
-        Ok(is_leader.then_some(Finding { nodes: found.nodes + others, ..found }))
+        Ok(is_leader.then_some(Finding {
+            nodes: found.nodes + others,
+            ..found
+        }))
     }
 
     /// Ranks take in each other's results unseen, so they must have the same game, question and keys.
     fn admit_ranks(&self, cluster: &Cluster, question: Question) -> Result<()> {
-        let task = format!("{question:?} {:?} {}", self.settings.techniques, super::shared::checkpoint::LAYOUT);
+        let task = format!(
+            "{question:?} {:?} {}",
+            self.settings.techniques,
+            super::shared::checkpoint::LAYOUT
+        );
         let identity = blake3::keyed_hash(self.game.fingerprint(), task.as_bytes());
         let own: Vec<u64> = bytemuck::pod_collect_to_vec(identity.as_bytes());
         if cluster.exchange(&own).iter().any(|other| *other != own) {
-            Err(Error::setting("the ranks have different games, questions or releases, so they cannot share a search"))
+            Err(Error::setting(
+                "the ranks have different games, questions or releases, so they cannot share a search",
+            ))
         } else if self.game.counted().is_some() {
-            Err(Error::setting("ranks share one search, so give need=K in place of need=max"))
+            Err(Error::setting(
+                "ranks share one search, so give need=K in place of need=max",
+            ))
         } else {
             Ok(())
         }

@@ -21,16 +21,29 @@ pub fn path(folder: &Path, game: &Game, metric: Metric, from_ply: usize) -> Path
 }
 
 fn named_path(folder: &Path, file_name: &str, metric: Metric, from_ply: usize) -> PathBuf {
-    let kind = if metric == Metric::Outcome { "_outcomes" } else { "" };
-    let start = if from_ply > 0 { format!("_from{from_ply}") } else { String::new() };
+    let kind = if metric == Metric::Outcome {
+        "_outcomes"
+    } else {
+        ""
+    };
+    let start = if from_ply > 0 {
+        format!("_from{from_ply}")
+    } else {
+        String::new()
+    };
     folder.join(file_name.replace(".simtb", &format!("{kind}{start}.simtb")))
 }
 
 /// Every table file, by name.
 pub fn files(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<PathBuf> =
-        paths.filter(|path| path.extension().is_some_and(|ending| ending == "simtb")).collect();
+    let paths = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = paths
+        .filter(|path| path.extension().is_some_and(|ending| ending == "simtb"))
+        .collect();
     files.sort();
     files
 }
@@ -40,17 +53,34 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
 /// # Errors
 /// If the file is damaged or holds another game.
 pub fn with_endgame(folder: &Path, prover: Prover) -> Result<Prover> {
-    match largest(folder, prover.game(), &[Metric::Distance, Metric::Outcome], 1)? {
+    match largest(
+        folder,
+        prover.game(),
+        &[Metric::Distance, Metric::Outcome],
+        1,
+    )? {
         Some(table) => prover.endgame(table.clone(), table.info().from_ply),
         None => Ok(prover),
     }
 }
 
 /// The game's table of one of the `metrics` that starts earliest, but not before `least_ply`.
-pub(super) fn largest(folder: &Path, game: &Game, metrics: &[Metric], least_ply: usize) -> Result<Option<Arc<Table>>> {
+pub(super) fn largest(
+    folder: &Path,
+    game: &Game,
+    metrics: &[Metric],
+    least_ply: usize,
+) -> Result<Option<Arc<Table>>> {
     let file_name = &game.file_name();
-    let starting_at = |ply| metrics.iter().map(move |&metric| named_path(folder, file_name, metric, ply));
-    let Some(path) = (least_ply..=game.turns()).flat_map(starting_at).find(|path| path.exists()) else {
+    let starting_at = |ply| {
+        metrics
+            .iter()
+            .map(move |&metric| named_path(folder, file_name, metric, ply))
+    };
+    let Some(path) = (least_ply..=game.turns())
+        .flat_map(starting_at)
+        .find(|path| path.exists())
+    else {
         return Ok(None);
     };
     let table = Table::open(&path)?;
@@ -61,5 +91,8 @@ pub(super) fn largest(folder: &Path, game: &Game, metrics: &[Metric], least_ply:
         name if name == game.name() => format!("{name} under other rules"),
         name => format!("the game {name}, not {}", game.name()),
     };
-    Err(Error::setting(format!("{} holds {held}; build it again", path.display())))
+    Err(Error::setting(format!(
+        "{} holds {held}; build it again",
+        path.display()
+    )))
 }

@@ -65,27 +65,47 @@ impl<'a> Solver<'a> {
 
     /// A solver whose two routes have these settings. Both must be of one game.
     pub fn using(build: Build<'a>, prover: Prover) -> Solver<'a> {
-        Solver { build, prover, metric: Metric::Distance, method: None, time: None, cancel: Cancel::new() }
+        Solver {
+            build,
+            prover,
+            metric: Metric::Distance,
+            method: None,
+            time: None,
+            cancel: Cancel::new(),
+        }
     }
 
     /// Whether to find the distance, as it does by default.
     pub fn metric(self, metric: Metric) -> Solver<'a> {
-        Solver { metric, build: self.build.metric(metric), ..self }
+        Solver {
+            metric,
+            build: self.build.metric(metric),
+            ..self
+        }
     }
 
     /// Forces one route.
     pub fn method(self, method: impl Into<Option<Source>>) -> Solver<'a> {
-        Solver { method: method.into(), ..self }
+        Solver {
+            method: method.into(),
+            ..self
+        }
     }
 
     /// Limits the time for both routes. By default only a search that no table could follow has a limit, of a minute.
     pub fn time(self, limit: impl Into<Option<Duration>>) -> Solver<'a> {
-        Solver { time: limit.into(), ..self }
+        Solver {
+            time: limit.into(),
+            ..self
+        }
     }
 
     /// Stops once `cancel` fires.
     pub fn cancelled_by(self, cancel: &Cancel) -> Solver<'a> {
-        Solver { cancel: cancel.clone(), ..self }
+        Solver {
+            cancel: cancel.clone(),
+            ..self
+        }
     }
 
     /// Solves the game.
@@ -93,23 +113,44 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// As [`Build::summary`] where a table is forced or is cancelled, and as [`Prover::prove`].
     pub fn solve(self) -> Result<Solution> {
-        let Solver { build, prover, metric, method, time, cancel } = self;
+        let Solver {
+            build,
+            prover,
+            metric,
+            method,
+            time,
+            cancel,
+        } = self;
         let limit = time.map_or_else(|| cancel.clone(), |time| cancel.or_after(time));
-        let (build, mut search) = (build.cancelled_by(&limit), Search { prover, metric, found: None });
+        let (build, mut search) = (
+            build.cancelled_by(&limit),
+            Search {
+                prover,
+                metric,
+                found: None,
+            },
+        );
         let last_resort = || cancel.or_after(time.unwrap_or(DEFAULT_TIME));
         let table = || match build.summary() {
-            Err(Error::Cancelled) if !cancel.is_cancelled() => {
-                Err(Error::Unfinished { limit: time.unwrap_or_default() })
-            }
+            Err(Error::Cancelled) if !cancel.is_cancelled() => Err(Error::Unfinished {
+                limit: time.unwrap_or_default(),
+            }),
             built => built.map(Solution::Table),
         };
         if search.prover.game().counted().is_some() {
             if method == Some(Source::Table) {
-                return Err(Error::setting("a table is for one need=K, so need=max takes the prover"));
+                return Err(Error::setting(
+                    "a table is for one need=K, so need=max takes the prover",
+                ));
             }
-            let (scorer, limit) = (search.prover.turned_to(search.prover.game(), &cancel), last_resort());
+            let (scorer, limit) = (
+                search.prover.turned_to(search.prover.game(), &cancel),
+                last_resort(),
+            );
             return scorer
-                .with_score(Question::at(Position::START), &limit, || search.until(&limit))
+                .with_score(Question::at(Position::START), &limit, || {
+                    search.until(&limit)
+                })
                 .map(Solution::Search);
         }
         match method {
@@ -124,14 +165,21 @@ impl<'a> Solver<'a> {
         let game = search.prover.game();
         if game.cells().count() >= SLOW_TO_LIST && game.model().goal.meeter().is_some() {
             // A listing cannot be stopped, so a limit on the time leaves it no room.
-            let first_go =
-                if time.is_some() { limit.clone() } else { limit.or_after(Duration::from_secs_f64(QUICK_SECONDS)) };
+            let first_go = if time.is_some() {
+                limit.clone()
+            } else {
+                limit.or_after(Duration::from_secs_f64(QUICK_SECONDS))
+            };
             let found = search.until(&first_go)?;
             if search.is_done() || limit.is_cancelled() {
                 return Ok(Solution::Search(found));
             }
         }
-        let final_limit = if time.is_some() { limit.clone() } else { last_resort() };
+        let final_limit = if time.is_some() {
+            limit.clone()
+        } else {
+            last_resort()
+        };
         let [wall, processor] = match build.seconds_in_memory() {
             Err(Error::TooLarge { .. }) => return search.until(&final_limit).map(Solution::Search),
             seconds => seconds?,
@@ -140,8 +188,9 @@ impl<'a> Solver<'a> {
         if !is_quick && time.is_some_and(|time| wall > time.as_secs_f64()) {
             return search.until(&limit).map(Solution::Search);
         } else if !is_quick {
-            let found = search
-                .until(&limit.or_after(Duration::try_from_secs_f64(wall * PROVERS_SHARE).unwrap_or(Duration::MAX)))?;
+            let found = search.until(&limit.or_after(
+                Duration::try_from_secs_f64(wall * PROVERS_SHARE).unwrap_or(Duration::MAX),
+            ))?;
             if search.is_done() || limit.is_cancelled() {
                 return Ok(Solution::Search(found));
             }
@@ -166,7 +215,10 @@ struct Search {
 impl Search {
     /// The winner comes first, and the distance if there is time.
     fn until(&mut self, limit: &Cancel) -> Result<Finding> {
-        let (question, before) = (Question::at(Position::START), self.found.as_ref().map_or(0, |found| found.nodes));
+        let (question, before) = (
+            Question::at(Position::START),
+            self.found.as_ref().map_or(0, |found| found.nodes),
+        );
         let mut found = match self.found.take().filter(|found| found.answer().is_some()) {
             Some(known) => Finding { nodes: 0, ..known },
             None => self.prover.find(question, limit, true)?,
@@ -175,7 +227,11 @@ impl Search {
         if found.answer().is_some() && self.metric == Metric::Distance {
             let exact = self.prover.find(question.exact(true), limit, true)?;
             nodes += exact.nodes;
-            found = if exact.answer().is_some() { exact } else { found };
+            found = if exact.answer().is_some() {
+                exact
+            } else {
+                found
+            };
         }
         Ok(self.found.insert(Finding { nodes, ..found }).clone())
     }

@@ -55,18 +55,24 @@ impl Sources {
     /// [`Error::NoTable`] if there is none of these. Also if a file is damaged or holds another game.
     pub fn tables(folder: &Path, game: &Game) -> Result<Sources> {
         let build = Build::new(game);
-        let estimate = match Sources::choose(&build, |metric| folder::largest(folder, game, &[metric], 0))? {
-            Choice::Found(sources) => return Ok(sources),
-            Choice::None(estimate) => estimate,
-        };
+        let estimate =
+            match Sources::choose(&build, |metric| folder::largest(folder, game, &[metric], 0))? {
+                Choice::Found(sources) => return Ok(sources),
+                Choice::None(estimate) => estimate,
+            };
         let path = folder::path(folder, game, Metric::Distance, 0);
         let distances_fit = build.would_fit(&path);
         let outcomes_fit = build.metric(Metric::Outcome).would_fit(&path);
         let mut remedies = Vec::new();
-        remedies.extend((distances_fit || outcomes_fit).then(|| Remedy::Build(game.name().to_owned())));
+        remedies
+            .extend((distances_fit || outcomes_fit).then(|| Remedy::Build(game.name().to_owned())));
         remedies.extend(outcomes_fit.then_some(Remedy::Outcomes));
         remedies.extend(game.ways_without_a_table());
-        Err(Error::NoTable { path, estimate: estimate.iter().map(Estimate::to_string).collect(), remedies })
+        Err(Error::NoTable {
+            path,
+            estimate: estimate.iter().map(Estimate::to_string).collect(),
+            remedies,
+        })
     }
 
     /// What [`Sources::tables`] finds for the prover's game, and the prover for the rest.
@@ -81,16 +87,23 @@ impl Sources {
     }
 
     /// A whole distance table, or else one from `build` if that is quick, or else the `largest` of each metric.
-    pub(crate) fn choose(build: &Build, largest: impl Fn(Metric) -> Result<Option<Arc<Table>>>) -> Result<Choice> {
+    pub(crate) fn choose(
+        build: &Build,
+        largest: impl Fn(Metric) -> Result<Option<Arc<Table>>>,
+    ) -> Result<Choice> {
         let distances = match largest(Metric::Distance)? {
             Some(whole) if whole.info().from_ply == 0 => return Ok(Choice::Found(whole.into())),
             endgame => endgame,
         };
         let outcomes = largest(Metric::Outcome);
         // An estimate takes far longer than a probe, and a large outcome table already gives the answer.
-        let is_large = matches!(&outcomes, Ok(Some(table)) if table.info().classes > MOST_QUICK_CLASSES);
+        let is_large =
+            matches!(&outcomes, Ok(Some(table)) if table.info().classes > MOST_QUICK_CLASSES);
         let estimate = (!is_large).then(|| build.quick_estimate()).transpose()?;
-        if estimate.as_ref().is_some_and(|estimate| estimate.cpu_seconds <= QUICK_SECONDS) {
+        if estimate
+            .as_ref()
+            .is_some_and(|estimate| estimate.cpu_seconds <= QUICK_SECONDS)
+        {
             match build.table() {
                 Err(Error::TooLarge { .. } | Error::Cancelled) => {}
                 built => return Ok(Choice::Found(built?.into())),
@@ -98,7 +111,10 @@ impl Sources {
         }
         Ok(match (distances, outcomes?) {
             (Some(endgame), Some(wider)) if wider.info().from_ply < endgame.info().from_ply => {
-                Choice::Found(Sources { endgames: vec![endgame], last_resort: LastResort::Table(wider) })
+                Choice::Found(Sources {
+                    endgames: vec![endgame],
+                    last_resort: LastResort::Table(wider),
+                })
             }
             (Some(table), _) | (None, Some(table)) => Choice::Found(table.into()),
             (None, None) => Choice::None(estimate),
@@ -107,10 +123,19 @@ impl Sources {
 
     /// Adds the prover, if the tables start past the empty board.
     pub(crate) fn backed_by(mut self, prover: Prover) -> Result<Sources> {
-        let Some(widest) = self.table().filter(|table| table.info().from_ply > 0).cloned() else { return Ok(self) };
+        let Some(widest) = self
+            .table()
+            .filter(|table| table.info().from_ply > 0)
+            .cloned()
+        else {
+            return Ok(self);
+        };
         let prover = prover.endgame(widest.clone(), widest.info().from_ply)?;
         self.endgames.push(widest);
-        Ok(Sources { last_resort: LastResort::Prover(prover.into()), ..self })
+        Ok(Sources {
+            last_resort: LastResort::Prover(prover.into()),
+            ..self
+        })
     }
 
     /// The same, with a prover that stops when `limit` does.
@@ -119,7 +144,10 @@ impl Sources {
             LastResort::Table(table) => LastResort::Table(table.clone()),
             LastResort::Prover(prover) => LastResort::Prover(prover.until(limit).into()),
         };
-        Sources { endgames: self.endgames.clone(), last_resort }
+        Sources {
+            endgames: self.endgames.clone(),
+            last_resort,
+        }
     }
 
     /// The table that covers the most positions, if there is any.
@@ -132,12 +160,16 @@ impl Sources {
     /// # Errors
     /// If there is only a prover.
     pub fn required_table(&self) -> Result<&Arc<Table>> {
-        self.table().ok_or_else(|| Error::setting("this needs a table, and not a prover"))
+        self.table()
+            .ok_or_else(|| Error::setting("this needs a table, and not a prover"))
     }
 
     /// The table that is asked about positions with so many cells taken, unless they take a search.
     pub fn table_at(&self, ply: usize) -> Option<&Arc<Table>> {
-        let endgame = self.endgames.iter().find(|table| table.info().from_ply <= ply);
+        let endgame = self
+            .endgames
+            .iter()
+            .find(|table| table.info().from_ply <= ply);
         match &self.last_resort {
             LastResort::Table(widest) => endgame.or(Some(widest)),
             LastResort::Prover(_) => endgame,
@@ -157,7 +189,10 @@ impl Sources {
     /// # Errors
     /// If a file has been overwritten.
     pub fn check_unchanged(&self) -> Result<()> {
-        self.endgames.iter().chain(self.table_at(0)).try_for_each(|table| table.check_unchanged())
+        self.endgames
+            .iter()
+            .chain(self.table_at(0))
+            .try_for_each(|table| table.check_unchanged())
     }
 
     /// A position's moves ranked, perhaps a best line, and where they came from. No table holds a handicap, so a
@@ -170,7 +205,9 @@ impl Sources {
         prover: impl FnOnce(&Game) -> Prover,
     ) -> Result<(Probe, Option<Vec<Cell>>, Source)> {
         if question.to_move.is_some() {
-            let is_exact = self.table().is_some_and(|table| table.info().metric == Metric::Distance);
+            let is_exact = self
+                .table()
+                .is_some_and(|table| table.info().metric == Metric::Distance);
             let probe = prover(self.game()).probe_handicap(question.exact(is_exact))?;
             return Ok((probe, None, Source::Prover));
         }
@@ -181,7 +218,8 @@ impl Sources {
     }
 
     fn covering(&self, position: Position) -> &dyn Oracle {
-        self.table_at(position.ply()).map_or(self.widest(), |table| &**table)
+        self.table_at(position.ply())
+            .map_or(self.widest(), |table| &**table)
     }
 
     fn widest(&self) -> &dyn Oracle {
@@ -199,7 +237,10 @@ fn with_ply(key: ClassKey, ply: usize) -> ClassKey {
 
 impl From<Arc<Table>> for Sources {
     fn from(table: Arc<Table>) -> Sources {
-        Sources { endgames: Vec::new(), last_resort: LastResort::Table(table) }
+        Sources {
+            endgames: Vec::new(),
+            last_resort: LastResort::Table(table),
+        }
     }
 }
 
@@ -211,7 +252,10 @@ impl From<Table> for Sources {
 
 impl From<Prover> for Sources {
     fn from(prover: Prover) -> Sources {
-        Sources { endgames: Vec::new(), last_resort: LastResort::Prover(prover.into()) }
+        Sources {
+            endgames: Vec::new(),
+            last_resort: LastResort::Prover(prover.into()),
+        }
     }
 }
 
@@ -253,7 +297,10 @@ impl Oracle for Sources {
             return Ok((answer, key.map(|key| with_ply(key, ply))));
         }
         let child = self.game().play(position, cell)?;
-        Ok((self.answer(child)?.earlier_by(child.ply() - position.ply()), self.class_key(child)?))
+        Ok((
+            self.answer(child)?.earlier_by(child.ply() - position.ply()),
+            self.class_key(child)?,
+        ))
     }
 
     fn probe(&self, position: Position) -> Result<Probe> {

@@ -48,7 +48,11 @@ const BUILT_INS: [BuiltIn; 6] = [
         description: "takes a win, blocks a threat, and otherwise plays any move that does not lose at once",
         rules: None,
     },
-    BuiltIn { name: "perfect", description: "the table's best moves", rules: None },
+    BuiltIn {
+        name: "perfect",
+        description: "the table's best moves",
+        rules: None,
+    },
 ];
 
 /// Every strategy that has a name.
@@ -63,7 +67,10 @@ pub fn built_ins() -> &'static [BuiltIn] {
 /// If the strategy is unknown, misspelled or does not suit the game.
 pub fn parse(strategy: &str, game: &Game) -> Result<Box<dyn Strategy>> {
     let name = strategy.trim().to_ascii_lowercase();
-    let rules = BUILT_INS.iter().find(|known| known.name == name).and_then(|known| known.rules);
+    let rules = BUILT_INS
+        .iter()
+        .find(|known| known.name == name)
+        .and_then(|known| known.rules);
     Ok(match (name.as_str(), rules) {
         (_, Some(rules)) => Box::new(RuleList::new(Some(&name), parse_list(rules, &name)?, game)?),
         ("safe", _) => Box::new(Safe),
@@ -79,7 +86,10 @@ pub fn parse(strategy: &str, game: &Game) -> Result<Box<dyn Strategy>> {
             } else {
                 suggestion(&name, BUILT_INS.map(|known| known.name))
             };
-            return Err(Error::strategy(format!("unknown strategy `{}`{nearest}", excerpt(strategy))));
+            return Err(Error::strategy(format!(
+                "unknown strategy `{}`{nearest}",
+                excerpt(strategy)
+            )));
         }
     })
 }
@@ -93,7 +103,11 @@ impl Strategy for Perfect {
 
     fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
         let (game, mover) = (oracle.game(), mover(oracle.game(), position)?);
-        let best: CellSet = oracle.probe(position)?.best_moves().map(Cell::index).collect();
+        let best: CellSet = oracle
+            .probe(position)?
+            .best_moves()
+            .map(Cell::index)
+            .collect();
         Ok(Cell::all_in(watchful(game, position, mover, best)).collect())
     }
 
@@ -121,23 +135,44 @@ impl Strategy for Safe {
     /// It has no rules of its own: it is the first rule of every list, made one move more far-sighted.
     fn explain(&self, oracle: &dyn Oracle, position: Position) -> Result<Explanation> {
         let chosen = self.choose(oracle, position)?;
-        let verdict = |cell| if chosen.contains(&cell) { Verdict::Chosen } else { Verdict::LosesAtOnce };
-        let judge = |cell| Judgement { cell, scores: Vec::new(), verdict: verdict(cell) };
-        Ok(Explanation { rules: Vec::new(), moves: oracle.game().moves(position).map(judge).collect() })
+        let verdict = |cell| {
+            if chosen.contains(&cell) {
+                Verdict::Chosen
+            } else {
+                Verdict::LosesAtOnce
+            }
+        };
+        let judge = |cell| Judgement {
+            cell,
+            scores: Vec::new(),
+            verdict: verdict(cell),
+        };
+        Ok(Explanation {
+            rules: Vec::new(),
+            moves: oracle.game().moves(position).map(judge).collect(),
+        })
     }
 }
 
 /// Of some `moves`, those that win at once, or else that block a threat, or else that do not lose at once. It ends a
 /// monotone turn as soon as it may, since a player who takes cells at random soon has no safe one left.
 pub(super) fn watchful(game: &Game, position: Position, mover: Player, moves: CellSet) -> CellSet {
-    let end = game.end_of_turn().map(Cell::index).filter(|&end| moves.has(end));
+    let end = game
+        .end_of_turn()
+        .map(Cell::index)
+        .filter(|&end| moves.has(end));
     if let Some(end) = end.filter(|_| game.kind().offers().is_none()) {
         return CellSet::one(end);
     }
     let safe = moves & safe_moves(game, position, mover);
     let [winning, blocking] = [mover, mover.opponent()].map(|player| {
         let is_urgent = game.completing_wins() && (player == mover || game.kind().is_race());
-        safe & game.completing(player, game.held(position, player)).only_if(is_urgent)
+        safe & game
+            .completing(player, game.held(position, player))
+            .only_if(is_urgent)
     });
-    [winning, blocking, safe].into_iter().find(|moves| !moves.is_empty()).unwrap_or(moves)
+    [winning, blocking, safe]
+        .into_iter()
+        .find(|moves| !moves.is_empty())
+        .unwrap_or(moves)
 }

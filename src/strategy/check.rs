@@ -101,7 +101,11 @@ impl<O: Oracle> Trial<'_, O> {
     /// # Errors
     /// If the oracle or the strategy cannot answer, too many positions arise, or the trial is cancelled.
     pub fn check(&self, start: Position) -> Result<Report> {
-        let (game, side, best_possible) = (self.oracle.game(), self.side, self.outcome(self.oracle.answer(start)?));
+        let (game, side, best_possible) = (
+            self.oracle.game(),
+            self.side,
+            self.outcome(self.oracle.answer(start)?),
+        );
         let mut report = Report {
             side,
             start,
@@ -116,22 +120,39 @@ impl<O: Oracle> Trial<'_, O> {
             counterexample: None,
             replies: Vec::new(),
         };
-        let mut nodes = vec![Node { position: start, parent: None }];
+        let mut nodes = vec![Node {
+            position: start,
+            parent: None,
+        }];
         let (mut seen_classes, mut seen_positions) = (FxHashSet::default(), FxHashSet::default());
         // Nodes are in order of ply, so the first bad ending that is found is a shortest one.
         let mut done = usize::from(game.status(start).to_move().is_none());
         while done < nodes.len() {
             let batch = done..nodes.len().min(done + BATCH);
-            let expansions: Vec<Result<Expansion>> =
-                in_pool(|| nodes[batch.clone()].par_iter().map(|node| self.expand(node.position)).collect());
+            let expansions: Vec<Result<Expansion>> = in_pool(|| {
+                nodes[batch.clone()]
+                    .par_iter()
+                    .map(|node| self.expand(node.position))
+                    .collect()
+            });
             done = batch.end;
             for (parent, expansion) in batch.zip(expansions) {
-                let (position, Expansion { steps, decision }) = (nodes[parent].position, expansion?);
-                let mover = if decision.is_some() { side } else { side.opponent() };
+                let (position, Expansion { steps, decision }) =
+                    (nodes[parent].position, expansion?);
+                let mover = if decision.is_some() {
+                    side
+                } else {
+                    side.opponent()
+                };
                 for step in &steps {
-                    let child =
-                        Node { position: game.after(position, mover, step.cell), parent: Some((parent, step.cell)) };
-                    if let Some(class) = step.class.filter(|_| game.mover_at(child.position).is_some()) {
+                    let child = Node {
+                        position: game.after(position, mover, step.cell),
+                        parent: Some((parent, step.cell)),
+                    };
+                    if let Some(class) = step
+                        .class
+                        .filter(|_| game.mover_at(child.position).is_some())
+                    {
                         if if report.is_by_class {
                             seen_classes.insert(class)
                         } else {
@@ -142,7 +163,8 @@ impl<O: Oracle> Trial<'_, O> {
                     } else if self.outcome(step.answer) < report.guarantees {
                         report.guarantees = self.outcome(step.answer);
                         if report.counterexample.is_none() {
-                            report.counterexample = Some(self.counterexample(&nodes, &child, best_possible)?);
+                            report.counterexample =
+                                Some(self.counterexample(&nodes, &child, best_possible)?);
                         }
                     }
                 }
@@ -151,8 +173,10 @@ impl<O: Oracle> Trial<'_, O> {
                 }
             }
             if nodes.len() > MAX_POSITIONS {
-                return Err(Error::too_large(format!("the check reaches more than {MAX_POSITIONS} positions"))
-                    .or_try(Remedy::StartLater));
+                return Err(Error::too_large(format!(
+                    "the check reaches more than {MAX_POSITIONS} positions"
+                ))
+                .or_try(Remedy::StartLater));
             }
         }
         Ok(report)
@@ -163,24 +187,51 @@ impl<O: Oracle> Trial<'_, O> {
     }
 
     fn steps(&self, position: Position) -> Result<Vec<Step>> {
-        let step = |cell| self.oracle.after(position, cell).map(|(answer, class)| Step { cell, class, answer });
-        Cell::all_in(self.oracle.game().legal(position)).map(step).collect()
+        let step = |cell| {
+            self.oracle
+                .after(position, cell)
+                .map(|(answer, class)| Step {
+                    cell,
+                    class,
+                    answer,
+                })
+        };
+        Cell::all_in(self.oracle.game().legal(position))
+            .map(step)
+            .collect()
     }
 
     fn expand(&self, position: Position) -> Result<Expansion> {
         self.cancel.check()?;
         if self.oracle.game().mover_at(position) != Some(self.side) {
-            return Ok(Expansion { steps: self.steps(position)?, decision: None });
+            return Ok(Expansion {
+                steps: self.steps(position)?,
+                decision: None,
+            });
         }
         let mut steps = self.steps(position)?;
         let explanation = self.explanation(position)?;
-        let verdict =
-            |step: &Step| explanation.moves.iter().find(|judged| judged.cell == step.cell).map(|judged| judged.verdict);
+        let verdict = |step: &Step| {
+            explanation
+                .moves
+                .iter()
+                .find(|judged| judged.cell == step.cell)
+                .map(|judged| judged.verdict)
+        };
         let held = steps.iter().map(|step| self.outcome(step.answer)).max();
-        let chosen_class = steps.iter().find(|step| verdict(step) == Some(Verdict::Chosen)).map(|step| step.class);
-        let last_rival = steps.iter().filter(|step| Some(step.class) != chosen_class).filter_map(verdict).max();
+        let chosen_class = steps
+            .iter()
+            .find(|step| verdict(step) == Some(Verdict::Chosen))
+            .map(|step| step.class);
+        let last_rival = steps
+            .iter()
+            .filter(|step| Some(step.class) != chosen_class)
+            .filter_map(verdict)
+            .max();
         steps.retain(|step| verdict(step) == Some(Verdict::Chosen));
-        let is_blunder = steps.iter().any(|step| Some(self.outcome(step.answer)) < held);
+        let is_blunder = steps
+            .iter()
+            .any(|step| Some(self.outcome(step.answer)) < held);
         Ok(Expansion {
             steps,
             decision: Some(Decision {
@@ -194,47 +245,87 @@ impl<O: Oracle> Trial<'_, O> {
     /// An explanation that chooses no free cell would leave a line unplayed, and prove a false claim.
     fn explanation(&self, position: Position) -> Result<Explanation> {
         let explanation = self.strategy.explain(self.oracle, position)?;
-        if explanation.chosen().any(|cell| self.oracle.game().legal(position).has(cell.index())) {
+        if explanation
+            .chosen()
+            .any(|cell| self.oracle.game().legal(position).has(cell.index()))
+        {
             return Ok(explanation);
         }
         self.strategy.choose(self.oracle, position)?;
-        Err(Error::strategy(format!("`{}` explains other moves than it plays", self.strategy.name())))
+        Err(Error::strategy(format!(
+            "`{}` explains other moves than it plays",
+            self.strategy.name()
+        )))
     }
 
-    fn counterexample(&self, nodes: &[Node], end: &Node, best_possible: Outcome) -> Result<Counterexample> {
-        let mut trail: Vec<&Node> = std::iter::successors(Some(end), |node| Some(&nodes[node.parent?.0])).collect();
+    fn counterexample(
+        &self,
+        nodes: &[Node],
+        end: &Node,
+        best_possible: Outcome,
+    ) -> Result<Counterexample> {
+        let mut trail: Vec<&Node> =
+            std::iter::successors(Some(end), |node| Some(&nodes[node.parent?.0])).collect();
         trail.reverse();
         let line: Vec<Position> = trail.iter().map(|node| node.position).collect();
-        let moves = trail.iter().filter_map(|node| Some(node.parent?.1)).collect();
+        let moves = trail
+            .iter()
+            .filter_map(|node| Some(node.parent?.1))
+            .collect();
         let mut index = 0;
-        while index + 2 < line.len() && self.outcome(self.oracle.answer(line[index + 1])?) >= best_possible {
+        while index + 2 < line.len()
+            && self.outcome(self.oracle.answer(line[index + 1])?) >= best_possible
+        {
             index += 1;
         }
         let position = line[index];
         let steps = self.steps(position)?;
-        let holding: Vec<Cell> =
-            steps.iter().filter(|step| self.outcome(step.answer) >= best_possible).map(|step| step.cell).collect();
+        let holding: Vec<Cell> = steps
+            .iter()
+            .filter(|step| self.outcome(step.answer) >= best_possible)
+            .map(|step| step.cell)
+            .collect();
         let explanation = self.strategy.explain(self.oracle, position)?;
-        let last_holding =
-            explanation.moves.iter().filter(|judged| holding.contains(&judged.cell)).map(|judged| judged.verdict).max();
-        let rule = last_holding.and_then(|verdict| explanation.rule_of(verdict)).map(str::to_owned);
-        Ok(Counterexample { moves, blunder: Blunder { index, position, rule, holding } })
+        let last_holding = explanation
+            .moves
+            .iter()
+            .filter(|judged| holding.contains(&judged.cell))
+            .map(|judged| judged.verdict)
+            .max();
+        let rule = last_holding
+            .and_then(|verdict| explanation.rule_of(verdict))
+            .map(str::to_owned);
+        Ok(Counterexample {
+            moves,
+            blunder: Blunder {
+                index,
+                position,
+                rule,
+                holding,
+            },
+        })
     }
 }
 
 impl Report {
     fn record(&mut self, position: Position, decision: Decision, steps: &[Step]) {
         self.decisions += 1;
-        self.replies.push((position, steps.iter().map(|step| step.cell).collect()));
-        self.blunders.extend(decision.is_blunder.then_some(position));
+        self.replies
+            .push((position, steps.iter().map(|step| step.cell).collect()));
+        self.blunders
+            .extend(decision.is_blunder.then_some(position));
         let known = self.settled.len() - 1;
-        self.settled.extend(decision.rules.into_iter().skip(known).map(|rule| (rule, 0)));
+        self.settled
+            .extend(decision.rules.into_iter().skip(known).map(|rule| (rule, 0)));
         match decision.last_rival {
             Verdict::Chosen => self.tied += 1,
             Verdict::LosesAtOnce => self.settled[0].1 += 1,
-            Verdict::Eliminated(rule) => {
-                self.settled.iter_mut().skip(rule + 1).take(1).for_each(|(_, count)| *count += 1)
-            }
+            Verdict::Eliminated(rule) => self
+                .settled
+                .iter_mut()
+                .skip(rule + 1)
+                .take(1)
+                .for_each(|(_, count)| *count += 1),
         }
     }
 }

@@ -71,17 +71,34 @@ impl Trial<'_, Table> {
         mut report: impl FnMut(Disagreement) -> Result<(), E>,
     ) -> Result<Vec<Agreement>, E> {
         let (table, side, mut plies) = (self.oracle, self.side, Vec::new());
-        for layer in table.info().layers.iter().filter(|layer| table.game().mover(layer.ply) == Some(side)) {
+        for layer in table
+            .info()
+            .layers
+            .iter()
+            .filter(|layer| table.game().mover(layer.ply) == Some(side))
+        {
             let mut slices = Vec::new();
-            for batch in table.slices_of(layer.ply).collect::<Vec<u64>>().chunks(BATCH) {
-                let compared: Vec<_> = in_pool(|| batch.par_iter().map(|&slice| self.compare_slice(slice)).collect());
+            for batch in table
+                .slices_of(layer.ply)
+                .collect::<Vec<u64>>()
+                .chunks(BATCH)
+            {
+                let compared: Vec<_> = in_pool(|| {
+                    batch
+                        .par_iter()
+                        .map(|&slice| self.compare_slice(slice))
+                        .collect()
+                });
                 for slice in compared {
                     let (agreement, disagreements) = slice?;
                     slices.push(agreement);
                     disagreements.into_iter().try_for_each(&mut report)?;
                 }
             }
-            plies.push(Agreement { ply: layer.ply, ..Agreement::total(&slices) });
+            plies.push(Agreement {
+                ply: layer.ply,
+                ..Agreement::total(&slices)
+            });
         }
         Ok(plies)
     }
@@ -96,8 +113,13 @@ impl Trial<'_, Table> {
                 return Ok(());
             }
             let chosen = self.strategy.choose(table, position)?;
-            let chosen_values = moves.iter().filter(|(cell, _)| chosen.contains(cell)).map(|&(_, value)| value);
-            let worst = chosen_values.min_by_key(|value| value.merit(side)).unwrap_or(value);
+            let chosen_values = moves
+                .iter()
+                .filter(|(cell, _)| chosen.contains(cell))
+                .map(|&(_, value)| value);
+            let worst = chosen_values
+                .min_by_key(|value| value.merit(side))
+                .unwrap_or(value);
             let keeps = u64::from(worst.winner == value.winner);
             if outcome == Outcome::Win {
                 agreement.winnable += 1;
@@ -108,8 +130,18 @@ impl Trial<'_, Table> {
                 agreement.keeps_draw += keeps;
             }
             if worst != value {
-                let best = moves.iter().filter(|&&(_, other)| other == value).map(|&(cell, _)| cell).collect();
-                disagreements.push(Disagreement { position, value, chosen, best, worst });
+                let best = moves
+                    .iter()
+                    .filter(|&&(_, other)| other == value)
+                    .map(|&(cell, _)| cell)
+                    .collect();
+                disagreements.push(Disagreement {
+                    position,
+                    value,
+                    chosen,
+                    best,
+                    worst,
+                });
             }
             Ok(())
         })?;

@@ -48,7 +48,12 @@ pub trait Strategy: Send + Sync {
     /// # Errors
     /// As [`Strategy::choose`].
     fn explain(&self, oracle: &dyn Oracle, position: Position) -> Result<Explanation> {
-        Ok(Explanation::of_one_rule(self.name(), oracle.game(), position, &self.choose(oracle, position)?))
+        Ok(Explanation::of_one_rule(
+            self.name(),
+            oracle.game(),
+            position,
+            &self.choose(oracle, position)?,
+        ))
     }
 
     /// The tied moves in board order.
@@ -58,13 +63,21 @@ pub trait Strategy: Send + Sync {
     fn choose(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
         let game = oracle.game();
         mover(game, position)?;
-        let chosen: CellSet = self.moves(oracle, position)?.into_iter().map(Cell::index).collect();
+        let chosen: CellSet = self
+            .moves(oracle, position)?
+            .into_iter()
+            .map(Cell::index)
+            .collect();
         let problem = match Cell::all_in(chosen - game.legal(position)).next() {
             Some(cell) => format!("the illegal move {}", game.notation().cell_name(cell)),
             None if chosen.is_empty() => "no move".to_owned(),
             None => return Ok(Cell::all_in(chosen).collect()),
         };
-        Err(Error::strategy(format!("`{}` answered {problem} at `{}`", self.name(), game.notation().format(position))))
+        Err(Error::strategy(format!(
+            "`{}` answered {problem} at `{}`",
+            self.name(),
+            game.notation().format(position)
+        )))
     }
 }
 
@@ -103,15 +116,36 @@ pub enum Verdict {
 }
 
 impl Explanation {
-    pub(super) fn of_one_rule(rule: String, game: &Game, position: Position, chosen: &[Cell]) -> Explanation {
-        let verdict = |cell| if chosen.contains(&cell) { Verdict::Chosen } else { Verdict::Eliminated(0) };
-        let judge = |cell| Judgement { cell, scores: vec![None], verdict: verdict(cell) };
-        Explanation { rules: vec![rule], moves: game.moves(position).map(judge).collect() }
+    pub(super) fn of_one_rule(
+        rule: String,
+        game: &Game,
+        position: Position,
+        chosen: &[Cell],
+    ) -> Explanation {
+        let verdict = |cell| {
+            if chosen.contains(&cell) {
+                Verdict::Chosen
+            } else {
+                Verdict::Eliminated(0)
+            }
+        };
+        let judge = |cell| Judgement {
+            cell,
+            scores: vec![None],
+            verdict: verdict(cell),
+        };
+        Explanation {
+            rules: vec![rule],
+            moves: game.moves(position).map(judge).collect(),
+        }
     }
 
     /// The strategy's moves.
     pub fn chosen(&self) -> impl Iterator<Item = Cell> {
-        self.moves.iter().filter(|judged| judged.verdict == Verdict::Chosen).map(|judged| judged.cell)
+        self.moves
+            .iter()
+            .filter(|judged| judged.verdict == Verdict::Chosen)
+            .map(|judged| judged.cell)
     }
 
     /// The rule that gave this verdict, `safe` for a move that loses at once, and `None` for a chosen one.
@@ -140,21 +174,35 @@ pub(super) fn mover(game: &Game, position: Position) -> Result<Player> {
 pub(super) fn safe_moves(game: &Game, position: Position, mover: Player) -> CellSet {
     if !game.has_usual_turns() {
         let is_lost = |cell| {
-            game.status(game.after(position, mover, Cell::at(cell))) == Status::Finished(mover.opponent().into())
+            game.status(game.after(position, mover, Cell::at(cell)))
+                == Status::Finished(mover.opponent().into())
         };
-        return game.legal(position).members().filter(|&cell| !is_lost(cell)).collect();
+        return game
+            .legal(position)
+            .members()
+            .filter(|&cell| !is_lost(cell))
+            .collect();
     }
     let completing = game.completing(mover, position.mask(mover));
     let runs_out = |&cell: &usize| {
         position.ply() + 1 == game.turns()
             && game.final_winner(position.with(mover, Cell::at(cell))) == mover.opponent().into()
     };
-    let survivors: CellSet =
-        game.legal(position).members().filter(|cell| completing.has(*cell) || !runs_out(cell)).collect();
-    if game.completing_wins() { survivors } else { survivors - completing }
+    let survivors: CellSet = game
+        .legal(position)
+        .members()
+        .filter(|cell| completing.has(*cell) || !runs_out(cell))
+        .collect();
+    if game.completing_wins() {
+        survivors
+    } else {
+        survivors - completing
+    }
 }
 
 /// The moves that a rule list starts from: the safe ones, or all if none is safe.
 pub(super) fn opening_choice(game: &Game, position: Position, mover: Player) -> CellSet {
-    Some(safe_moves(game, position, mover)).filter(|safe| !safe.is_empty()).unwrap_or(game.legal(position))
+    Some(safe_moves(game, position, mover))
+        .filter(|safe| !safe.is_empty())
+        .unwrap_or(game.legal(position))
 }

@@ -29,7 +29,10 @@ pub(super) struct Measurer<'a> {
 
 impl<'a> Measurer<'a> {
     pub fn new(view: View<'a>) -> Measurer<'a> {
-        Measurer { view, mini_boards: OnceCell::new() }
+        Measurer {
+            view,
+            mini_boards: OnceCell::new(),
+        }
     }
 
     fn mini_boards(&self) -> &MiniBoards {
@@ -51,7 +54,12 @@ const fn feature(
     measure: fn(&Measurer, usize) -> u128,
     description: &'static str,
 ) -> Feature {
-    Feature { name, needs, measure, description }
+    Feature {
+        name,
+        needs,
+        measure,
+        description,
+    }
 }
 
 /// The least weight is 2 to the minus this, which leaves room for the sum over two million sets.
@@ -134,7 +142,10 @@ const FEATURES: [Feature; 35] = [
 ];
 
 fn triangles(view: &View, edge: usize, counts: impl Fn(CellSet) -> bool) -> u128 {
-    view.pairs(edge).iter().filter(|&&pair| counts(pair)).count() as u128
+    view.pairs(edge)
+        .iter()
+        .filter(|&&pair| counts(pair))
+        .count() as u128
 }
 
 /// `these` and `those` have no edge in common.
@@ -143,20 +154,41 @@ fn one_of_each(view: &View, edge: usize, these: CellSet, those: CellSet) -> u128
 }
 
 fn touching(view: &View, edge: usize, edges: CellSet) -> u128 {
-    view.geometry.ends(edge).map(|star| (star & edges).len() as u128).sum()
+    view.geometry
+        .ends(edge)
+        .map(|star| (star & edges).len() as u128)
+        .sum()
 }
 
 fn potential(view: &Measurer, cell: usize) -> u128 {
-    weight(view, if view.game.set_masks(view.opponent()).is_empty() { view.mover } else { view.opponent() }, cell)
+    weight(
+        view,
+        if view.game.set_masks(view.opponent()).is_empty() {
+            view.mover
+        } else {
+            view.opponent()
+        },
+        cell,
+    )
 }
 
 fn weight(view: &View, player: Player, cell: usize) -> u128 {
-    view.live_rests(player, cell).map(|rest| 1 << (WEIGHT_BITS - 1 - rest.len())).sum()
+    view.live_rests(player, cell)
+        .map(|rest| 1 << (WEIGHT_BITS - 1 - rest.len()))
+        .sum()
 }
 
 fn dead_sets(view: &Measurer, cell: usize) -> u128 {
-    let holder = if view.game.set_masks(view.mover).is_empty() { view.opponent() } else { view.mover };
-    view.game.rests(holder, cell).iter().filter(|rest| rest.meets(view.own) && rest.meets(view.other)).count() as u128
+    let holder = if view.game.set_masks(view.mover).is_empty() {
+        view.opponent()
+    } else {
+        view.mover
+    };
+    view.game
+        .rests(holder, cell)
+        .iter()
+        .filter(|rest| rest.meets(view.own) && rest.meets(view.other))
+        .count() as u128
 }
 
 fn forks(view: &View, player: Player, position: Position) -> u128 {
@@ -164,10 +196,14 @@ fn forks(view: &View, player: Player, position: Position) -> u128 {
     let quiet = view.game.free(position) - view.game.completing(player, owned);
     for pair in view.game.set_masks(player).iter().map(|&set| set - owned) {
         if pair.len() == 2 && pair.is_within(quiet) {
-            pair.members().for_each(|cell| partners[cell] |= pair.without(cell));
+            pair.members()
+                .for_each(|cell| partners[cell] |= pair.without(cell));
         }
     }
-    quiet.members().filter(|&cell| partners[cell].has_several()).count() as u128
+    quiet
+        .members()
+        .filter(|&cell| partners[cell].has_several())
+        .count() as u128
 }
 
 impl Feature {
@@ -179,14 +215,21 @@ impl Feature {
     /// The features that work on `game`.
     pub fn suited_to(game: &Game) -> Vec<Feature> {
         let geometry = Geometry::of(game);
-        FEATURES.into_iter().filter(|feature| feature.check(game, &geometry).is_ok()).collect()
+        FEATURES
+            .into_iter()
+            .filter(|feature| feature.check(game, &geometry).is_ok())
+            .collect()
     }
 
     /// What a search uses unless told otherwise: the nine features of Mead, Rosa and Huang in a
     /// triangle game, and otherwise all that suit the game.
     pub fn defaults(game: &Game) -> Vec<Feature> {
         let suited = Feature::suited_to(game);
-        if suited.starts_with(&FEATURES[..PAPERS_FEATURES]) { FEATURES[..PAPERS_FEATURES].to_vec() } else { suited }
+        if suited.starts_with(&FEATURES[..PAPERS_FEATURES]) {
+            FEATURES[..PAPERS_FEATURES].to_vec()
+        } else {
+            suited
+        }
     }
 
     /// Its name in a rule.
@@ -208,9 +251,14 @@ impl Feature {
         if matches!(self.needs, Needs::Endings) || self.is_weight() {
             game.listed()?;
         }
-        let mut sets = Player::BOTH.into_iter().flat_map(|player| game.set_masks(player));
+        let mut sets = Player::BOTH
+            .into_iter()
+            .flat_map(|player| game.set_masks(player));
         if self.is_weight() && sets.any(|set| set.len() > WEIGHT_BITS) {
-            return Err(Error::strategy(format!("`{}` is for sets of at most {WEIGHT_BITS} cells", self.name)));
+            return Err(Error::strategy(format!(
+                "`{}` is for sets of at most {WEIGHT_BITS} cells",
+                self.name
+            )));
         }
         let is_about_endings = matches!(self.needs, Needs::Endings | Needs::Triangles | Needs::Sim);
         if is_about_endings && game.is_scored() {
@@ -237,7 +285,12 @@ impl Feature {
 
     /// The measure as users see it.
     pub(super) fn score(self, view: &Measurer, cell: usize) -> f64 {
-        self.measure(view, cell) as f64 / if self.is_weight() { 2_f64.powi(WEIGHT_BITS as i32) } else { 1.0 }
+        self.measure(view, cell) as f64
+            / if self.is_weight() {
+                2_f64.powi(WEIGHT_BITS as i32)
+            } else {
+                1.0
+            }
     }
 }
 
@@ -253,7 +306,10 @@ impl FromStr for Feature {
                 suggestion(name, FEATURES.map(Feature::name))
             ))
         };
-        FEATURES.into_iter().find(|feature| feature.name.eq_ignore_ascii_case(&wanted)).ok_or_else(unknown)
+        FEATURES
+            .into_iter()
+            .find(|feature| feature.name.eq_ignore_ascii_case(&wanted))
+            .ok_or_else(unknown)
     }
 }
 

@@ -25,13 +25,20 @@ impl<O: Oracle> Trial<'_, O> {
     pub fn count_games(&self, start: Position) -> Result<RangeInclusive<u128>> {
         self.oracle.game().admit(start)?;
         let is_by_class = self.strategy.is_symmetric(self.oracle);
-        self.count(start, is_by_class, &mut Known::default()).map(|[least, most]| least..=most)
+        self.count(start, is_by_class, &mut Known::default())
+            .map(|[least, most]| least..=most)
     }
 
     fn count(&self, position: Position, is_by_class: bool, known: &mut Known) -> Result<[u128; 2]> {
         let game = self.oracle.game();
-        let Some(mover) = game.status(position).to_move() else { return Ok([1, 1]) };
-        let key = if is_by_class { (self.oracle.class_key(position)?, Position::START) } else { (None, position) };
+        let Some(mover) = game.status(position).to_move() else {
+            return Ok([1, 1]);
+        };
+        let key = if is_by_class {
+            (self.oracle.class_key(position)?, Position::START)
+        } else {
+            (None, position)
+        };
         if let Some(&known) = known.get(&key) {
             return Ok(known);
         }
@@ -42,7 +49,8 @@ impl<O: Oracle> Trial<'_, O> {
         };
         let mut total: Option<[u128; 2]> = None;
         for cell in moves {
-            let [least, most] = self.count(game.after(position, mover, cell), is_by_class, known)?;
+            let [least, most] =
+                self.count(game.after(position, mover, cell), is_by_class, known)?;
             total = Some(match total {
                 None => [least, most],
                 Some(so_far) if mover == self.side => [least.min(so_far[0]), most.max(so_far[1])],

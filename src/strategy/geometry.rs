@@ -20,13 +20,20 @@ impl Geometry {
     pub fn of(game: &Game) -> Geometry {
         let mut stars: Vec<CellSet> = Vec::new();
         if let Board::Graph { vertices, edges } = game.board() {
-            let star =
-                |vertex| (0..edges.len()).filter(|&edge| edges[edge].0 == vertex || edges[edge].1 == vertex).collect();
+            let star = |vertex| {
+                (0..edges.len())
+                    .filter(|&edge| edges[edge].0 == vertex || edges[edge].1 == vertex)
+                    .collect()
+            };
             stars = (0..*vertices).map(star).collect();
         }
-        let is_triangle = |&set: &CellSet| set.len() == 3 && stars.iter().filter(|star| star.meets(set)).count() == 3;
+        let is_triangle = |&set: &CellSet| {
+            set.len() == 3 && stars.iter().filter(|star| star.meets(set)).count() == 3
+        };
         let has_triangles = |&player: &Player| {
-            !stars.is_empty() && game.has_sets(player) && game.set_masks(player).iter().all(is_triangle)
+            !stars.is_empty()
+                && game.has_sets(player)
+                && game.set_masks(player).iter().all(is_triangle)
         };
         let triangle_holder = Player::BOTH.into_iter().find(has_triangles);
         Geometry {
@@ -40,15 +47,24 @@ impl Geometry {
 
     /// Refuses another game than the one that this was worked out for.
     pub fn admit(&self, game: &Game) -> Result<()> {
-        if *game.fingerprint() == self.fingerprint && (self.stars.is_empty() || *game.board() == self.board) {
+        if *game.fingerprint() == self.fingerprint
+            && (self.stars.is_empty() || *game.board() == self.board)
+        {
             return Ok(());
         }
-        Err(Error::strategy(format!("the strategy was made for {}, and cannot play {}", self.name, game.name())))
+        Err(Error::strategy(format!(
+            "the strategy was made for {}, and cannot play {}",
+            self.name,
+            game.name()
+        )))
     }
 
     /// The stars of the two ends of `edge`.
     pub fn ends(&self, edge: usize) -> impl Iterator<Item = CellSet> {
-        self.stars.iter().copied().filter(move |star| star.has(edge))
+        self.stars
+            .iter()
+            .copied()
+            .filter(move |star| star.has(edge))
     }
 
     pub fn is_complete_graph(&self, game: &Game) -> bool {
@@ -59,12 +75,16 @@ impl Geometry {
     /// A feature that looks at vertices then differs within a class.
     pub fn keeps_vertices(&self, oracle: &dyn Oracle) -> bool {
         let image = |images: &[Cell], star: CellSet| {
-            star.members().filter_map(|edge| images.get(edge)).map(|cell| cell.index()).collect()
+            star.members()
+                .filter_map(|edge| images.get(edge))
+                .map(|cell| cell.index())
+                .collect()
         };
-        oracle
-            .generators()
-            .iter()
-            .all(|images| self.stars.iter().all(|&star| self.stars.contains(&image(images, star))))
+        oracle.generators().iter().all(|images| {
+            self.stars
+                .iter()
+                .all(|&star| self.stars.contains(&image(images, star)))
+        })
     }
 }
 
@@ -89,14 +109,22 @@ impl Needs {
     }
 
     pub fn check(self, user: &str, game: &Game, geometry: &Geometry) -> Result<()> {
-        game.require_usual_turns(&format!("`{user}`")).map_err(|refusal| Error::strategy(refusal.to_string()))?;
-        let both_avoid = !game.completing_wins() && game.set_masks(Player::First) == game.set_masks(Player::Second);
+        game.require_usual_turns(&format!("`{user}`"))
+            .map_err(|refusal| Error::strategy(refusal.to_string()))?;
+        let both_avoid = !game.completing_wins()
+            && game.set_masks(Player::First) == game.set_masks(Player::Second);
         let lack = match self {
             Needs::Graph if geometry.stars.is_empty() => "is not played on a graph",
-            Needs::Triangles | Needs::Sim if geometry.triangle_holder.is_none() => "has no triangles",
+            Needs::Triangles | Needs::Sim if geometry.triangle_holder.is_none() => {
+                "has no triangles"
+            }
             Needs::Sim if !both_avoid || !geometry.is_complete_graph(game) => "is another game",
             _ => return Ok(()),
         };
-        Err(Error::strategy(format!("`{user}` is for {}, and {} {lack}", self.games(), game.name())))
+        Err(Error::strategy(format!(
+            "`{user}` is for {}, and {} {lack}",
+            self.games(),
+            game.name()
+        )))
     }
 }

@@ -21,18 +21,25 @@ pub(crate) fn hurried_move(
     time: Duration,
     cancel: &Cancel,
 ) -> Result<(Cell, bool)> {
-    let (game, mover, limit) = (prover.game(), mover(prover.game(), position)?, cancel.or_after(time));
+    let (game, mover, limit) = (
+        prover.game(),
+        mover(prover.game(), position)?,
+        cancel.or_after(time),
+    );
     let search = |position, limit: &Cancel| prover.find(Question::at(position), limit, true);
     if !time.is_zero()
         && let Some(cell) = search(position, &cancel.or_after(time.mul_f64(POSITIONS_SHARE)))?.cell
     {
         return Ok((cell, true));
     }
-    let mut moves: Vec<Cell> = Cell::all_in(watchful(game, position, mover, game.legal(position))).collect();
+    let mut moves: Vec<Cell> =
+        Cell::all_in(watchful(game, position, mover, game.legal(position))).collect();
     moves.sort_by_cached_key(|&cell| -promise(game, position, mover, cell));
     let mut moves_lost = 0;
     for &cell in moves.iter().take_while(|_| !limit.is_cancelled()) {
-        let winner = search(game.after(position, mover, cell), &limit)?.answer().map(|answer| answer.winner);
+        let winner = search(game.after(position, mover, cell), &limit)?
+            .answer()
+            .map(|answer| answer.winner);
         if winner != Some(mover.opponent().into()) {
             return Ok((cell, winner == Some(mover.into())));
         }
@@ -45,9 +52,15 @@ pub(crate) fn hurried_move(
 fn promise(game: &Game, position: Position, mover: Player, cell: Cell) -> i64 {
     let weight = |player: Player| -> i64 {
         let (held, free) = (game.held(position, player), game.free(position));
-        let open =
-            game.model().sets[player as usize].iter().filter(|set| set.has(cell.index()) && set.is_within(held | free));
-        open.map(|&set| (1_i64 << 40).unbounded_shr(2 * (set & free).len() as u32)).sum()
+        let open = game.model().sets[player as usize]
+            .iter()
+            .filter(|set| set.has(cell.index()) && set.is_within(held | free));
+        open.map(|&set| (1_i64 << 40).unbounded_shr(2 * (set & free).len() as u32))
+            .sum()
     };
-    if game.completing_wins() { weight(mover) + weight(mover.opponent()) } else { -weight(mover) }
+    if game.completing_wins() {
+        weight(mover) + weight(mover.opponent())
+    } else {
+        -weight(mover)
+    }
 }

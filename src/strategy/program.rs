@@ -45,8 +45,9 @@ impl Program {
     /// # Errors
     /// If the shell cannot be started.
     pub fn start(command: &str, timeout: Duration) -> Result<Program> {
-        let running = Running::start(command)
-            .map_err(|cause| Error::strategy(format!("cannot start `{}`: {cause}", excerpt(command))))?;
+        let running = Running::start(command).map_err(|cause| {
+            Error::strategy(format!("cannot start `{}`: {cause}", excerpt(command)))
+        })?;
         Ok(Program {
             command: command.to_owned(),
             timeout,
@@ -58,28 +59,57 @@ impl Program {
 
     /// Promises that the program's moves do not depend on labels. See [`Strategy::is_symmetric`].
     pub fn symmetric(self, is_symmetric: bool) -> Program {
-        Program { is_symmetric, ..self }
+        Program {
+            is_symmetric,
+            ..self
+        }
     }
 
     /// Counts vertices from 0 in the questions and answers.
     pub fn zero_based(self, is_zero_based: bool) -> Program {
-        Program { is_zero_based, ..self }
+        Program {
+            is_zero_based,
+            ..self
+        }
     }
 
-    fn ask(&self, running: &Running, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>, String> {
+    fn ask(
+        &self,
+        running: &Running,
+        oracle: &dyn Oracle,
+        position: Position,
+    ) -> Result<Vec<Cell>, String> {
         let notation = oracle.game().notation().zero_based(self.is_zero_based);
-        running.questions.send(notation.format(position) + "\n").map_err(|_| ENDED)?;
+        running
+            .questions
+            .send(notation.format(position) + "\n")
+            .map_err(|_| ENDED)?;
         let late = |cause| match cause {
             RecvTimeoutError::Timeout => {
-                format!("gave no answer within {:?} (it must flush its output after each line)", self.timeout)
+                format!(
+                    "gave no answer within {:?} (it must flush its output after each line)",
+                    self.timeout
+                )
             }
             RecvTimeoutError::Disconnected => "can no longer be read from".to_owned(),
         };
         let answer = running.answers.recv_timeout(self.timeout).map_err(late)??;
-        let illegal = |reason: Error| format!("answered `{}`, an illegal move: {reason}", excerpt(answer.trim()));
+        let illegal = |reason: Error| {
+            format!(
+                "answered `{}`, an illegal move: {reason}",
+                excerpt(answer.trim())
+            )
+        };
         let cells = notation.parse_cells(&answer).map_err(illegal)?;
-        cells.iter().try_for_each(|&cell| notation.play(position, cell).map(drop)).map_err(illegal)?;
-        if cells.is_empty() { Err("answered with an empty line".into()) } else { Ok(cells) }
+        cells
+            .iter()
+            .try_for_each(|&cell| notation.play(position, cell).map(drop))
+            .map_err(illegal)?;
+        if cells.is_empty() {
+            Err("answered with an empty line".into())
+        } else {
+            Ok(cells)
+        }
     }
 }
 
@@ -90,12 +120,20 @@ impl Strategy for Program {
 
     fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
         let mut running = self.running.locked();
-        self.ask(running.as_ref().map_err(Error::strategy)?, oracle, position).map_err(|problem| {
-            let asked = oracle.game().notation().zero_based(self.is_zero_based).format(position);
-            let message = format!("when asked about `{asked}`, the program `{}` {problem}", excerpt(&self.command));
-            *running = Err(message.clone());
-            Error::strategy(message)
-        })
+        self.ask(running.as_ref().map_err(Error::strategy)?, oracle, position)
+            .map_err(|problem| {
+                let asked = oracle
+                    .game()
+                    .notation()
+                    .zero_based(self.is_zero_based)
+                    .format(position);
+                let message = format!(
+                    "when asked about `{asked}`, the program `{}` {problem}",
+                    excerpt(&self.command)
+                );
+                *running = Err(message.clone());
+                Error::strategy(message)
+            })
     }
 
     fn is_symmetric(&self, _: &dyn Oracle) -> bool {
@@ -109,15 +147,26 @@ impl Running {
     fn start(command: &str) -> io::Result<Running> {
         let (mut shell, guard) = shell(command)?;
         let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let (mut input, output) = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .ok_or(io::ErrorKind::BrokenPipe)?;
         let (questions, asked) = mpsc::channel::<String>();
         let (answered, answers) = mpsc::channel();
         // A pipe has no time-out of its own, so another thread does the waiting.
         std::thread::Builder::new().spawn(move || {
             let mut output = BufReader::new(output);
-            asked.into_iter().try_for_each(|question| answered.send(exchange(&mut input, &mut output, &question)))
+            asked.into_iter().try_for_each(|question| {
+                answered.send(exchange(&mut input, &mut output, &question))
+            })
         })?;
-        Ok(Running { questions, answers, child, guard })
+        Ok(Running {
+            questions,
+            answers,
+            child,
+            guard,
+        })
     }
 }
 
@@ -134,7 +183,11 @@ fn exchange(
     if line.len() as u64 == LONGEST_ANSWER || !output.buffer().is_empty() {
         return Err("wrote too much output: an answer is one line of at most 4096 bytes");
     }
-    if line.is_empty() { Err(ENDED) } else { Ok(String::from_utf8_lossy(&line).into_owned()) }
+    if line.is_empty() {
+        Err(ENDED)
+    } else {
+        Ok(String::from_utf8_lossy(&line).into_owned())
+    }
 }
 
 /// The shell to run the program in, and a guard that kills their process group when its input

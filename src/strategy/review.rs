@@ -32,7 +32,11 @@ pub fn review(oracle: &dyn Oracle, start: Position, moves: &[Cell]) -> Result<Ve
         let before = position;
         position = oracle.game().play(before, cell)?;
         let probe = oracle.probe(before)?;
-        let value = probe.moves.iter().find(|choice| choice.cell == cell).map_or(probe.value, |choice| choice.value);
+        let value = probe
+            .moves
+            .iter()
+            .find(|choice| choice.cell == cell)
+            .map_or(probe.value, |choice| choice.value);
         Ok(ReviewedMove {
             position: before,
             player: probe.to_move.unwrap_or(Player::First),

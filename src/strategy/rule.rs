@@ -23,10 +23,20 @@ impl Rule {
     }
 
     /// Those of `moves` whose measure this rule likes best.
-    pub fn keep<T: Ord + Copy, const N: usize>(self, moves: Cells<N>, measure: impl Fn(usize) -> T) -> Cells<N> {
+    pub fn keep<T: Ord + Copy, const N: usize>(
+        self,
+        moves: Cells<N>,
+        measure: impl Fn(usize) -> T,
+    ) -> Cells<N> {
         let (mut best, mut kept) = (None, Cells::EMPTY);
         for (choice, value) in moves.members().map(|choice| (choice, measure(choice))) {
-            if best.is_none_or(|best| if self.wants_most { value > best } else { value < best }) {
+            if best.is_none_or(|best| {
+                if self.wants_most {
+                    value > best
+                } else {
+                    value < best
+                }
+            }) {
                 (best, kept) = (Some(value), Cells::EMPTY);
             }
             if best == Some(value) {
@@ -39,14 +49,28 @@ impl Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", if self.wants_most { "max" } else { "min" }, self.feature.name())?;
-        self.only_ply.map_or(Ok(()), |ply| write!(f, " at ply {ply}"))
+        write!(
+            f,
+            "{} {}",
+            if self.wants_most { "max" } else { "min" },
+            self.feature.name()
+        )?;
+        self.only_ply
+            .map_or(Ok(()), |ply| write!(f, " at ply {ply}"))
     }
 }
 
 /// A list as users write it. With no rules it is the strategy `safe`.
 pub(super) fn list_text(rules: &[Rule]) -> String {
-    if rules.is_empty() { "safe".into() } else { rules.iter().map(Rule::to_string).collect::<Vec<_>>().join(", ") }
+    if rules.is_empty() {
+        "safe".into()
+    } else {
+        rules
+            .iter()
+            .map(Rule::to_string)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
 }
 
 /// The words of one line, each with its column.
@@ -80,13 +104,20 @@ impl<'a> Words<'a> {
     }
 
     fn fault(&self, reason: String) -> Error {
-        Error::Syntax { origin: self.origin.to_owned(), line: self.line, column: Some(self.column), reason }
+        Error::Syntax {
+            origin: self.origin.to_owned(),
+            line: self.line,
+            column: Some(self.column),
+            reason,
+        }
     }
 
     fn expected(&mut self, what: &str) -> Error {
         let found = Some(self.peek())
             .filter(|word| !word.is_empty())
-            .map_or("the end of the line".into(), |word| format!("`{}`", excerpt(word)));
+            .map_or("the end of the line".into(), |word| {
+                format!("`{}`", excerpt(word))
+            });
         self.fault(format!("expected {what}, found {found}"))
     }
 
@@ -95,8 +126,12 @@ impl<'a> Words<'a> {
         if !wants_most && !self.take("min") {
             return Err(self.expected("`min` or `max`"));
         }
-        let name = Some(self.peek()).filter(|name| !name.is_empty()).ok_or_else(|| self.expected("a feature"))?;
-        let feature = name.parse().map_err(|unknown: Error| self.fault(unknown.to_string()))?;
+        let name = Some(self.peek())
+            .filter(|name| !name.is_empty())
+            .ok_or_else(|| self.expected("a feature"))?;
+        let feature = name
+            .parse()
+            .map_err(|unknown: Error| self.fault(unknown.to_string()))?;
         self.advance(name.len());
         let mut only_ply = None;
         if self.take("at") {
@@ -104,17 +139,30 @@ impl<'a> Words<'a> {
                 return Err(self.expected("`ply`"));
             }
             let number = self.peek();
-            only_ply = Some(number.parse().map_err(|_| self.expected("the number of cells taken"))?);
+            only_ply = Some(
+                number
+                    .parse()
+                    .map_err(|_| self.expected("the number of cells taken"))?,
+            );
             self.advance(number.len());
         }
-        Ok(Rule { wants_most, feature, only_ply })
+        Ok(Rule {
+            wants_most,
+            feature,
+            only_ply,
+        })
     }
 }
 
 pub(super) fn parse_list(list: &str, origin: &str) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
     for (line, rest) in text::lines(list, '#') {
-        let mut words = Words { origin, line, rest, column: 1 };
+        let mut words = Words {
+            origin,
+            line,
+            rest,
+            column: 1,
+        };
         while !words.peek().is_empty() {
             if rules.len() == MAX_RULES {
                 return Err(words.fault(format!("a list has at most {MAX_RULES} rules")));
@@ -122,5 +170,9 @@ pub(super) fn parse_list(list: &str, origin: &str) -> Result<Vec<Rule>> {
             rules.push(words.rule()?);
         }
     }
-    if rules.is_empty() { Err(Error::syntax(origin, 1, "there are no rules")) } else { Ok(rules) }
+    if rules.is_empty() {
+        Err(Error::syntax(origin, 1, "there are no rules"))
+    } else {
+        Ok(rules)
+    }
 }

@@ -37,12 +37,19 @@ impl RuleList {
     /// If the file cannot be read, or as [`RuleList::parse`].
     pub fn from_file(path: impl AsRef<Path>, game: &Game) -> Result<RuleList> {
         let path = path.as_ref();
-        RuleList::new(None, parse_list(&text::read(path)?, &path.display().to_string())?, game)
+        RuleList::new(
+            None,
+            parse_list(&text::read(path)?, &path.display().to_string())?,
+            game,
+        )
     }
 
     pub(super) fn new(name: Option<&str>, rules: Vec<Rule>, game: &Game) -> Result<RuleList> {
         let geometry = Geometry::of(game);
-        if let Some(rule) = rules.iter().find(|rule| name.is_none() && rule.only_ply >= Some(game.turns())) {
+        if let Some(rule) = rules
+            .iter()
+            .find(|rule| name.is_none() && rule.only_ply >= Some(game.turns()))
+        {
             return Err(Error::strategy(format!(
                 "`{rule}` could never apply: {} has {} turns",
                 game.name(),
@@ -51,13 +58,25 @@ impl RuleList {
         }
         // A lack of triangles is the more telling fault, so features are checked in the order of their list.
         let is_used = |feature: &&Feature| rules.iter().any(|rule| rule.feature == **feature);
-        Feature::all().iter().filter(is_used).try_for_each(|feature| feature.check(game, &geometry))?;
-        Ok(RuleList { name: name.map_or_else(|| list_text(&rules), str::to_owned), rules, geometry })
+        Feature::all()
+            .iter()
+            .filter(is_used)
+            .try_for_each(|feature| feature.check(game, &geometry))?;
+        Ok(RuleList {
+            name: name.map_or_else(|| list_text(&rules), str::to_owned),
+            rules,
+            geometry,
+        })
     }
 
     fn view<'a>(&'a self, oracle: &'a dyn Oracle, position: Position) -> Result<Measurer<'a>> {
         self.geometry.admit(oracle.game())?;
-        Ok(Measurer::new(View::new(oracle.game(), &self.geometry, position, mover(oracle.game(), position)?)))
+        Ok(Measurer::new(View::new(
+            oracle.game(),
+            &self.geometry,
+            position,
+            mover(oracle.game(), position)?,
+        )))
     }
 
     /// The moves that are left at the start, and after each rule.
@@ -69,7 +88,9 @@ impl RuleList {
             }
             Some(*moves)
         };
-        [start].into_iter().chain(self.rules.iter().scan(start, apply))
+        [start]
+            .into_iter()
+            .chain(self.rules.iter().scan(start, apply))
     }
 }
 
@@ -79,11 +100,17 @@ impl Strategy for RuleList {
     }
 
     fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
-        Ok(Cell::all_in(self.survivors(&self.view(oracle, position)?).last().unwrap_or_default()).collect())
+        Ok(Cell::all_in(
+            self.survivors(&self.view(oracle, position)?)
+                .last()
+                .unwrap_or_default(),
+        )
+        .collect())
     }
 
     fn is_symmetric(&self, oracle: &dyn Oracle) -> bool {
-        !self.rules.iter().any(|rule| rule.feature.uses_vertices()) || self.geometry.keeps_vertices(oracle)
+        !self.rules.iter().any(|rule| rule.feature.uses_vertices())
+            || self.geometry.keeps_vertices(oracle)
     }
 
     fn explain(&self, oracle: &dyn Oracle, position: Position) -> Result<Explanation> {
@@ -94,7 +121,10 @@ impl Strategy for RuleList {
             scores: self
                 .rules
                 .iter()
-                .map(|rule| rule.applies_at(position.ply()).then(|| rule.feature.score(&view, cell.index())))
+                .map(|rule| {
+                    rule.applies_at(position.ply())
+                        .then(|| rule.feature.score(&view, cell.index()))
+                })
                 .collect(),
             verdict: match survivors.iter().position(|&left| !left.has(cell.index())) {
                 Some(0) => Verdict::LosesAtOnce,

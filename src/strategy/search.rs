@@ -56,15 +56,37 @@ impl<'a> Search<'a> {
     ///
     /// # Errors
     /// If either does not hold.
-    pub fn new(table: &'a Table, side: Player, features: &[Feature], max_rules: usize) -> Result<Search<'a>> {
+    pub fn new(
+        table: &'a Table,
+        side: Player,
+        features: &[Feature],
+        max_rules: usize,
+    ) -> Result<Search<'a>> {
         let (game, geometry) = (table.game(), Geometry::of(table.game()));
-        features.iter().try_for_each(|feature| feature.check(game, &geometry))?;
+        features
+            .iter()
+            .try_for_each(|feature| feature.check(game, &geometry))?;
         // A feature is no use twice: after its first rule, the moves that are left all tie on it.
-        let features: Vec<Feature> =
-            Feature::all().iter().copied().filter(|feature| features.contains(feature)).collect();
-        let is_by_class = !features.iter().any(|feature| feature.uses_vertices()) || geometry.keeps_vertices(table);
-        let search = Search { table, side, features, max_rules, is_by_class, cancel: Cancel::new() };
-        let positions = if is_by_class { table.info().classes.into() } else { table.info().positions };
+        let features: Vec<Feature> = Feature::all()
+            .iter()
+            .copied()
+            .filter(|feature| features.contains(feature))
+            .collect();
+        let is_by_class = !features.iter().any(|feature| feature.uses_vertices())
+            || geometry.keeps_vertices(table);
+        let search = Search {
+            table,
+            side,
+            features,
+            max_rules,
+            is_by_class,
+            cancel: Cancel::new(),
+        };
+        let positions = if is_by_class {
+            table.info().classes.into()
+        } else {
+            table.info().positions
+        };
         if search.lists() > MAX_LISTS || positions > MAX_POSITIONS {
             return Err(Error::too_large(format!(
                 "the search is too large: {} rule lists over {positions} positions, and the limits are {MAX_LISTS} and {MAX_POSITIONS}; use fewer rules or features, or a smaller game",
@@ -76,12 +98,17 @@ impl<'a> Search<'a> {
 
     /// Lets `cancel` stop the search.
     pub fn cancelled_by(self, cancel: &Cancel) -> Search<'a> {
-        Search { cancel: cancel.clone(), ..self }
+        Search {
+            cancel: cancel.clone(),
+            ..self
+        }
     }
 
     /// The most rule lists that it will try.
     pub fn lists(&self) -> u128 {
-        (1..=self.longest()).map(|length| self.lists_of(length)).fold(0, u128::saturating_add)
+        (1..=self.longest())
+            .map(|length| self.lists_of(length))
+            .fold(0, u128::saturating_add)
     }
 
     /// Tries each length in turn, and stops at the first that has a list that works.
@@ -90,13 +117,23 @@ impl<'a> Search<'a> {
     /// If the table cannot answer, or the search is cancelled.
     pub fn run(&self) -> Result<SearchReport> {
         let best_possible = Outcome::of(self.table.answer(Position::START)?.winner, self.side);
-        let graph =
-            SearchGraph::new(self.table, self.side, &self.features, best_possible, self.is_by_class, &self.cancel)?;
+        let graph = SearchGraph::new(
+            self.table,
+            self.side,
+            &self.features,
+            best_possible,
+            self.is_by_class,
+            &self.cancel,
+        )?;
         for length in 0..=self.longest() {
             let starts = (0..length.min(2)).fold(vec![Vec::new()], |lists, _| {
                 lists
                     .iter()
-                    .flat_map(|list| self.next_rules(list).into_iter().map(|rule| [list, &[rule][..]].concat()))
+                    .flat_map(|list| {
+                        self.next_rules(list)
+                            .into_iter()
+                            .map(|rule| [list, &[rule][..]].concat())
+                    })
                     .collect()
             });
             let complete = |scratch: &mut Scratch, mut rules: Vec<(Rule, usize)>| {
@@ -104,15 +141,28 @@ impl<'a> Search<'a> {
                 self.complete(&graph, &mut rules, length, scratch, &mut found);
                 found
             };
-            let mut strategies: Vec<Found> =
-                in_pool(|| starts.into_par_iter().map_init(|| graph.scratch(), complete).flatten().collect());
+            let mut strategies: Vec<Found> = in_pool(|| {
+                starts
+                    .into_par_iter()
+                    .map_init(|| graph.scratch(), complete)
+                    .flatten()
+                    .collect()
+            });
             self.cancel.check()?;
             if !strategies.is_empty() {
                 strategies.sort();
-                return Ok(SearchReport { best_possible, strategies, proved_none_up_to: length.checked_sub(1) });
+                return Ok(SearchReport {
+                    best_possible,
+                    strategies,
+                    proved_none_up_to: length.checked_sub(1),
+                });
             }
         }
-        Ok(SearchReport { best_possible, strategies: Vec::new(), proved_none_up_to: Some(self.max_rules) })
+        Ok(SearchReport {
+            best_possible,
+            strategies: Vec::new(),
+            proved_none_up_to: Some(self.max_rules),
+        })
     }
 
     fn longest(&self) -> usize {
@@ -120,14 +170,28 @@ impl<'a> Search<'a> {
     }
 
     fn lists_of(&self, length: usize) -> u128 {
-        (0..length).map(|used| 2 * (self.features.len() - used) as u128).fold(1, u128::saturating_mul)
+        (0..length)
+            .map(|used| 2 * (self.features.len() - used) as u128)
+            .fold(1, u128::saturating_mul)
     }
 
     /// Each with the number of its feature.
     fn next_rules(&self, rules: &[(Rule, usize)]) -> Vec<(Rule, usize)> {
-        let unused = (0..self.features.len()).filter(|feature| rules.iter().all(|(_, taken)| taken != feature));
-        let rule = |at: usize, wants_most| (Rule { wants_most, feature: self.features[at], only_ply: None }, at);
-        unused.flat_map(|at| [rule(at, false), rule(at, true)]).collect()
+        let unused = (0..self.features.len())
+            .filter(|feature| rules.iter().all(|(_, taken)| taken != feature));
+        let rule = |at: usize, wants_most| {
+            (
+                Rule {
+                    wants_most,
+                    feature: self.features[at],
+                    only_ply: None,
+                },
+                at,
+            )
+        };
+        unused
+            .flat_map(|at| [rule(at, false), rule(at, true)])
+            .collect()
     }
 
     /// Adds the lists of `length` that work and start with `rules`.
@@ -141,8 +205,13 @@ impl<'a> Search<'a> {
     ) {
         if rules.len() == length {
             let text = || list_text(&rules.iter().map(|&(rule, _)| rule).collect::<Vec<_>>());
-            found.extend(graph.decisions(rules, scratch).map(|decisions| Found { decisions, rules: text() }));
-        } else if !self.cancel.is_cancelled() && (rules.len() + 1 == length || graph.has_hope(rules, scratch)) {
+            found.extend(graph.decisions(rules, scratch).map(|decisions| Found {
+                decisions,
+                rules: text(),
+            }));
+        } else if !self.cancel.is_cancelled()
+            && (rules.len() + 1 == length || graph.has_hope(rules, scratch))
+        {
             for rule in self.next_rules(rules) {
                 rules.push(rule);
                 self.complete(graph, rules, length, scratch, found);

@@ -57,21 +57,40 @@ impl SearchGraph {
         let mut numbers: FxHashMap<(ClassKey, Position), u32> = FxHashMap::default();
         let (mut nodes, mut layer) = (Vec::new(), vec![Position::START]);
         while !layer.is_empty() {
-            let expand =
-                |position| cancel.check().and_then(|()| expand(oracle, &geometry, position, side, features, goal));
-            let expanded: Vec<_> =
-                in_pool(|| std::mem::take(&mut layer).into_par_iter().map(expand).collect::<Result<_>>())?;
+            let expand = |position| {
+                cancel
+                    .check()
+                    .and_then(|()| expand(oracle, &geometry, position, side, features, goal))
+            };
+            let expanded: Vec<_> = in_pool(|| {
+                std::mem::take(&mut layer)
+                    .into_par_iter()
+                    .map(expand)
+                    .collect::<Result<_>>()
+            })?;
             let next_layer = nodes.len() + expanded.len();
             numbers.clear();
             for (targets, ranks) in expanded {
                 let mut number = |(class, position): (ClassKey, Position)| {
-                    *numbers.entry((class, if is_by_class { Position::START } else { position })).or_insert_with(|| {
-                        layer.push(position);
-                        (next_layer + layer.len() - 1) as u32
-                    })
+                    *numbers
+                        .entry((
+                            class,
+                            if is_by_class {
+                                Position::START
+                            } else {
+                                position
+                            },
+                        ))
+                        .or_insert_with(|| {
+                            layer.push(position);
+                            (next_layer + layer.len() - 1) as u32
+                        })
                 };
                 nodes.push(Node {
-                    targets: targets.into_iter().map(|target| target.map_or_else(|end| end, &mut number)).collect(),
+                    targets: targets
+                        .into_iter()
+                        .map(|target| target.map_or_else(|end| end, &mut number))
+                        .collect(),
                     ranks,
                 });
             }
@@ -98,11 +117,16 @@ impl SearchGraph {
         while let Some(number) = scratch.pending.pop() {
             let node = &self.nodes[number as usize];
             decisions += u64::from(node.ranks.is_some());
-            for target in node.targets_under(rules).filter(|&target| target != ENDS_WELL) {
+            for target in node
+                .targets_under(rules)
+                .filter(|&target| target != ENDS_WELL)
+            {
                 if target == GIVES_UP {
                     return None;
                 }
-                if std::mem::replace(&mut scratch.visited_in[target as usize], scratch.trial) != scratch.trial {
+                if std::mem::replace(&mut scratch.visited_in[target as usize], scratch.trial)
+                    != scratch.trial
+                {
                     scratch.pending.push(target);
                 }
             }
@@ -117,12 +141,18 @@ impl SearchGraph {
     }
 
     fn has_hope_at(&self, target: u32, rules: &[(Rule, usize)], scratch: &mut Scratch) -> bool {
-        let (at, Some(node)) = (target as usize, self.nodes.get(target as usize)) else { return target == ENDS_WELL };
+        let (at, Some(node)) = (target as usize, self.nodes.get(target as usize)) else {
+            return target == ENDS_WELL;
+        };
         if std::mem::replace(&mut scratch.visited_in[at], scratch.trial) != scratch.trial {
-            let (mut targets, is_hopeful) =
-                (node.targets_under(rules), |target| self.has_hope_at(target, rules, scratch));
-            scratch.is_hopeful[at] =
-                if node.ranks.is_some() { targets.any(is_hopeful) } else { targets.all(is_hopeful) };
+            let (mut targets, is_hopeful) = (node.targets_under(rules), |target| {
+                self.has_hope_at(target, rules, scratch)
+            });
+            scratch.is_hopeful[at] = if node.ranks.is_some() {
+                targets.any(is_hopeful)
+            } else {
+                targets.all(is_hopeful)
+            };
         }
         scratch.is_hopeful[at]
     }
@@ -163,14 +193,19 @@ fn expand(
     let target = |cell| {
         Ok(match oracle.after(position, cell)? {
             (answer, _) if Outcome::of(answer.winner, side) < goal => Err(GIVES_UP),
-            (_, Some(class)) if position.ply() + 1 < game.turns() => Ok((class, game.after(position, mover, cell))),
+            (_, Some(class)) if position.ply() + 1 < game.turns() => {
+                Ok((class, game.after(position, mover, cell)))
+            }
             _ => Err(ENDS_WELL),
         })
     };
     let ranks = is_decision.then(|| {
         let view = Measurer::new(View::new(game, geometry, position, side));
         let ranks_of = |feature: &Feature| {
-            let measures: Vec<u128> = moves.members().map(|cell| feature.measure(&view, cell)).collect();
+            let measures: Vec<u128> = moves
+                .members()
+                .map(|cell| feature.measure(&view, cell))
+                .collect();
             measures
                 .iter()
                 .map(|measure| measures.iter().filter(|&other| other < measure).count() as u8)
@@ -178,5 +213,8 @@ fn expand(
         };
         features.iter().flat_map(ranks_of).collect()
     });
-    Ok((Cell::all_in(moves).map(target).collect::<Result<_>>()?, ranks))
+    Ok((
+        Cell::all_in(moves).map(target).collect::<Result<_>>()?,
+        ranks,
+    ))
 }

@@ -16,11 +16,19 @@ pub struct Trial<'a, O> {
 impl<'a, O: Oracle> Trial<'a, O> {
     /// Does no work yet.
     pub fn new(oracle: &'a O, strategy: &'a dyn Strategy, side: Player) -> Trial<'a, O> {
-        Trial { oracle, strategy, side, cancel: Cancel::new() }
+        Trial {
+            oracle,
+            strategy,
+            side,
+            cancel: Cancel::new(),
+        }
     }
 
     /// Lets `cancel` stop the trial.
     pub fn cancelled_by(self, cancel: &Cancel) -> Trial<'a, O> {
-        Trial { cancel: cancel.clone(), ..self }
+        Trial {
+            cancel: cancel.clone(),
+            ..self
+        }
     }
 }

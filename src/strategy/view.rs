@@ -24,15 +24,38 @@ pub(super) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(game: &'a Game, geometry: &'a Geometry, position: Position, mover: Player) -> View<'a> {
-        let (free, own, other) = (game.free(position), position.mask(mover), position.mask(mover.opponent()));
+    pub fn new(
+        game: &'a Game,
+        geometry: &'a Geometry,
+        position: Position,
+        mover: Player,
+    ) -> View<'a> {
+        let (free, own, other) = (
+            game.free(position),
+            position.mask(mover),
+            position.mask(mover.opponent()),
+        );
         let [own_losers, other_losers] = [own, other].map(|edges| {
-            geometry.triangle_holder.map_or(CellSet::EMPTY, |holder| game.completing(holder, edges) & free)
+            geometry.triangle_holder.map_or(CellSet::EMPTY, |holder| {
+                game.completing(holder, edges) & free
+            })
         });
         let reserved = other_losers - own_losers;
         let neutral = free - own_losers - other_losers;
         let (ours, theirs) = (own | reserved, other | own_losers);
-        View { game, geometry, position, mover, free, own, other, neutral, reserved, ours, theirs }
+        View {
+            game,
+            geometry,
+            position,
+            mover,
+            free,
+            own,
+            other,
+            neutral,
+            reserved,
+            ours,
+            theirs,
+        }
     }
 
     pub fn opponent(&self) -> Player {
@@ -52,23 +75,33 @@ impl<'a> View<'a> {
     /// The other free cells of each of `player`'s unblocked sets through `cell`.
     pub fn live_rests(&self, player: Player, cell: usize) -> impl Iterator<Item = CellSet> {
         let blocked = self.position.mask(player.opponent());
-        self.game.rests(player, cell).iter().filter(move |rest| !rest.meets(blocked)).map(|&rest| rest & self.free)
+        self.game
+            .rests(player, cell)
+            .iter()
+            .filter(move |rest| !rest.meets(blocked))
+            .map(|&rest| rest & self.free)
     }
 
     /// The cells that would complete one of those sets once `player` had `cell`.
     pub fn primed(&self, player: Player, cell: usize) -> CellSet {
-        self.live_rests(player, cell).filter(|rest| !rest.has_several()).collect()
+        self.live_rests(player, cell)
+            .filter(|rest| !rest.has_several())
+            .collect()
     }
 
     /// For each triangle on `edge`, its other two edges.
     pub fn pairs(&self, edge: usize) -> &'a [CellSet] {
-        self.geometry.triangle_holder.map_or(&[], |holder| self.game.rests(holder, edge))
+        self.geometry
+            .triangle_holder
+            .map_or(&[], |holder| self.game.rests(holder, edge))
     }
 
     /// Whether one of `pair` is reserved, and is the base of another triangle that is otherwise ours.
     pub fn is_hypothetical(&self, edge: usize, pair: CellSet) -> bool {
-        (pair & self.reserved)
-            .members()
-            .any(|base| self.pairs(base).iter().any(|&other| other.is_within(self.ours) && !other.has(edge)))
+        (pair & self.reserved).members().any(|base| {
+            self.pairs(base)
+                .iter()
+                .any(|&other| other.is_within(self.ours) && !other.has(edge))
+        })
     }
 }

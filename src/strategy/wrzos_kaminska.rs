@@ -38,20 +38,37 @@ impl Strategy for WrzosKaminska {
         let game = oracle.game();
         self.0.admit(game)?;
         let view = View::new(game, &self.0, position, mover(game, position)?);
-        let (boards, choice) = (MiniBoards::of(&view), opening_choice(game, position, view.mover));
+        let (boards, choice) = (
+            MiniBoards::of(&view),
+            opening_choice(game, position, view.mover),
+        );
         let judge = |cell: Cell| {
             let edge = cell.index();
-            let failed_step =
-                [boards.candidates, boards.kept[0], boards.kept[1]].iter().position(|&kept| !kept.has(edge));
+            let failed_step = [boards.candidates, boards.kept[0], boards.kept[1]]
+                .iter()
+                .position(|&kept| !kept.has(edge));
             let verdict = match failed_step.filter(|_| !boards.candidates.is_empty()) {
                 _ if !choice.has(edge) => Verdict::LosesAtOnce,
                 Some(step) => Verdict::Eliminated(step),
                 None => Verdict::Chosen,
             };
-            let scores = [u64::from(boards.candidates.has(edge)), boards.counts[0][edge], boards.counts[1][edge]];
-            Judgement { cell, scores: scores.map(|score| Some(score as f64)).to_vec(), verdict }
+            let scores = [
+                u64::from(boards.candidates.has(edge)),
+                boards.counts[0][edge],
+                boards.counts[1][edge],
+            ];
+            Judgement {
+                cell,
+                scores: scores.map(|score| Some(score as f64)).to_vec(),
+                verdict,
+            }
         };
-        let rules = ["max mini-board", "max safe-sets", "max their-safe-sets"].map(String::from).to_vec();
-        Ok(Explanation { rules, moves: game.moves(position).map(judge).collect() })
+        let rules = ["max mini-board", "max safe-sets", "max their-safe-sets"]
+            .map(String::from)
+            .to_vec();
+        Ok(Explanation {
+            rules,
+            moves: game.moves(position).map(judge).collect(),
+        })
     }
 }

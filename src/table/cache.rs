@@ -19,12 +19,19 @@ pub(super) struct Cache<K, T> {
 impl<K: PartialEq + Copy, T> Cache<K, T> {
     /// `slots` is a power of two.
     pub fn new(slots: usize) -> Cache<K, T> {
-        Cache { slots: (0..slots).map(|_| OnceLock::new()).collect() }
+        Cache {
+            slots: (0..slots).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     /// `place` chooses the slot, and must be the same whenever `key` is.
     #[inline]
-    pub fn get_or_make<E>(&self, key: K, place: u64, make: impl FnOnce() -> Result<T, E>) -> Result<Cached<'_, T>, E> {
+    pub fn get_or_make<E>(
+        &self,
+        key: K,
+        place: u64,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Cached<'_, T>, E> {
         let place = &self.slots[place as usize & (self.slots.len() - 1)];
         if let Some(slot) = place.get() {
             if slot.first.0 == key {
@@ -36,9 +43,15 @@ impl<K: PartialEq + Copy, T> Cache<K, T> {
             }
         }
         let made = Arc::new(make()?);
-        let slot = place.get_or_init(|| Box::new(Slot { first: (key, Arc::clone(&made)), latest: RwLock::new(None) }));
+        let slot = place.get_or_init(|| {
+            Box::new(Slot {
+                first: (key, Arc::clone(&made)),
+                latest: RwLock::new(None),
+            })
+        });
         if slot.first.0 != key {
-            *slot.latest.write().unwrap_or_else(PoisonError::into_inner) = Some((key, Arc::clone(&made)));
+            *slot.latest.write().unwrap_or_else(PoisonError::into_inner) =
+                Some((key, Arc::clone(&made)));
         }
         Ok(Cow::Owned(made))
     }

@@ -19,7 +19,8 @@ pub(super) struct MappedFile {
 type Stamp = (u64, Option<SystemTime>);
 
 fn stamp(file: &File) -> io::Result<Stamp> {
-    file.metadata().map(|found| (found.len(), found.modified().ok()))
+    file.metadata()
+        .map(|found| (found.len(), found.modified().ok()))
 }
 
 impl MappedFile {
@@ -33,7 +34,12 @@ impl MappedFile {
         // SAFETY: the mapping is read-only, and is read as plain bytes with every offset checked. Pages that
         // vanish turn to zeros under the guard, and what was read counts only if `is_unchanged` holds after it.
         let bytes = unsafe { Mmap::map(&file) }?;
-        Ok(MappedFile { guard: guard::Guard::new(&bytes)?, bytes, file, stamp })
+        Ok(MappedFile {
+            guard: guard::Guard::new(&bytes)?,
+            bytes,
+            file,
+            stamp,
+        })
     }
 
     /// Whether all that has been read so far is from the file as it was opened.
@@ -74,7 +80,9 @@ mod guard {
 
     impl Guard {
         pub fn new(bytes: &[u8]) -> io::Result<Guard> {
-            EARLIER_HANDLER.get_or_init(install).ok_or_else(|| io::Error::other("cannot handle SIGBUS"))?;
+            EARLIER_HANDLER
+                .get_or_init(install)
+                .ok_or_else(|| io::Error::other("cannot handle SIGBUS"))?;
             let mut place = FIRST.get_or_init(Place::default);
             while place.is_taken.swap(true, SeqCst) {
                 place = place.next.get_or_init(Box::default);
@@ -116,8 +124,16 @@ mod guard {
                 place.has_fired.store(true, SeqCst);
                 let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON;
                 // SAFETY: the range is one whole mapping of ours, which the interrupted read keeps alive.
-                let zeros =
-                    unsafe { libc::mmap(ptr::without_provenance_mut(start), length, libc::PROT_READ, flags, -1, 0) };
+                let zeros = unsafe {
+                    libc::mmap(
+                        ptr::without_provenance_mut(start),
+                        length,
+                        libc::PROT_READ,
+                        flags,
+                        -1,
+                        0,
+                    )
+                };
                 if zeros != libc::MAP_FAILED {
                     return;
                 }

@@ -42,8 +42,18 @@ impl Table {
         let path = path.as_ref();
         let file = Arc::new(MappedFile::open(path).map_err(Error::io(path))?);
         let table = Table::decode(file.clone(), Some(path.to_owned()));
-        let table = if file.is_unchanged() { table } else { Err(TableFault::Changed) };
-        Ok(Table { file: Some(file), ..table.map_err(|fault| Error::Table { path: path.to_owned(), fault })? })
+        let table = if file.is_unchanged() {
+            table
+        } else {
+            Err(TableFault::Changed)
+        };
+        Ok(Table {
+            file: Some(file),
+            ..table.map_err(|fault| Error::Table {
+                path: path.to_owned(),
+                fault,
+            })?
+        })
     }
 
     /// Makes sure that nothing has overwritten the file since it was opened. Until this is called, answers
@@ -57,7 +67,11 @@ impl Table {
 
     /// Passes on what has just been read, so that nothing from another file gets into a cache or an answer.
     fn unless_changed<T>(&self, read: T) -> Decoded<T> {
-        if self.file.as_ref().is_none_or(|file| file.is_unchanged()) { Ok(read) } else { Err(TableFault::Changed) }
+        if self.file.as_ref().is_none_or(|file| file.is_unchanged()) {
+            Ok(read)
+        } else {
+            Err(TableFault::Changed)
+        }
     }
 
     /// Reads a table from the bytes of its file, such as those of `include_bytes!`.
@@ -65,34 +79,63 @@ impl Table {
     /// # Errors
     /// As [`Table::open`].
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Table> {
-        Table::decode(Arc::new(bytes), None).map_err(|fault| Error::Table { path: IN_MEMORY.into(), fault })
+        Table::decode(Arc::new(bytes), None).map_err(|fault| Error::Table {
+            path: IN_MEMORY.into(),
+            fault,
+        })
     }
 
     fn decode(file: Arc<dyn AsRef<[u8]> + Send + Sync>, path: Option<PathBuf>) -> Decoded<Table> {
         let pages = Pages::open(file)?;
         let catalogue = Catalogue::decode(&pages)?;
-        let Catalogue { definition, layers, .. } = &catalogue;
+        let Catalogue {
+            definition, layers, ..
+        } = &catalogue;
         let mut first_slices = vec![0];
         for layer in layers {
             first_slices.push(
-                first_slices[first_slices.len() - 1] + catalogue.shapes[definition.game.counts(layer.ply)[0]].length,
+                first_slices[first_slices.len() - 1]
+                    + catalogue.shapes[definition.game.counts(layer.ply)[0]].length,
             );
         }
-        let info = Info::new(definition, layers, None, catalogue.digest, pages.file_length());
-        let ends_with_classes =
-            |runs: Runs| runs.starts.get(&pages, runs.records.length).map(|end| end == info.classes);
+        let info = Info::new(
+            definition,
+            layers,
+            None,
+            catalogue.digest,
+            pages.file_length(),
+        );
+        let ends_with_classes = |runs: Runs| {
+            runs.starts
+                .get(&pages, runs.records.length)
+                .map(|end| end == info.classes)
+        };
         if first_slices.last() != Some(&catalogue.slices.records.length)
             || !ends_with_classes(catalogue.slices)?
             || !ends_with_classes(catalogue.blocks)?
         {
-            return Err(damaged("the directory does not match the catalogue's counts"));
+            return Err(damaged(
+                "the directory does not match the catalogue's counts",
+            ));
         }
-        let mut table =
-            Table { path, file: None, caches: Caches::new(definition), pages, catalogue, info, first_slices };
+        let mut table = Table {
+            path,
+            file: None,
+            caches: Caches::new(definition),
+            pages,
+            catalogue,
+            info,
+            first_slices,
+        };
         if table.info.from_ply == 0 {
             let (root, catalogue) = (Score(table.scores(0, 0..1)?[0]), &table.catalogue);
-            table.info =
-                Info::new(&catalogue.definition, &catalogue.layers, Some(root), catalogue.digest, table.info.bytes);
+            table.info = Info::new(
+                &catalogue.definition,
+                &catalogue.layers,
+                Some(root),
+                catalogue.digest,
+                table.info.bytes,
+            );
         }
         Ok(table)
     }
@@ -115,7 +158,12 @@ impl Table {
     /// Symmetries that generate the table's group. Each gives the image of every cell, in board order.
     pub fn symmetries(&self) -> impl Iterator<Item = Vec<Cell>> {
         let generators = self.symmetry().group().generators().iter();
-        generators.map(|perm| self.game().cells().map(|cell| Cell::at(perm.image(cell.index()))).collect())
+        generators.map(|perm| {
+            self.game()
+                .cells()
+                .map(|cell| Cell::at(perm.image(cell.index())))
+                .collect()
+        })
     }
 
     pub(super) fn definition(&self) -> &Definition {
@@ -156,21 +204,47 @@ impl Table {
 
     pub(super) fn open_slice(&self, number: u64) -> Decoded<OpenSlice> {
         let (classes, record) = self.catalogue.slices.get(&self.pages, number)?;
-        let ply = self.info.from_ply + self.first_slices.partition_point(|&first| first <= number) - 1;
+        let ply =
+            self.info.from_ply + self.first_slices.partition_point(|&first| first <= number) - 1;
         let [shape_size, size_of_keys] = self.game().counts(ply);
-        let cells = self.catalogue.shapes[shape_size].get(&self.pages, number - self.slices_of(ply).start)?;
+        let cells = self.catalogue.shapes[shape_size]
+            .get(&self.pages, number - self.slices_of(ply).start)?;
         if size(cells) != shape_size || cells > self.game().all_cells().narrow() {
-            return Err(damaged(format!("the shape {cells:#x} is not one of ply {ply}")));
+            return Err(damaged(format!(
+                "the shape {cells:#x} is not one of ply {ply}"
+            )));
         }
-        let shape = Shape::new(self.game(), cells, self.symmetry().stabiliser(cells), std::iter::empty());
-        let waypoints = Waypoints::decode(record, Slice { shape: &shape, size: size_of_keys }, classes)?;
-        self.unless_changed(OpenSlice { number, ply, shape, waypoints })
+        let shape = Shape::new(
+            self.game(),
+            cells,
+            self.symmetry().stabiliser(cells),
+            std::iter::empty(),
+        );
+        let waypoints = Waypoints::decode(
+            record,
+            Slice {
+                shape: &shape,
+                size: size_of_keys,
+            },
+            classes,
+        )?;
+        self.unless_changed(OpenSlice {
+            number,
+            ply,
+            shape,
+            waypoints,
+        })
     }
 
     /// The scores of some classes of a ply that is stored.
     pub(super) fn scores(&self, ply: usize, classes: Range<u64>) -> Decoded<Vec<u8>> {
         let mut scores = Vec::with_capacity((classes.end - classes.start) as usize);
-        let (mut next, mut block) = (classes.start, self.catalogue.blocks.containing(&self.pages, classes.start)?);
+        let (mut next, mut block) = (
+            classes.start,
+            self.catalogue
+                .blocks
+                .containing(&self.pages, classes.start)?,
+        );
         while next < classes.end {
             let (held, record) = self.catalogue.blocks.get(&self.pages, block)?;
             if !held.contains(&next) {
@@ -187,18 +261,28 @@ impl Table {
         }
         let turns = self.game().turns();
         let all_possible = match self.info.metric {
-            Metric::Distance => scores.iter().fold(true, |all, &score| all & Score(score).ends_within(ply, turns)),
-            Metric::Outcome => scores.iter().fold(true, |all, &score| all & Score(score).ends_within(0, 0)),
+            Metric::Distance => scores.iter().fold(true, |all, &score| {
+                all & Score(score).ends_within(ply, turns)
+            }),
+            Metric::Outcome => scores
+                .iter()
+                .fold(true, |all, &score| all & Score(score).ends_within(0, 0)),
         };
         if all_possible {
             self.unless_changed(scores)
         } else {
-            Err(damaged(format!("a value near class {} cannot be one of ply {ply}", classes.start)))
+            Err(damaged(format!(
+                "a value near class {} cannot be one of ply {ply}",
+                classes.start
+            )))
         }
     }
 
     pub(super) fn missing(&self, position: Position) -> TableFault {
-        damaged(format!("the position `{}` is missing", self.game().notation().format(position)))
+        damaged(format!(
+            "the position `{}` is missing",
+            self.game().notation().format(position)
+        ))
     }
 }
 
@@ -206,6 +290,9 @@ const IN_MEMORY: &str = "(table in memory)";
 
 impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Table").field("game", &self.game().name()).field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("Table")
+            .field("game", &self.game().name())
+            .field("path", &self.path)
+            .finish_non_exhaustive()
     }
 }

@@ -29,9 +29,13 @@ impl Oracle for Table {
         self.game().admit(position)?;
         match self.game().status(position) {
             Status::Finished(winner)
-                if self.game().completer(position).is_some() || position.ply() >= self.info().from_ply =>
+                if self.game().completer(position).is_some()
+                    || position.ply() >= self.info().from_ply =>
             {
-                Ok(Answer { winner, plies: Some(0) })
+                Ok(Answer {
+                    winner,
+                    plies: Some(0),
+                })
             }
             _ => Ok(self.answer_of(self.live_score(position)?, position.ply())),
         }
@@ -47,14 +51,19 @@ impl Oracle for Table {
 
     fn after(&self, position: Position, cell: Cell) -> Result<(Answer, Option<ClassKey>)> {
         let (game, ply) = (self.game(), position.ply());
-        let mover = game.mover(ply).filter(|_| game.fits(position) && game.legal(position).has(cell.index()));
+        let mover = game
+            .mover(ply)
+            .filter(|_| game.fits(position) && game.legal(position).has(cell.index()));
         let child = mover
             .filter(|&mover| !game.completes(mover, game.held(position, mover), cell.index()))
             .map(|mover| game.after(position, mover, cell));
         // A child that is in the table shows that the game was not over, which saves looking at every set.
         if let Some((child, Ok(found))) = child.map(|child| (child, self.find(child))) {
             let score = found.score.map_or_else(|| self.derived_score(child), Ok)?;
-            return Ok((self.answer_before(child, score), Some(ClassKey(found.index))));
+            return Ok((
+                self.answer_before(child, score),
+                Some(ClassKey(found.index)),
+            ));
         }
         Ok((self.answer(game.play(position, cell)?)?.earlier_by(1), None))
     }
@@ -62,20 +71,37 @@ impl Oracle for Table {
     /// The position is checked once, and not again for each move.
     fn probe(&self, position: Position) -> Result<Probe> {
         let (game, value) = (self.game(), self.answer(position)?);
-        let Some(mover) = game.mover(position.ply()).filter(|_| value.plies != Some(0)) else {
+        let Some(mover) = game
+            .mover(position.ply())
+            .filter(|_| value.plies != Some(0))
+        else {
             return Ok(ranked(None, value, Vec::new()));
         };
         let completing = game.completing(mover, game.held(position, mover));
-        let is_simply_lost = value == Answer { winner: mover.opponent().into(), plies: None };
+        let is_simply_lost = value
+            == Answer {
+                winner: mover.opponent().into(),
+                plies: None,
+            };
         let answered = |cell: Cell| {
             let child = game.after(position, mover, cell);
             match completing.has(cell.index()) {
-                true => Ok((cell, Answer { winner: game.winner_by_set(mover), plies: Some(1) })),
+                true => Ok((
+                    cell,
+                    Answer {
+                        winner: game.winner_by_set(mover),
+                        plies: Some(1),
+                    },
+                )),
                 false if is_simply_lost && child.ply() < game.turns() => Ok((cell, value)),
                 false => Ok((cell, self.answer_before(child, self.live_score(child)?))),
             }
         };
-        Ok(ranked(Some(mover), value, each_move(game.legal(position), value, answered)?))
+        Ok(ranked(
+            Some(mover),
+            value,
+            each_move(game.legal(position), value, answered)?,
+        ))
     }
 }
 
@@ -128,16 +154,31 @@ impl Table {
     /// If there is no such class, or the table is damaged.
     pub fn position_at(&self, index: u64) -> Result<Position> {
         if index >= self.info().classes {
-            return Err(Error::position(format!("there is no class {index}: the table has {}", self.info().classes)));
+            return Err(Error::position(format!(
+                "there is no class {index}: the table has {}",
+                self.info().classes
+            )));
         }
-        self.named(self.catalogue.slices.containing(&self.pages, index).and_then(|number| {
-            let slice = self.cached_slice(number)?;
-            let number =
-                slice.waypoints.run_of_index(index).ok_or_else(|| damaged(format!("no slice holds class {index}")))?;
-            let run = self.cached_run(&slice, slice.waypoints.prefixes[number])?;
-            let key = run.key_at((index - run.first_index) as usize).ok_or_else(|| slice.mismatch())?;
-            Ok(Position::of_words(slice.shape.cells, slice.shape.cells_of(key)))
-        }))
+        self.named(
+            self.catalogue
+                .slices
+                .containing(&self.pages, index)
+                .and_then(|number| {
+                    let slice = self.cached_slice(number)?;
+                    let number = slice
+                        .waypoints
+                        .run_of_index(index)
+                        .ok_or_else(|| damaged(format!("no slice holds class {index}")))?;
+                    let run = self.cached_run(&slice, slice.waypoints.prefixes[number])?;
+                    let key = run
+                        .key_at((index - run.first_index) as usize)
+                        .ok_or_else(|| slice.mismatch())?;
+                    Ok(Position::of_words(
+                        slice.shape.cells,
+                        slice.shape.cells_of(key),
+                    ))
+                }),
+        )
     }
 
     pub(super) fn answer_of(&self, score: Score, ply: usize) -> Answer {
@@ -147,7 +188,10 @@ impl Table {
     /// The value of the move that leads to `child`.
     fn answer_before(&self, child: Position, score: Score) -> Answer {
         if child.ply() == self.game().turns() {
-            Answer { winner: score.winner(), plies: Some(1) }
+            Answer {
+                winner: score.winner(),
+                plies: Some(1),
+            }
         } else {
             self.answer_of(score, child.ply() - 1)
         }
@@ -155,8 +199,13 @@ impl Table {
 
     pub(super) fn live_score(&self, position: Position) -> Result<Score> {
         // Where a ply is not stored, finding the class would give nothing.
-        let is_derived = position.ply() >= self.info().from_ply && !self.definition().stores(position.ply());
-        let stored = if is_derived { None } else { self.find(position)?.score };
+        let is_derived =
+            position.ply() >= self.info().from_ply && !self.definition().stores(position.ply());
+        let stored = if is_derived {
+            None
+        } else {
+            self.find(position)?.score
+        };
         stored.map_or_else(|| self.derived_score(position), Ok)
     }
 
@@ -168,10 +217,16 @@ impl Table {
     /// The same, but it may stop at any score that is as good for the mover as `enough`.
     fn score_up_to(&self, position: Position, enough: Option<Score>) -> Result<Score> {
         let (game, metric) = (self.game(), self.info().metric);
-        let Some(mover) = game.mover(position.ply()) else { return Ok(metric.kept(game.score_out_of_turns(position))) };
+        let Some(mover) = game.mover(position.ply()) else {
+            return Ok(metric.kept(game.score_out_of_turns(position)));
+        };
         let completing = game.legal(position) & game.completing(mover, game.held(position, mover));
         let ending = metric.kept(game.score_by_set(mover, position.ply() + 1));
-        let mut best = if completing.is_empty() { Score::ending(mover.opponent().into(), 0) } else { ending };
+        let mut best = if completing.is_empty() {
+            Score::ending(mover.opponent().into(), 0)
+        } else {
+            ending
+        };
         for cell in Cell::all_in(game.legal(position) - completing) {
             let is_enough = enough.is_some_and(|enough| best.merit(mover) >= enough.merit(mover));
             if is_enough || metric == Metric::Outcome && best.winner() == mover.into() {
@@ -199,29 +254,51 @@ impl Table {
 
     fn find_covered(&self, position: Position) -> Decoded<Found> {
         let first = position.first.narrow();
-        let shape =
-            self.caches.shapes.get_or_make(first, first ^ scattered(first >> SHAPE_BITS), || self.find_shape(first))?;
+        let shape = self.caches.shapes.get_or_make(
+            first,
+            first ^ scattered(first >> SHAPE_BITS),
+            || self.find_shape(first),
+        )?;
         let (place, second) = (shape.0, shape.1.apply(position.second.narrow()));
         let slice = self.cached_slice(self.slices_of(position.ply()).start + place)?;
         let key = slice.shape.least(slice.shape.key_of(second));
         let run = self.cached_run(&slice, key & !below(slice.waypoints.run_bits))?;
         let at = run.place_of(key).ok_or_else(|| self.missing(position))?;
-        Ok(Found { index: run.first_index + at as u64, score: run.scores.get(at).copied().map(Score) })
+        Ok(Found {
+            index: run.first_index + at as u64,
+            score: run.scores.get(at).copied().map(Score),
+        })
     }
 
     fn cached_slice(&self, number: u64) -> Decoded<Cached<'_, OpenSlice>> {
-        self.caches.slices.get_or_make(number, number, || self.open_slice(number))
+        self.caches
+            .slices
+            .get_or_make(number, number, || self.open_slice(number))
     }
 
     fn cached_run(&self, slice: &OpenSlice, prefix: u64) -> Decoded<Cached<'_, ReadRun>> {
         let scores = |classes| {
-            if self.definition().stores(slice.ply) { self.scores(slice.ply, classes) } else { Ok(Vec::new()) }
+            if self.definition().stores(slice.ply) {
+                self.scores(slice.ply, classes)
+            } else {
+                Ok(Vec::new())
+            }
         };
-        let read = || slice.read(slice.waypoints.run_of_key(prefix).ok_or_else(|| slice.mismatch())?, scores);
+        let read = || {
+            slice.read(
+                slice
+                    .waypoints
+                    .run_of_key(prefix)
+                    .ok_or_else(|| slice.mismatch())?,
+                scores,
+            )
+        };
         // Neighbouring slices and neighbouring runs are asked for together, so they get distinct slots.
         self.caches.runs.get_or_make(
             (slice.number, prefix),
-            slice.number.wrapping_add(scattered(prefix >> slice.waypoints.run_bits)),
+            slice
+                .number
+                .wrapping_add(scattered(prefix >> slice.waypoints.run_bits)),
             read,
         )
     }

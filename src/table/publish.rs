@@ -20,7 +20,9 @@ pub(crate) struct Destination {
 impl Destination {
     /// Makes the folder, and finds out now whether the write would be refused.
     pub fn claim(path: &Path) -> Result<Destination> {
-        let destination = Destination { path: path.to_owned() };
+        let destination = Destination {
+            path: path.to_owned(),
+        };
         destination.refuse_other_files()?;
         if path_names_folder(&destination.path) {
             return Err(Error::setting(format!(
@@ -28,7 +30,9 @@ impl Destination {
                 destination.path.display()
             )));
         }
-        fs::create_dir_all(folder_of(path)).and_then(|()| AtomicFile::create(path)).map_err(Error::io(path))?;
+        fs::create_dir_all(folder_of(path))
+            .and_then(|()| AtomicFile::create(path))
+            .map_err(Error::io(path))?;
         Ok(destination)
     }
 

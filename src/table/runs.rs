@@ -63,7 +63,10 @@ pub(super) struct ReadRun {
 impl ReadRun {
     #[inline]
     pub fn place_of(&self, key: u64) -> Option<usize> {
-        let at = self.rows.binary_search_by_key(&(key & !self.low_bits), |(_, row)| row.prefix).ok()?;
+        let at = self
+            .rows
+            .binary_search_by_key(&(key & !self.low_bits), |(_, row)| row.prefix)
+            .ok()?;
         let (before, row) = &self.rows[at];
         Some(before + row.place_of((key & self.low_bits) as u16)?)
     }
@@ -76,7 +79,11 @@ impl ReadRun {
 
 impl OpenSlice {
     /// `scores` decodes the scores of some classes.
-    pub fn read(&self, run: usize, scores: impl FnOnce(Range<u64>) -> Decoded<Vec<u8>>) -> Decoded<ReadRun> {
+    pub fn read(
+        &self,
+        run: usize,
+        scores: impl FnOnce(Range<u64>) -> Decoded<Vec<u8>>,
+    ) -> Decoded<ReadRun> {
         let (prefix, bits) = (self.waypoints.prefixes[run], self.waypoints.run_bits);
         let (classes, mut rows, mut count) = (self.waypoints.classes(run..run + 1), Vec::new(), 0);
         match bits {
@@ -87,7 +94,12 @@ impl OpenSlice {
             }),
         }
         self.check_count(count, &classes)?;
-        Ok(ReadRun { first_index: classes.start, low_bits: below(bits.min(LOW_BITS)), rows, scores: scores(classes)? })
+        Ok(ReadRun {
+            first_index: classes.start,
+            low_bits: below(bits.min(LOW_BITS)),
+            rows,
+            scores: scores(classes)?,
+        })
     }
 
     /// Appends the keys of a run.
@@ -95,20 +107,32 @@ impl OpenSlice {
         let (prefix, before) = (self.waypoints.prefixes[run], keys.len());
         match self.waypoints.run_bits {
             0 => keys.push(prefix),
-            bits => self.lister().rows_under(prefix, bits, |row| row.append_classes(keys)),
+            bits => self
+                .lister()
+                .rows_under(prefix, bits, |row| row.append_classes(keys)),
         }
         self.check_count(keys.len() - before, &self.waypoints.classes(run..run + 1))
     }
 
     fn check_count(&self, count: usize, classes: &Range<u64>) -> Decoded<()> {
-        if count as u64 == classes.end - classes.start { Ok(()) } else { Err(self.mismatch()) }
+        if count as u64 == classes.end - classes.start {
+            Ok(())
+        } else {
+            Err(self.mismatch())
+        }
     }
 
     fn lister(&self) -> Slice<'_> {
-        Slice { shape: &self.shape, size: self.ply - size(self.shape.cells) }
+        Slice {
+            shape: &self.shape,
+            size: self.ply - size(self.shape.cells),
+        }
     }
 
     pub fn mismatch(&self) -> crate::base::error::TableFault {
-        damaged(format!("a row of slice {} does not have the classes that the game gives it", self.number))
+        damaged(format!(
+            "a row of slice {} does not have the classes that the game gives it",
+            self.number
+        ))
     }
 }

@@ -31,11 +31,17 @@ pub(crate) struct WholeSlice {
 impl WholeSlice {
     /// The second player's cells in each class.
     fn seconds(&self) -> Vec<u64> {
-        self.keys.iter().map(|&key| self.open.shape.cells_of(key)).collect()
+        self.keys
+            .iter()
+            .map(|&key| self.open.shape.cells_of(key))
+            .collect()
     }
 
     fn position(&self, at: usize) -> Position {
-        Position::of_words(self.open.shape.cells, self.open.shape.cells_of(self.keys[at]))
+        Position::of_words(
+            self.open.shape.cells,
+            self.open.shape.cells_of(self.keys[at]),
+        )
     }
 }
 
@@ -49,7 +55,9 @@ impl Table {
             };
             slice
                 .into_iter()
-                .flat_map(move |slice| (0..slice.keys.len()).map(move |at| Ok(self.class(&slice, at))))
+                .flat_map(move |slice| {
+                    (0..slice.keys.len()).map(move |at| Ok(self.class(&slice, at)))
+                })
                 .chain(fault)
         })
     }
@@ -75,11 +83,19 @@ impl Table {
             return Ok(WholeSlice { open, keys, scores });
         }
         // The first player is to move, and a move that is not there has the least score.
-        let mut slice = WholeSlice { open, scores: vec![0; keys.len()], keys };
+        let mut slice = WholeSlice {
+            open,
+            scores: vec![0; keys.len()],
+            keys,
+        };
         let seconds = slice.seconds();
         for (cell, after) in self.scores_by_cell(&slice.open, &seconds, Player::First)? {
             for ((score, after), second) in slice.scores.iter_mut().zip(after).zip(&seconds) {
-                *score = if second >> cell.index() & 1 == 1 { *score } else { after.0.max(*score) };
+                *score = if second >> cell.index() & 1 == 1 {
+                    *score
+                } else {
+                    after.0.max(*score)
+                };
             }
         }
         Ok(slice)
@@ -92,12 +108,15 @@ impl Table {
         mut visit: impl FnMut(Position, Answer, &[(Cell, Answer)]) -> Result<()>,
     ) -> Result<()> {
         let mut answers = Vec::new();
-        self.visit_classes(&self.named(self.whole_slice(number))?, |position, score, moves| {
-            let answer = |score: Score| self.answer_of(score, position.ply());
-            answers.clear();
-            answers.extend(moves.iter().map(|&(cell, score)| (cell, answer(score))));
-            visit(position, answer(score), &answers)
-        })
+        self.visit_classes(
+            &self.named(self.whole_slice(number))?,
+            |position, score, moves| {
+                let answer = |score: Score| self.answer_of(score, position.ply());
+                answers.clear();
+                answers.extend(moves.iter().map(|&(cell, score)| (cell, answer(score))));
+                visit(position, answer(score), &answers)
+            },
+        )
     }
 
     pub(super) fn visit_classes(
@@ -107,7 +126,9 @@ impl Table {
     ) -> Result<()> {
         let seconds = slice.seconds();
         let columns = match self.game().mover(slice.open.ply) {
-            Some(mover) if !seconds.is_empty() => self.named(self.scores_by_cell(&slice.open, &seconds, mover))?,
+            Some(mover) if !seconds.is_empty() => {
+                self.named(self.scores_by_cell(&slice.open, &seconds, mover))?
+            }
             _ => Vec::new(),
         };
         let mut moves = Vec::new();
@@ -119,7 +140,11 @@ impl Table {
                     .filter(|(cell, _)| second >> cell.index() & 1 == 0)
                     .map(|(cell, scores)| (*cell, scores[at])),
             );
-            visit(Position::of_words(slice.open.shape.cells, second), Score(slice.scores[at]), &moves)?;
+            visit(
+                Position::of_words(slice.open.shape.cells, second),
+                Score(slice.scores[at]),
+                &moves,
+            )?;
         }
         Ok(())
     }
@@ -128,15 +153,25 @@ impl Table {
     ///
     /// It plays each move by the game's rules and finds the child by binary search. It shares two steps
     /// with the solver: the canonical form of a shape, and the listing of a slice's classes.
-    fn scores_by_cell(&self, slice: &OpenSlice, seconds: &[u64], mover: Player) -> Decoded<Vec<(Cell, Vec<Score>)>> {
+    fn scores_by_cell(
+        &self,
+        slice: &OpenSlice,
+        seconds: &[u64],
+        mover: Player,
+    ) -> Decoded<Vec<(Cell, Vec<Score>)>> {
         let (game, first) = (self.game(), slice.shape.cells);
-        let ending = self.info().metric.kept(game.score_by_set(mover, slice.ply + 1));
+        let ending = self
+            .info()
+            .metric
+            .kept(game.score_by_set(mover, slice.ply + 1));
         let grows_shape = game.colour_of(mover) == Player::First;
         let completing = |held: u64| game.completing(mover, held.into()).narrow();
         let of_shape = grows_shape.then(|| completing(first));
         // The cells that lead to no live position.
-        let closed: Vec<u64> =
-            seconds.iter().map(|&second| second | of_shape.unwrap_or_else(|| completing(second))).collect();
+        let closed: Vec<u64> = seconds
+            .iter()
+            .map(|&second| second | of_shape.unwrap_or_else(|| completing(second)))
+            .collect();
         let mut child: Option<(WholeSlice, Perm)> = None;
         let mut columns = Vec::new();
         for cell in Cell::all_in(game.legal(Position::of_words(first, 0))) {
@@ -145,18 +180,29 @@ impl Table {
                 child = None;
             }
             for at in (0..seconds.len()).filter(|&at| closed[at] & taken == 0) {
-                let (first, second) =
-                    if grows_shape { (first | taken, seconds[at]) } else { (first, seconds[at] | taken) };
+                let (first, second) = if grows_shape {
+                    (first | taken, seconds[at])
+                } else {
+                    (first, seconds[at] | taken)
+                };
                 let (child, perm) = match &mut child {
                     Some(known) => known,
                     unknown => {
                         let (place, perm) = self.find_shape(first)?;
-                        unknown.insert((self.whole_slice(self.slices_of(slice.ply + 1).start + place)?, perm))
+                        unknown.insert((
+                            self.whole_slice(self.slices_of(slice.ply + 1).start + place)?,
+                            perm,
+                        ))
                     }
                 };
-                let key = child.open.shape.least(child.open.shape.key_of(perm.apply(second)));
-                let found =
-                    child.keys.binary_search(&key).map_err(|_| self.missing(Position::of_words(first, second)))?;
+                let key = child
+                    .open
+                    .shape
+                    .least(child.open.shape.key_of(perm.apply(second)));
+                let found = child
+                    .keys
+                    .binary_search(&key)
+                    .map_err(|_| self.missing(Position::of_words(first, second)))?;
                 scores[at] = Score(child.scores[found]);
             }
             columns.push((cell, scores));

@@ -21,18 +21,36 @@ pub(crate) struct Assertion {
 impl Assertion {
     /// Just that `winner` wins.
     pub fn of(winner: Winner) -> Assertion {
-        Assertion { winner, plies: None, value: None, nimber: None }
+        Assertion {
+            winner,
+            plies: None,
+            value: None,
+            nimber: None,
+        }
     }
 
     /// That `scorer` ends just `score` ahead in a scoring game.
     pub fn of_score(game: &Game, score: i32) -> Assertion {
-        let value = if is_scored_for_second(game) { -score } else { score };
-        Assertion { value: Some(value), ..Assertion::of(game.winner_by_lead(value)) }
+        let value = if is_scored_for_second(game) {
+            -score
+        } else {
+            score
+        };
+        Assertion {
+            value: Some(value),
+            ..Assertion::of(game.winner_by_lead(value))
+        }
     }
 
     /// Maker's points, or else the first player's lead.
     pub fn score(self, game: &Game) -> Option<i32> {
-        self.value.map(|value| if is_scored_for_second(game) { -value } else { value })
+        self.value.map(|value| {
+            if is_scored_for_second(game) {
+                -value
+            } else {
+                value
+            }
+        })
     }
 
     /// Refuses an assertion that means nothing in this game, or whose parts disagree.
@@ -42,7 +60,10 @@ impl Assertion {
             Err("a draw needs a game that can be drawn, and takes no `plies`")
         } else if game.is_scored() && self.plies.is_some() {
             Err("a scoring game takes no `plies`")
-        } else if self.value.is_some_and(|value| !game.is_scored() || game.winner_by_lead(value) != self.winner) {
+        } else if self
+            .value
+            .is_some_and(|value| !game.is_scored() || game.winner_by_lead(value) != self.winner)
+        {
             Err("`value` needs a scoring game, and the `winner` that it gives")
         } else if self.nimber.is_some() && !has_nimbers {
             Err("`nimber` needs a game of one colour, in which completing a set loses")
@@ -53,16 +74,38 @@ impl Assertion {
 
     /// The game of each side's claim. A value is exact if the first player can lead by that much, and not by one more.
     pub fn games(self, game: &Game) -> Result<[Cow<'_, Game>; 2], Fault> {
-        let Some(value) = self.value else { return Ok([Cow::Borrowed(game), Cow::Borrowed(game)]) };
-        let needing = |lead| game.with_lead(lead).map(Cow::Owned).ok_or("`value` is more than any game can score");
+        let Some(value) = self.value else {
+            return Ok([Cow::Borrowed(game), Cow::Borrowed(game)]);
+        };
+        let needing = |lead| {
+            game.with_lead(lead)
+                .map(Cow::Owned)
+                .ok_or("`value` is more than any game can score")
+        };
         Ok([needing(value)?, needing(value.saturating_add(1))?])
     }
 
     /// What has to be shown at `start`, which `turns` follow: one claim for a win, and two for a draw or a value.
-    pub fn claims<'a>(self, games: &'a [Cow<Game>; 2], start: Position, turns: &[Player]) -> Vec<Claim<'a>> {
+    pub fn claims<'a>(
+        self,
+        games: &'a [Cow<Game>; 2],
+        start: Position,
+        turns: &[Player],
+    ) -> Vec<Claim<'a>> {
         let claim = |side: Player| {
-            let result = if self.value.is_some() { side.into() } else { self.winner };
-            let claim = Claim::new(&games[side as usize], side, result, start, turns, self.plies);
+            let result = if self.value.is_some() {
+                side.into()
+            } else {
+                self.winner
+            };
+            let claim = Claim::new(
+                &games[side as usize],
+                side,
+                result,
+                start,
+                turns,
+                self.plies,
+            );
             (result != side.opponent().into()).then_some(claim.with_nimber(self.nimber))
         };
         Player::BOTH.into_iter().filter_map(claim).collect()
@@ -74,12 +117,19 @@ impl Assertion {
             (Winner::Draw, _) => "each player can force a draw".to_owned(),
             (player, None) => format!("the {player} player wins"),
             (player, Some(plies)) => {
-                format!("the {player} player wins within {}", counted(plies as u64, "ply", "plies"))
+                format!(
+                    "the {player} player wins within {}",
+                    counted(plies as u64, "ply", "plies")
+                )
             }
         };
         match (self.score(game), game.only_holder(), self.nimber) {
-            (Some(score), Some(scorer), _) => format!("with best play the {scorer} player scores exactly {score}"),
-            (Some(lead), None, _) => format!("with best play the first player leads by exactly {lead}"),
+            (Some(score), Some(scorer), _) => {
+                format!("with best play the {scorer} player scores exactly {score}")
+            }
+            (Some(lead), None, _) => {
+                format!("with best play the first player leads by exactly {lead}")
+            }
             (None, _, Some(nimber)) => format!("the nimber is {nimber}, so {result}"),
             (None, _, None) => result,
         }

@@ -50,7 +50,9 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Reader<T, MOS
         let mut items = Vec::new();
         while let Some(item) = list.next_element()? {
             if items.len() == MOST {
-                return Err(Error::custom(format!("a list is longer than its limit of {MOST}")));
+                return Err(Error::custom(format!(
+                    "a list is longer than its limit of {MOST}"
+                )));
             }
             items.push(item);
         }

@@ -26,15 +26,32 @@ pub(super) fn check(
         let position = setting.position(&decision.position).map_err(placed)?;
         let replies = setting.cells(&decision.replies).map_err(placed)?;
         if replies.is_empty() || !replies.is_within(game.legal(position)) {
-            return Err(placed(format!("the replies at `{}` are not legal moves", game.notation().format(position))));
+            return Err(placed(format!(
+                "the replies at `{}` are not legal moves",
+                game.notation().format(position)
+            )));
         }
         let after = Cell::all_in(replies).map(|cell| position.with(side, cell));
-        children.entry(chain.least(position)).or_default().extend(after);
+        children
+            .entry(chain.least(position))
+            .or_default()
+            .extend(after);
     }
-    let mut walk = Walk { game, side, claimed, chain, children, worst: FxHashMap::default(), cancel };
+    let mut walk = Walk {
+        game,
+        side,
+        claimed,
+        chain,
+        children,
+        worst: FxHashMap::default(),
+        cancel,
+    };
     match walk.worst(setting.start)? {
         worst if worst == claimed => Ok(()),
-        worst => Err(format!("`guarantees`: the replies guarantee a {}, not a {guarantees}", GUARANTEES[worst])),
+        worst => Err(format!(
+            "`guarantees`: the replies guarantee a {}, not a {guarantees}",
+            GUARANTEES[worst]
+        )),
     }
 }
 
@@ -53,12 +70,25 @@ impl Walk<'_> {
     /// A place in `GUARANTEES`.
     fn worst(&mut self, position: Position) -> Result<usize, Fault> {
         let game = self.game;
-        let fault = |problem: &str| Err(format!("at `{}`: {problem}", game.notation().format(position)));
+        let fault = |problem: &str| {
+            Err(format!(
+                "at `{}`: {problem}",
+                game.notation().format(position)
+            ))
+        };
         let mover = match game.status(position) {
             Status::ToMove(mover) => mover,
             Status::Finished(winner) => {
-                let result = if winner == Winner::Draw { 1 } else { 2 * usize::from(winner == self.side.into()) };
-                return if result < self.claimed { fault("the game is over, and not as claimed") } else { Ok(result) };
+                let result = if winner == Winner::Draw {
+                    1
+                } else {
+                    2 * usize::from(winner == self.side.into())
+                };
+                return if result < self.claimed {
+                    fault("the game is over, and not as claimed")
+                } else {
+                    Ok(result)
+                };
             }
         };
         let least = self.chain.least(position);
@@ -67,12 +97,16 @@ impl Walk<'_> {
         }
         let children = match self.children.get(&least) {
             _ if self.cancel.is_cancelled() => return fault("stopped"),
-            _ if mover != self.side => game.moves(position).map(|cell| position.with(mover, cell)).collect(),
+            _ if mover != self.side => game
+                .moves(position)
+                .map(|cell| position.with(mover, cell))
+                .collect(),
             Some(children) => children.clone(),
             None => return fault("there is no decision for this position"),
         };
-        let worst =
-            children.into_iter().try_fold(2, |worst, child| self.worst(child).map(|result| result.min(worst)))?;
+        let worst = children.into_iter().try_fold(2, |worst, child| {
+            self.worst(child).map(|result| result.min(worst))
+        })?;
         self.worst.insert(least, worst);
         Ok(worst)
     }

@@ -54,7 +54,11 @@ impl ProofCheck {
     /// # Errors
     /// If the file cannot be opened, is from a later release or needs more memory than is free, or if the check is
     /// cancelled. A false or damaged proof is no error: it has `faults`.
-    pub fn of_file(path: impl AsRef<Path>, game: Option<&Game>, cancel: &Cancel) -> Result<ProofCheck> {
+    pub fn of_file(
+        path: impl AsRef<Path>,
+        game: Option<&Game>,
+        cancel: &Cancel,
+    ) -> Result<ProofCheck> {
         ProofCheck::of_file_within(path, game, cancel, available_memory())
     }
 
@@ -62,9 +66,20 @@ impl ProofCheck {
     ///
     /// # Errors
     /// As [`ProofCheck::of_file`].
-    pub fn of_file_within(path: impl AsRef<Path>, game: Option<&Game>, cancel: &Cancel, memory: u64) -> Result<Self> {
+    pub fn of_file_within(
+        path: impl AsRef<Path>,
+        game: Option<&Game>,
+        cancel: &Cancel,
+        memory: u64,
+    ) -> Result<Self> {
         let path = path.as_ref();
-        ProofCheck::of_reader(File::open(path).map_err(Error::io(path))?, path, game, cancel, memory)
+        ProofCheck::of_reader(
+            File::open(path).map_err(Error::io(path))?,
+            path,
+            game,
+            cancel,
+            memory,
+        )
     }
 
     /// As [`ProofCheck::of_file_within`], where `path` only names the file in errors.
@@ -75,24 +90,42 @@ impl ProofCheck {
         cancel: &Cancel,
         memory: u64,
     ) -> Result<ProofCheck> {
-        let text = Stoppable { source: decompressed(file).map_err(Error::io(path))?, cancel };
+        let text = Stoppable {
+            source: decompressed(file).map_err(Error::io(path))?,
+            cancel,
+        };
         let mut source = BufReader::with_capacity(1 << 16, text);
         let mut opening = source.by_ref().take(memory / BYTES_A_HEADER_BYTE);
         let header = Header::deserialize(&mut serde_json::Deserializer::from_reader(&mut opening));
-        let limits = Limits { cancel, memory, is_short_of_memory: (opening.limit() == 0).into() };
+        let limits = Limits {
+            cancel,
+            memory,
+            is_short_of_memory: (opening.limit() == 0).into(),
+        };
 
         let mut check = ProofCheck::default();
         let checked = match header {
-            Ok(header) if header.proof > Some(PROOF_VERSION) || header.certificate > Some(CERTIFICATE_VERSION) => {
+            Ok(header)
+                if header.proof > Some(PROOF_VERSION)
+                    || header.certificate > Some(CERTIFICATE_VERSION) =>
+            {
                 let path = path.display();
-                return Err(Error::setting(format!("{path} is newer than this simtb reads; upgrade simtb")));
+                return Err(Error::setting(format!(
+                    "{path} is newer than this simtb reads; upgrade simtb"
+                )));
             }
             Ok(header) => check.run(&header, source, game, &limits),
-            Err(cause) => Err(format!("not a proof or a certificate: {}", excerpt(&cause.to_string()))),
+            Err(cause) => Err(format!(
+                "not a proof or a certificate: {}",
+                excerpt(&cause.to_string())
+            )),
         };
         cancel.check()?;
         if checked.is_err() && limits.is_short_of_memory.get() {
-            return Err(Error::too_large(format!("checking {} needs more memory than is allowed", path.display())));
+            return Err(Error::too_large(format!(
+                "checking {} needs more memory than is allowed",
+                path.display()
+            )));
         }
         check.faults.extend(checked.err());
         Ok(check)
@@ -100,7 +133,10 @@ impl ProofCheck {
 
     /// Whether a file that starts with these bytes is compressed. `pzstd` puts a skippable frame first.
     pub(crate) fn is_compressed(start: &[u8]) -> bool {
-        matches!(start, [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..])
+        matches!(
+            start,
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]
+        )
     }
 
     fn run(
@@ -120,23 +156,43 @@ impl ProofCheck {
 
         let allowance = Allowance::new(Some(limits.memory), limits.cancel);
         let named = named::compared(header, &setting, game, &allowance);
-        limits.is_short_of_memory.set(allowance.is_short_of_memory());
+        limits
+            .is_short_of_memory
+            .set(allowance.is_short_of_memory());
         let named = named.map_err(in_header)?;
         self.is_name_checked = named.is_some();
         self.is_zero_based = named.as_ref().is_some_and(|named| named.is_zero_based);
 
         let result = match (header.proof, header.certificate) {
-            (Some(1..=PROOF_VERSION), None) => self.check_proof(header, &setting, source, limits)?,
-            (None, Some(CERTIFICATE_VERSION)) => self.check_certificate(header, &setting, source, limits.cancel)?,
-            _ => return Err(in_header("it must say `\"proof\": 3`, 2 or 1, or `\"certificate\": 1`")),
+            (Some(1..=PROOF_VERSION), None) => {
+                self.check_proof(header, &setting, source, limits)?
+            }
+            (None, Some(CERTIFICATE_VERSION)) => {
+                self.check_certificate(header, &setting, source, limits.cancel)?
+            }
+            _ => {
+                return Err(in_header(
+                    "it must say `\"proof\": 3`, 2 or 1, or `\"certificate\": 1`",
+                ));
+            }
         };
-        let name = named.map_or("the game that the file states".into(), |named| excerpt(&named.name));
+        let name = named.map_or("the game that the file states".into(), |named| {
+            excerpt(&named.name)
+        });
         self.shows = format!("{result} in {name}");
         if setting.start != Position::START {
-            let counting = if self.is_zero_based { ", counting from 0" } else { "" };
+            let counting = if self.is_zero_based {
+                ", counting from 0"
+            } else {
+                ""
+            };
             self.shows += &format!(" from `{start}`{counting}");
         }
-        self.shows.extend(setting.starter.map(|starter| format!(", with the {starter} player to move")));
+        self.shows.extend(
+            setting
+                .starter
+                .map(|starter| format!(", with the {starter} player to move")),
+        );
         Ok(())
     }
 
@@ -148,7 +204,13 @@ impl ProofCheck {
         source: impl BufRead,
         limits: &Limits,
     ) -> Result<String, Fault> {
-        let Setting { game, symmetries, start, turns, .. } = setting;
+        let Setting {
+            game,
+            symmetries,
+            start,
+            turns,
+            ..
+        } = setting;
         let assertion: Assertion = header.assertion().map_err(in_header)?;
         assertion.suits(game).map_err(in_header)?;
         let games = assertion.games(game).map_err(in_header)?;
@@ -159,7 +221,14 @@ impl ProofCheck {
             let words = &mut Words::new(source, 1);
             for claim in &claims {
                 let earlier = Earlier::Positions(Default::default());
-                Replay { claim, symmetries, words, cancel: limits.cancel, earlier }.position(*start)?;
+                Replay {
+                    claim,
+                    symmetries,
+                    words,
+                    cancel: limits.cancel,
+                    earlier,
+                }
+                .position(*start)?;
             }
             words.finish()?;
         }
@@ -184,7 +253,10 @@ impl ProofCheck {
         certificate::check(setting, side, &header.guarantees, &header.decisions, cancel)?;
         Words::new(source, 1).finish()?;
         self.winner = (header.guarantees == "win").then_some(side.into());
-        Ok(format!("the replies guarantee the {side} player a {}", header.guarantees))
+        Ok(format!(
+            "the replies guarantee the {side} player a {}",
+            header.guarantees
+        ))
     }
 }
 

@@ -10,8 +10,8 @@ use crate::base::error::excerpt;
 use crate::catalogue::Notation;
 use crate::game::symmetry::{WidePerm, preserves};
 use crate::game::{
-    Board, Cell, CellSet, Ending, Game, Goal, Kind, MAX_CELLS, MAX_SETS, Model, Offers, Phase, Player, Position,
-    Scoring, Turns, Winner,
+    Board, Cell, CellSet, Ending, Game, Goal, Kind, MAX_CELLS, MAX_SETS, Model, Offers, Phase,
+    Player, Position, Scoring, Turns, Winner,
 };
 use crate::verify::Fault;
 
@@ -96,23 +96,47 @@ impl Header {
     pub fn new(notation: Notation, symmetries: &[Vec<Cell>], start: Position) -> Header {
         let game = notation.game();
         let all: Names = game.cells().map(|cell| notation.cell_name(cell)).collect();
-        let names = |cells: CellSet| cells.members().map(|cell| all[cell].clone()).collect::<Names>();
+        let names = |cells: CellSet| {
+            cells
+                .members()
+                .map(|cell| all[cell].clone())
+                .collect::<Names>()
+        };
         let text = |set: &CellSet| to_raw_value(&names(*set)).ok();
-        let images = |images: &Vec<Cell>| images.iter().map(|&cell| notation.cell_name(cell)).collect();
+        let images = |images: &Vec<Cell>| {
+            images
+                .iter()
+                .map(|&cell| notation.cell_name(cell))
+                .collect()
+        };
         Header {
             game: game.name().to_owned(),
             cells: names(game.all_cells()),
-            sets: Player::BOTH.map(|player| game.set_masks(player).iter().filter_map(text).collect()),
-            completing: if game.completing_wins() { "wins" } else { "loses" }.to_owned(),
+            sets: Player::BOTH
+                .map(|player| game.set_masks(player).iter().filter_map(text).collect()),
+            completing: if game.completing_wins() {
+                "wins"
+            } else {
+                "loses"
+            }
+            .to_owned(),
             turns: game.movers().iter().map(Player::to_string).collect(),
             out_of_turns: game.out_of_turns().to_string(),
             first_moves: Some(names(game.legal(Position::START))),
-            scoring: game.ending_rule().scoring().map(|scoring| SCORINGS[scoring as usize].to_owned()),
+            scoring: game
+                .ending_rule()
+                .scoring()
+                .map(|scoring| SCORINGS[scoring as usize].to_owned()),
             lead: game.model().goal.lead(),
             way: game.model().turns.name().map(str::to_owned),
-            bias: game.model().turns.have_phases().then(|| game.bias().map(|cells| cells.min(u16::MAX.into()) as u16)),
+            bias: game
+                .model()
+                .turns
+                .have_phases()
+                .then(|| game.bias().map(|cells| cells.min(u16::MAX.into()) as u16)),
             offered: Some(names(start.phase.offered)).filter(|offered| !offered.is_empty()),
-            taken: Some(start.phase.taken).filter(|&taken| taken > 0 && !game.free(start).is_empty()),
+            taken: Some(start.phase.taken)
+                .filter(|&taken| taken > 0 && !game.free(start).is_empty()),
             symmetries: symmetries.iter().map(images).collect(),
             start: [start.first, start.second].map(names),
             ..Header::default()
@@ -120,7 +144,13 @@ impl Header {
     }
 
     /// The header of a proof about `game`, which states the `turns` from its start on.
-    pub fn of_proof(self, game: &Game, assertion: Assertion, turns: &[Player], starter: Option<Player>) -> Header {
+    pub fn of_proof(
+        self,
+        game: &Game,
+        assertion: Assertion,
+        turns: &[Player],
+        starter: Option<Player>,
+    ) -> Header {
         Header {
             proof: Some(PROOF_VERSION),
             winner: assertion.winner.to_string(),
@@ -143,7 +173,12 @@ impl Header {
         if self.proof < Some(3) && (self.value.is_some() || self.nimber.is_some()) {
             return Err("`value` and `nimber` need version 3".into());
         }
-        Ok(Assertion { winner: winner(&self.winner)?, plies: self.plies, value: self.value, nimber: self.nimber })
+        Ok(Assertion {
+            winner: winner(&self.winner)?,
+            plies: self.plies,
+            value: self.value,
+            nimber: self.nimber,
+        })
     }
 
     pub(super) fn read(&self) -> Result<Setting, Fault> {
@@ -151,14 +186,31 @@ impl Header {
         if numbers.len() != self.cells.len() {
             return Err("`cells` must be different".into());
         }
-        let turns: Vec<Player> = self.turns.iter().map(|name| player(name)).collect::<Result<_, _>>()?;
+        let turns: Vec<Player> = self
+            .turns
+            .iter()
+            .map(|name| player(name))
+            .collect::<Result<_, _>>()?;
         let game = self.read_game(&numbers, &turns)?;
         let symmetries = self.read_symmetries(&game, &numbers)?;
         let starter = self.to_move.as_deref().map(player).transpose()?;
-        let mut setting = Setting { game, symmetries, start: Position::START, turns, starter, numbers };
+        let mut setting = Setting {
+            game,
+            symmetries,
+            start: Position::START,
+            turns,
+            starter,
+            numbers,
+        };
         setting.start = setting.position(&self.start)?;
         setting.start.phase = self.phase(&setting)?;
-        let is_complete = |player| setting.game.complete_sets(player, setting.start.mask(player)).next().is_some();
+        let is_complete = |player| {
+            setting
+                .game
+                .complete_sets(player, setting.start.mask(player))
+                .next()
+                .is_some()
+        };
         if Player::BOTH.into_iter().all(is_complete) {
             return Err("both players have a complete set in `start`".into());
         }
@@ -167,27 +219,47 @@ impl Header {
         } else if self.has_lines() {
             setting.check_usual_turns()?;
         } else {
-            setting.turns = setting.game.turns_from(setting.start, starter).map_err(|error| error.to_string())?;
+            setting.turns = setting
+                .game
+                .turns_from(setting.start, starter)
+                .map_err(|error| error.to_string())?;
         }
         if winner(&self.out_of_turns)? != full_board_result(&setting.game, &setting.turns) {
-            return Err("with one colour, `out_of_turns` must be the player who fills the board".into());
+            return Err(
+                "with one colour, `out_of_turns` must be the player who fills the board".into(),
+            );
         }
         Ok(setting)
     }
 
-    fn read_game(&self, numbers: &FxHashMap<String, usize>, turns: &[Player]) -> Result<Game, Fault> {
+    fn read_game(
+        &self,
+        numbers: &FxHashMap<String, usize>,
+        turns: &[Player],
+    ) -> Result<Game, Fault> {
         let set = |text: &RawValue| match serde_json::from_str::<Names>(text.get()) {
             Ok(names) => cells(numbers, &names),
             Err(_) => Err(format!("`{}` is not a list of names", excerpt(text.get()))),
         };
         let family = |sets: &[Box<RawValue>]| {
-            let mut sets = sets.iter().map(|text| set(text)).collect::<Result<Vec<_>, _>>()?;
+            let mut sets = sets
+                .iter()
+                .map(|text| set(text))
+                .collect::<Result<Vec<_>, _>>()?;
             sets.sort_unstable();
             Ok::<_, Fault>(sets)
         };
-        let scoring = self.scoring.as_ref().map(|name| one_of(name, SCORINGS)).transpose()?;
+        let scoring = self
+            .scoring
+            .as_ref()
+            .map(|name| one_of(name, SCORINGS))
+            .transpose()?;
         let completing_wins = one_of(&self.completing, ["loses", "wins"])? == 1;
-        let turns = self.way(if self.has_lines() { vec![Player::First; numbers.len()] } else { turns.to_vec() })?;
+        let turns = self.way(if self.has_lines() {
+            vec![Player::First; numbers.len()]
+        } else {
+            turns.to_vec()
+        })?;
         let ending = Ending::from_stored(completing_wins, scoring.map(|at| Scoring::ALL[at]))?;
         let play = Model {
             cells: numbers.len(),
@@ -201,31 +273,55 @@ impl Header {
             turns,
             first_moves: cells(numbers, self.first_moves.as_ref().unwrap_or(&self.cells))?,
         };
-        Game::new(self.game.clone(), Board::Named { names: self.cells.to_vec() }, play, None)
+        Game::new(
+            self.game.clone(),
+            Board::Named {
+                names: self.cells.to_vec(),
+            },
+            play,
+            None,
+        )
     }
 
-    fn read_symmetries(&self, game: &Game, numbers: &FxHashMap<String, usize>) -> Result<Vec<WidePerm>, Fault> {
+    fn read_symmetries(
+        &self,
+        game: &Game,
+        numbers: &FxHashMap<String, usize>,
+    ) -> Result<Vec<WidePerm>, Fault> {
         let permutation = |names: &Names| {
-            let images: Vec<u8> = names.iter().map(|name| Some(*numbers.get(name)? as u8)).collect::<Option<_>>()?;
+            let images: Vec<u8> = names
+                .iter()
+                .map(|name| Some(*numbers.get(name)? as u8))
+                .collect::<Option<_>>()?;
             WidePerm::from_images(&images).filter(|_| images.len() == numbers.len())
         };
         let symmetry = |(at, names)| {
-            let refusal = || format!("symmetry {at} is not a permutation of the cells that keeps the rules");
-            permutation(names).filter(|perm| preserves(game, perm)).ok_or_else(refusal)
+            let refusal =
+                || format!("symmetry {at} is not a permutation of the cells that keeps the rules");
+            permutation(names)
+                .filter(|perm| preserves(game, perm))
+                .ok_or_else(refusal)
         };
         self.symmetries.iter().enumerate().map(symmetry).collect()
     }
 
     /// `listed` serves where there is no `way`. A proof with lines has its own turns, and never reads those.
     fn way(&self, listed: Vec<Player>) -> Result<Turns, Fault> {
-        let offers = |waiter, others: u16| Turns::Offers(Offers { waiter, most: usize::from(others) + 1 });
+        let offers = |waiter, others: u16| {
+            Turns::Offers(Offers {
+                waiter,
+                most: usize::from(others) + 1,
+            })
+        };
         Ok(match (self.way.as_deref(), self.bias) {
             (None, None) => Turns::Listed(listed),
             _ if !self.has_lines() => {
                 return Err("only a proof of version 2 or later has `way` or `bias`".into());
             }
             (Some("one-colour"), None) if self.plies.is_none() => Turns::OneColour,
-            (Some("monotone"), Some(bias)) if self.plies.is_none() => Turns::Monotone(bias.map(usize::from)),
+            (Some("monotone"), Some(bias)) if self.plies.is_none() => {
+                Turns::Monotone(bias.map(usize::from))
+            }
             (Some("waiter-client"), Some([1, others])) => offers(Player::First, others),
             (Some("client-waiter"), Some([1, others])) => offers(Player::Second, others),
             _ => return Err("`way`, `bias` and `plies` do not go together".into()),
@@ -244,7 +340,10 @@ impl Header {
             taken: self.taken.unwrap_or(0),
             is_handed_over,
         };
-        if setting.game.has_phase(Position { phase, ..setting.start }) {
+        if setting.game.has_phase(Position {
+            phase,
+            ..setting.start
+        }) {
             Ok(phase)
         } else {
             Err("`offered` or `taken` cannot arise at `start`".into())
@@ -260,13 +359,24 @@ impl Header {
         };
         let own = setting.game.model();
         let other = game.model();
-        let has_turns = game.turns_from(setting.start, setting.starter).is_ok_and(|turns| turns == setting.turns);
+        let has_turns = game
+            .turns_from(setting.start, setting.starter)
+            .is_ok_and(|turns| turns == setting.turns);
         let fields = [
             ("cells", has_names(false) || has_names(true)),
             ("sets", own.sets == other.sets),
-            ("completing", setting.game.completing_wins() == game.completing_wins()),
-            ("way", own.turns == other.turns || self.way.is_none() && other.turns.name().is_none()),
-            ("turns", has_turns && (self.has_lines() || own.turns == other.turns)),
+            (
+                "completing",
+                setting.game.completing_wins() == game.completing_wins(),
+            ),
+            (
+                "way",
+                own.turns == other.turns || self.way.is_none() && other.turns.name().is_none(),
+            ),
+            (
+                "turns",
+                has_turns && (self.has_lines() || own.turns == other.turns),
+            ),
             ("out_of_turns", own.out_of_turns == other.out_of_turns),
             ("first_moves", own.first_moves == other.first_moves),
             ("scoring", own.ending == other.ending),
@@ -285,7 +395,12 @@ impl Setting {
         let free = self.game.free(self.start).len();
         if self.turns.len() > free || self.game.is_scored() && self.turns.len() < free {
             Err("`turns` must not outlast the free cells, and in a scoring game must fill the board".into())
-        } else if self.starter.is_some() && self.turns.first().is_some_and(|&mover| Some(mover) != self.starter) {
+        } else if self.starter.is_some()
+            && self
+                .turns
+                .first()
+                .is_some_and(|&mover| Some(mover) != self.starter)
+        {
             Err("`to_move` is not the first of `turns`".into())
         } else {
             Ok(())
@@ -296,8 +411,14 @@ impl Setting {
     fn check_turns_of_way(&self) -> Result<(), Fault> {
         let (game, start) = (&self.game, self.start);
         let is_one_list = !game.kind().has_one_colour() || start.second.is_empty();
-        let turns = game.turns_from(start, self.starter).map_err(|error| error.to_string())?;
-        if is_one_list && turns == self.turns { Ok(()) } else { Err("`turns` and `start` do not suit `way`".into()) }
+        let turns = game
+            .turns_from(start, self.starter)
+            .map_err(|error| error.to_string())?;
+        if is_one_list && turns == self.turns {
+            Ok(())
+        } else {
+            Err("`turns` and `start` do not suit `way`".into())
+        }
     }
 
     pub fn cells(&self, names: &[String]) -> Result<CellSet, Fault> {
@@ -307,7 +428,10 @@ impl Setting {
     pub fn position(&self, [first, second]: &[Names; 2]) -> Result<Position, Fault> {
         let position = Position::of(self.cells(first)?, self.cells(second)?);
         if position.first.meets(position.second) {
-            return Err(format!("both players have a cell in `{}`", self.game.notation().format(position)));
+            return Err(format!(
+                "both players have a cell in `{}`",
+                self.game.notation().format(position)
+            ));
         }
         Ok(position)
     }
@@ -317,17 +441,28 @@ impl Setting {
 /// mover wins, whom a handicap may have changed.
 fn full_board_result(game: &Game, turns: &[Player]) -> Winner {
     let can_fill = game.kind().has_one_colour() && !game.has_sets(Player::First);
-    turns.last().filter(|_| can_fill).map_or(game.out_of_turns(), |&last| last.into())
+    turns
+        .last()
+        .filter(|_| can_fill)
+        .map_or(game.out_of_turns(), |&last| last.into())
 }
 
 fn cells(numbers: &FxHashMap<String, usize>, names: &[String]) -> Result<CellSet, Fault> {
-    let number = |name: &String| numbers.get(name).copied().ok_or_else(|| format!("`{}` is no cell", excerpt(name)));
+    let number = |name: &String| {
+        numbers
+            .get(name)
+            .copied()
+            .ok_or_else(|| format!("`{}` is no cell", excerpt(name)))
+    };
     names.iter().map(number).collect()
 }
 
 pub(super) fn one_of<const COUNT: usize>(word: &str, words: [&str; COUNT]) -> Result<usize, Fault> {
     let unknown = || format!("`{}` is not one of {}", excerpt(word), words.join(", "));
-    words.iter().position(|&known| known == word).ok_or_else(unknown)
+    words
+        .iter()
+        .position(|&known| known == word)
+        .ok_or_else(unknown)
 }
 
 pub(super) fn player(name: &str) -> Result<Player, Fault> {

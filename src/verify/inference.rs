@@ -19,12 +19,21 @@ pub(super) struct Statement {
 
 impl Statement {
     pub fn of(lemma: &Lemma) -> Statement {
-        Statement { maker: lemma.maker, maker_wins: lemma.maker_wins, owned: lemma.owned, zone: lemma.zone }
+        Statement {
+            maker: lemma.maker,
+            maker_wins: lemma.maker_wins,
+            owned: lemma.owned,
+            zone: lemma.zone,
+        }
     }
 
     /// After the winner has taken `won`, and the loser `lost`.
     fn after(self, won: CellSet, lost: CellSet) -> Statement {
-        Statement { owned: self.owned | if self.maker_wins { won } else { lost }, zone: self.zone - won - lost, ..self }
+        Statement {
+            owned: self.owned | if self.maker_wins { won } else { lost },
+            zone: self.zone - won - lost,
+            ..self
+        }
     }
 }
 
@@ -37,13 +46,19 @@ pub(super) struct Inference<'a> {
 impl Inference<'_> {
     /// What Maker still needs of each set that Breaker has not touched.
     pub fn rests(&self, game: Statement) -> impl Iterator<Item = CellSet> {
-        self.families[game.maker as usize].within(game.owned | game.zone).map(move |set| set & game.zone)
+        self.families[game.maker as usize]
+            .within(game.owned | game.zone)
+            .map(move |set| set & game.zone)
     }
 
     /// Whether a lemma's rule holds. `earlier` gives the statement of a line above it.
     pub fn holds(&self, lemma: &Lemma, earlier: impl Fn(u32) -> Option<Statement>) -> Option<bool> {
         let (game, none) = (Statement::of(lemma), CellSet::EMPTY);
-        let one = |cell: u8| game.zone.has(cell.into()).then(|| CellSet::one(cell.into()));
+        let one = |cell: u8| {
+            game.zone
+                .has(cell.into())
+                .then(|| CellSet::one(cell.into()))
+        };
         if game.owned.meets(game.zone) || !(game.owned | game.zone).is_within(self.board) {
             return Some(false);
         }
@@ -62,19 +77,36 @@ impl Inference<'_> {
                 !cases.is_empty() && unanswered.is_empty()
             }
             // The winner answers either cell with the other, and plays the lemma as if that had already happened.
-            &Rule::Pair { cells: [first, second], lemma } => {
+            &Rule::Pair {
+                cells: [first, second],
+                lemma,
+            } => {
                 let (first, second, known) = (one(first)?, one(second)?, earlier(lemma)?);
                 let outcomes = [game.after(first, second), game.after(second, first)];
                 first != second
                     && !known.zone.meets(first | second)
-                    && outcomes.into_iter().all(|outcome| self.settles(known, outcome, None))
+                    && outcomes
+                        .into_iter()
+                        .all(|outcome| self.settles(known, outcome, None))
             }
             Rule::Block { pairs, parts } => {
-                let pairs: Vec<CellSet> = pairs.iter().map(|&[a, b]| Some(one(a)? | one(b)?)).collect::<Option<_>>()?;
+                let pairs: Vec<CellSet> = pairs
+                    .iter()
+                    .map(|&[a, b]| Some(one(a)? | one(b)?))
+                    .collect::<Option<_>>()?;
                 !game.maker_wins
-                    && self.blocks(game, pairs, &parts.iter().map(|&part| earlier(part)).collect::<Option<Vec<_>>>()?)
+                    && self.blocks(
+                        game,
+                        pairs,
+                        &parts
+                            .iter()
+                            .map(|&part| earlier(part))
+                            .collect::<Option<Vec<_>>>()?,
+                    )
             }
-            Rule::Like { lemma, relabelling } => self.settles(earlier(*lemma)?, game, self.permutation(relabelling)?),
+            Rule::Like { lemma, relabelling } => {
+                self.settles(earlier(*lemma)?, game, self.permutation(relabelling)?)
+            }
         })
     }
 
@@ -82,44 +114,87 @@ impl Inference<'_> {
     /// game that Maker is to like less holds a rest of the other. Whatever completes a set in the worse game then
     /// completes one in the better, so Maker's strategy carries over one way and Breaker's the other.
     pub fn settles(&self, known: Statement, game: Statement, renaming: Option<WidePerm>) -> bool {
-        let (worse, better) = if known.maker_wins { (known, game) } else { (game, known) };
+        let (worse, better) = if known.maker_wins {
+            (known, game)
+        } else {
+            (game, known)
+        };
         let open = better.owned | better.zone;
         if (known.maker, known.maker_wins) != (game.maker, game.maker_wins) {
             return false;
-        } else if renaming.is_none() && (worse.owned | worse.zone).is_within(open) && !worse.owned.meets(better.zone) {
+        } else if renaming.is_none()
+            && (worse.owned | worse.zone).is_within(open)
+            && !worse.owned.meets(better.zone)
+        {
             return true;
         }
         // It leads from the cells of `better` to those of `worse`.
-        let renaming = renaming.map(|perm| if known.maker_wins { perm.inverse() } else { perm });
-        let moving: CellSet =
-            renaming.iter().flat_map(|perm| self.board.members().filter(|&cell| perm.image(cell) != cell)).collect();
-        let renamed =
-            |rest: CellSet| renaming.as_ref().map_or(rest, |perm| (rest - moving) | perm.moved(rest & moving));
-        let is_carried_over =
-            |set: CellSet| set.is_within(open) && renamed(set & better.zone).is_within(set & worse.zone);
+        let renaming = renaming.map(|perm| {
+            if known.maker_wins {
+                perm.inverse()
+            } else {
+                perm
+            }
+        });
+        let moving: CellSet = renaming
+            .iter()
+            .flat_map(|perm| {
+                self.board
+                    .members()
+                    .filter(|&cell| perm.image(cell) != cell)
+            })
+            .collect();
+        let renamed = |rest: CellSet| {
+            renaming
+                .as_ref()
+                .map_or(rest, |perm| (rest - moving) | perm.moved(rest & moving))
+        };
+        let is_carried_over = |set: CellSet| {
+            set.is_within(open) && renamed(set & better.zone).is_within(set & worse.zone)
+        };
         let sets = self.families[game.maker as usize].within(worse.owned | worse.zone);
-        let mut others: FxHashSet<CellSet> =
-            sets.filter(|&set| !is_carried_over(set)).map(|set| set & worse.zone).collect();
+        let mut others: FxHashSet<CellSet> = sets
+            .filter(|&set| !is_carried_over(set))
+            .map(|set| set & worse.zone)
+            .collect();
         if others.is_empty() {
             return true;
         }
         let smaller: FxHashSet<CellSet> = self.rests(better).map(renamed).collect();
         others.retain(|rest| !smaller.contains(rest));
-        let smaller: Vec<CellSet> = smaller.into_iter().take_while(|_| !others.is_empty()).collect();
+        let smaller: Vec<CellSet> = smaller
+            .into_iter()
+            .take_while(|_| !others.is_empty())
+            .collect();
         let columns = Columns::new(&smaller);
-        others.iter().all(|&rest| columns.within(rest).next().is_some())
+        others
+            .iter()
+            .all(|&rest| columns.within(rest).next().is_some())
     }
 
     /// The pairs and the parts share no cell, so Breaker can answer in whichever one Maker has moved. That denies Maker
     /// every rest that holds a pair or a part's rest. The others are guarded, with those cells counted as Maker's.
     fn blocks(&self, game: Statement, pairs: Vec<CellSet>, parts: &[Statement]) -> bool {
-        let zones = || pairs.iter().copied().chain(parts.iter().map(|part| part.zone));
+        let zones = || {
+            pairs
+                .iter()
+                .copied()
+                .chain(parts.iter().map(|part| part.zone))
+        };
         let answered: CellSet = zones().collect();
-        let are_apart = answered.len() == 2 * pairs.len() + parts.iter().map(|part| part.zone.len()).sum::<usize>();
-        let denied: Vec<CellSet> =
-            pairs.iter().copied().chain(parts.iter().flat_map(|&part| self.rests(part))).collect();
-        let open = self.rests(game).filter(|&rest| !denied.iter().any(|cells| cells.is_within(rest)));
-        are_apart && parts.iter().all(|part| !part.maker_wins) && is_guarded(open.map(|rest| rest - answered).collect())
+        let are_apart = answered.len()
+            == 2 * pairs.len() + parts.iter().map(|part| part.zone.len()).sum::<usize>();
+        let denied: Vec<CellSet> = pairs
+            .iter()
+            .copied()
+            .chain(parts.iter().flat_map(|&part| self.rests(part)))
+            .collect();
+        let open = self
+            .rests(game)
+            .filter(|&rest| !denied.iter().any(|cells| cells.is_within(rest)));
+        are_apart
+            && parts.iter().all(|part| !part.maker_wins)
+            && is_guarded(open.map(|rest| rest - answered).collect())
     }
 
     /// `Some(None)` renames nothing.
@@ -150,27 +225,53 @@ mod tests {
 
     fn maker_wins(sets: &[CellSet], owned: CellSet, free: CellSet, is_makers_turn: bool) -> bool {
         let mut after = free.members().map(|cell| {
-            maker_wins(sets, if is_makers_turn { owned.with(cell) } else { owned }, free.without(cell), !is_makers_turn)
+            maker_wins(
+                sets,
+                if is_makers_turn {
+                    owned.with(cell)
+                } else {
+                    owned
+                },
+                free.without(cell),
+                !is_makers_turn,
+            )
         });
         sets.iter().any(|set| set.is_within(owned))
-            || !free.is_empty() && if is_makers_turn { after.any(|wins| wins) } else { after.all(|wins| wins) }
+            || !free.is_empty()
+                && if is_makers_turn {
+                    after.any(|wins| wins)
+                } else {
+                    after.all(|wins| wins)
+                }
     }
 
     fn random_rule(random: &mut Rng, lemmas: usize) -> Rule {
         let (kind, count) = (random.u8(..9), random.usize(..4));
         let lemma = |random: &mut Rng| random.u32(..lemmas as u32);
         let pair = |random: &mut Rng| [(); 2].map(|()| random.u8(..CELLS as u8));
-        let case = |random: &mut Rng| Case { cell: random.bool().then(|| pair(random)[0]), lemma: lemma(random) };
+        let case = |random: &mut Rng| Case {
+            cell: random.bool().then(|| pair(random)[0]),
+            lemma: lemma(random),
+        };
         match kind {
             0 => Rule::Done,
             1 | 2 => Rule::Cases((0..count).map(|_| case(random)).collect()),
-            3 | 4 => Rule::Pair { cells: pair(random), lemma: lemma(random) },
+            3 | 4 => Rule::Pair {
+                cells: pair(random),
+                lemma: lemma(random),
+            },
             5 | 6 => Rule::Block {
                 pairs: (0..count).map(|_| pair(random)).collect(),
                 parts: (0..random.u8(..3)).map(|_| lemma(random)).collect(),
             },
-            7 => Rule::Like { lemma: lemma(random), relabelling: Relabelling::Exchange(pair(random)) },
-            _ => Rule::Like { lemma: lemma(random), relabelling: Relabelling::Symmetries(vec![0; count]) },
+            7 => Rule::Like {
+                lemma: lemma(random),
+                relabelling: Relabelling::Exchange(pair(random)),
+            },
+            _ => Rule::Like {
+                lemma: lemma(random),
+                relabelling: Relabelling::Symmetries(vec![0; count]),
+            },
         }
     }
 
@@ -183,25 +284,49 @@ mod tests {
             let count = random.usize(2..8);
             let mut set = |_| (0..3).map(|_| random.usize(..CELLS)).collect::<CellSet>();
             let sets: Vec<CellSet> = (0..count).map(&mut set).collect();
-            let inference = Inference { families: [Columns::new(&sets), Columns::new(&[])], symmetries: &turn, board };
+            let inference = Inference {
+                families: [Columns::new(&sets), Columns::new(&[])],
+                symmetries: &turn,
+                board,
+            };
             let statements = (0..1 << (2 * CELLS + 1)).map(|bits: u64| Statement {
                 maker: Player::First,
                 maker_wins: bits >> (2 * CELLS) == 1,
                 owned: CellSet::from(bits) & board,
                 zone: CellSet::from(bits >> CELLS) & board,
             });
-            let is_true =
-                |game: &Statement| maker_wins(&sets, game.owned, game.zone, !game.maker_wins) == game.maker_wins;
-            let statements: Vec<Statement> = statements.filter(|game| !game.owned.meets(game.zone)).collect();
+            let is_true = |game: &Statement| {
+                maker_wins(&sets, game.owned, game.zone, !game.maker_wins) == game.maker_wins
+            };
+            let statements: Vec<Statement> = statements
+                .filter(|game| !game.owned.meets(game.zone))
+                .collect();
             let truths: Vec<Statement> = statements.iter().copied().filter(is_true).collect();
             for game in statements {
-                let (Statement { maker, maker_wins, owned, zone }, is_true) = (game, is_true(&game));
+                let (
+                    Statement {
+                        maker,
+                        maker_wins,
+                        owned,
+                        zone,
+                    },
+                    is_true,
+                ) = (game, is_true(&game));
                 for _ in 0..if is_true { 5 } else { 100 } {
-                    let lemma = Lemma { maker, maker_wins, owned, zone, rule: random_rule(&mut random, truths.len()) };
+                    let lemma = Lemma {
+                        maker,
+                        maker_wins,
+                        owned,
+                        zone,
+                        rule: random_rule(&mut random, truths.len()),
+                    };
                     if inference.holds(&lemma, |at| Some(truths[at as usize])) == Some(true) {
                         assert!(is_true, "{lemma} in {sets:?}");
                         let rules = ["done", "cases", "pair", "block", "like"];
-                        followed[rules.iter().position(|rule| lemma.to_string().contains(rule)).unwrap()] += 1;
+                        followed[rules
+                            .iter()
+                            .position(|rule| lemma.to_string().contains(rule))
+                            .unwrap()] += 1;
                     }
                 }
             }

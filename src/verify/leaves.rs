@@ -41,7 +41,9 @@ pub(super) fn is_guarded(mut rests: Vec<CellSet>) -> bool {
 
 impl Situation<'_> {
     pub fn alternates(&self) -> bool {
-        Player::BOTH.into_iter().all(|player| self.steps_singly(player))
+        Player::BOTH
+            .into_iter()
+            .all(|player| self.steps_singly(player))
     }
 
     fn steps_singly(&self, player: Player) -> bool {
@@ -55,11 +57,15 @@ impl Situation<'_> {
     /// other rests are weighed as if they had them all already.
     pub fn is_blocked_by(&self, pairs: &[CellSet]) -> bool {
         let (claim, paired) = (self.claim, pairs.iter().copied().collect::<CellSet>());
-        let applies = claim.kind.is_race() && !claim.attacks && self.steps_singly(claim.side.opponent());
+        let applies =
+            claim.kind.is_race() && !claim.attacks && self.steps_singly(claim.side.opponent());
         if !applies || paired.len() != 2 * pairs.len() || pairs.iter().any(|pair| pair.len() != 2) {
             return false;
         }
-        let open = self.their_rests().iter().filter(|&&rest| !pairs.iter().any(|pair| pair.is_within(rest)));
+        let open = self
+            .their_rests()
+            .iter()
+            .filter(|&&rest| !pairs.iter().any(|pair| pair.is_within(rest)));
         is_guarded(open.map(|&rest| rest - paired).collect())
     }
 
@@ -72,21 +78,34 @@ impl Situation<'_> {
         let (side, opponent) = (self.claim.side, self.claim.side.opponent());
         match self.claim.kind {
             Kind::Avoidance => {}
-            Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => return None,
+            Kind::Race
+            | Kind::Scoring(_)
+            | Kind::OneColour
+            | Kind::Monotone(_)
+            | Kind::Offers(_) => return None,
         }
         let [own, theirs] = [self.own_rests(), self.their_rests()].map(|rests| {
-            let mut rests: Vec<(usize, CellSet)> = rests.iter().map(|&rest| (rest.len(), rest)).collect();
+            let mut rests: Vec<(usize, CellSet)> =
+                rests.iter().map(|&rest| (rest.len(), rest)).collect();
             rests.sort_unstable();
             rests.dedup();
             rests
         });
-        let (their_safe, mut kept, mut pairs_through) =
-            (self.safe[opponent as usize], self.safe[side as usize], [0_u8; MAX_CELLS]);
+        let (their_safe, mut kept, mut pairs_through) = (
+            self.safe[opponent as usize],
+            self.safe[side as usize],
+            [0_u8; MAX_CELLS],
+        );
         let pairs = own.iter().take_while(|(size, _)| *size == 2);
-        pairs.flat_map(|(_, pair)| pair.members()).for_each(|cell| pairs_through[cell] += 1);
+        pairs
+            .flat_map(|(_, pair)| pair.members())
+            .for_each(|cell| pairs_through[cell] += 1);
         for (_, rest) in own {
             if rest.is_within(kept) {
-                kept = kept.without(rest.members().max_by_key(|&cell| (their_safe.has(cell), pairs_through[cell]))?);
+                kept = kept.without(
+                    rest.members()
+                        .max_by_key(|&cell| (their_safe.has(cell), pairs_through[cell]))?,
+                );
             }
         }
         let (mut packed, mut packed_sets) = (CellSet::EMPTY, 0);
@@ -99,12 +118,20 @@ impl Situation<'_> {
         let half = |cells: CellSet| if alternates { cells.len() / 2 } else { 0 };
         let sure = (kept - their_safe).len() + half(contested);
         let most = their_safe.len() - packed_sets - half(contested - packed);
-        let stuck_at = |player, moves| (0..self.turns.len()).filter(|&ply| self.turns[ply] == player).nth(moves);
+        let stuck_at = |player, moves| {
+            (0..self.turns.len())
+                .filter(|&ply| self.turns[ply] == player)
+                .nth(moves)
+        };
         let holds = match (stuck_at(side, sure), stuck_at(opponent, most)) {
             (own, Some(theirs)) => own.is_none_or(|own| theirs < own),
             (own, None) => own.is_none() && !self.claim.attacks,
         };
-        holds.then_some(Count { kept: [contested - packed, contested & packed, kept - their_safe], sure, most })
+        holds.then_some(Count {
+            kept: [contested - packed, contested & packed, kept - their_safe],
+            sure,
+            most,
+        })
     }
 
     /// Whether Client's rests settle a game of offers, whatever is offered.
@@ -112,20 +139,39 @@ impl Situation<'_> {
     /// In Waiter-Client, Client keeps the lightest cell of each offer, which never raises the sum of the weights. In
     /// Client-Waiter, Waiter offers the two cells of nearest weight, which at most doubles it over the whole game.
     pub fn is_settled_by_weights(&self) -> bool {
-        let Some(offers) = self.claim.kind.offers() else { return false };
-        let (mut rests, offered) = (self.rests[offers.client() as usize].to_vec(), self.position.phase.offered);
+        let Some(offers) = self.claim.kind.offers() else {
+            return false;
+        };
+        let (mut rests, offered) = (
+            self.rests[offers.client() as usize].to_vec(),
+            self.position.phase.offered,
+        );
         rests.sort_unstable();
         rests.dedup();
-        let weight = |base: usize, rest: CellSet| (0..rest.len()).fold(ONE, |weight, _| weight.div_ceil(base as u128));
+        let weight = |base: usize, rest: CellSet| {
+            (0..rest.len()).fold(ONE, |weight, _| weight.div_ceil(base as u128))
+        };
         let after_pick = |cell: usize| {
-            let unblocked = rests.iter().filter(|rest| !rest.meets(offered.without(cell)));
-            unblocked.map(|rest| weight(2, rest.without(cell))).sum::<u128>()
+            let unblocked = rests
+                .iter()
+                .filter(|rest| !rest.meets(offered.without(cell)));
+            unblocked
+                .map(|rest| weight(2, rest.without(cell)))
+                .sum::<u128>()
         };
         match (offers.are_exact(), self.claim.attacks) {
             (true, true) => false,
-            (true, false) => rests.iter().map(|&rest| weight(offers.most, rest)).sum::<u128>() < ONE,
+            (true, false) => {
+                rests
+                    .iter()
+                    .map(|&rest| weight(offers.most, rest))
+                    .sum::<u128>()
+                    < ONE
+            }
             // Every cell is offered in the end.
-            (false, true) => self.turns.len() == self.free.len() && rests.iter().any(|rest| !rest.has_several()),
+            (false, true) => {
+                self.turns.len() == self.free.len() && rests.iter().any(|rest| !rest.has_several())
+            }
             (false, false) => offered.members().all(|cell| after_pick(cell) < ONE / 2),
         }
     }

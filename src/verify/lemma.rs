@@ -27,9 +27,15 @@ pub(crate) enum Rule {
     /// The winner answers either cell with the other.
     Pair { cells: [u8; 2], lemma: u32 },
     /// Breaker answers within each pair and each part, and guards the rest by the potential.
-    Block { pairs: Vec<[u8; 2]>, parts: Vec<u32> },
+    Block {
+        pairs: Vec<[u8; 2]>,
+        parts: Vec<u32>,
+    },
     /// The other lemma, with its cells renamed.
-    Like { lemma: u32, relabelling: Relabelling },
+    Like {
+        lemma: u32,
+        relabelling: Relabelling,
+    },
 }
 
 /// The winner takes `cell`, if there is one, and then the lemma applies.
@@ -58,30 +64,54 @@ impl Rule {
     }
 
     fn parse(words: &[&str]) -> Option<Rule> {
-        let (cell, line) =
-            (|word: &str| u8::try_from(number(word)?).ok(), |word: &str| u32::try_from(number(word)?).ok());
-        let pair = |word: &str| word.split_once('-').and_then(|(one, other)| Some([cell(one)?, cell(other)?]));
+        let (cell, line) = (
+            |word: &str| u8::try_from(number(word)?).ok(),
+            |word: &str| u32::try_from(number(word)?).ok(),
+        );
+        let pair = |word: &str| {
+            word.split_once('-')
+                .and_then(|(one, other)| Some([cell(one)?, cell(other)?]))
+        };
         let case = |word: &&str| match word.split_once(':') {
-            Some((taken, lemma)) => Some(Case { cell: Some(cell(taken)?), lemma: line(lemma)? }),
-            None => Some(Case { cell: None, lemma: line(word)? }),
+            Some((taken, lemma)) => Some(Case {
+                cell: Some(cell(taken)?),
+                lemma: line(lemma)?,
+            }),
+            None => Some(Case {
+                cell: None,
+                lemma: line(word)?,
+            }),
         };
         Some(match *words {
             ["done"] => Rule::Done,
-            ["cases", ref cases @ ..] => Rule::Cases(cases.iter().map(case).collect::<Option<_>>()?),
-            ["pair", cells, lemma] => Rule::Pair { cells: pair(cells)?, lemma: line(lemma)? },
+            ["cases", ref cases @ ..] => {
+                Rule::Cases(cases.iter().map(case).collect::<Option<_>>()?)
+            }
+            ["pair", cells, lemma] => Rule::Pair {
+                cells: pair(cells)?,
+                lemma: line(lemma)?,
+            },
             ["block", ref words @ ..] => {
-                let (pairs, parts): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.contains('-'));
+                let (pairs, parts): (Vec<&str>, Vec<&str>) =
+                    words.iter().partition(|word| word.contains('-'));
                 Rule::Block {
                     pairs: pairs.into_iter().map(pair).collect::<Option<_>>()?,
                     parts: parts.into_iter().map(line).collect::<Option<_>>()?,
                 }
             }
-            ["like", lemma, cells] if cells.contains('-') => {
-                Rule::Like { lemma: line(lemma)?, relabelling: Relabelling::Exchange(pair(cells)?) }
-            }
+            ["like", lemma, cells] if cells.contains('-') => Rule::Like {
+                lemma: line(lemma)?,
+                relabelling: Relabelling::Exchange(pair(cells)?),
+            },
             ["like", lemma, ref steps @ ..] => {
-                let steps = steps.iter().map(|step| number(step)).collect::<Option<_>>()?;
-                Rule::Like { lemma: line(lemma)?, relabelling: Relabelling::Symmetries(steps) }
+                let steps = steps
+                    .iter()
+                    .map(|step| number(step))
+                    .collect::<Option<_>>()?;
+                Rule::Like {
+                    lemma: line(lemma)?,
+                    relabelling: Relabelling::Symmetries(steps),
+                }
             }
             _ => return None,
         })
@@ -91,35 +121,69 @@ impl Rule {
 impl Lemma {
     pub(super) fn parse(line: &str) -> Option<Lemma> {
         let words: Vec<&str> = line.split_ascii_whitespace().collect();
-        let [winner @ ("maker" | "breaker"), maker, owned, zone, ref rule @ ..] = words[..] else { return None };
+        let [
+            winner @ ("maker" | "breaker"),
+            maker,
+            owned,
+            zone,
+            ref rule @ ..,
+        ] = words[..]
+        else {
+            return None;
+        };
         let (Hex(owned), Hex(zone)) = (Hex::parse(owned)?, Hex::parse(zone)?);
-        Some(Lemma { maker: player(maker).ok()?, maker_wins: winner == "maker", owned, zone, rule: Rule::parse(rule)? })
+        Some(Lemma {
+            maker: player(maker).ok()?,
+            maker_wins: winner == "maker",
+            owned,
+            zone,
+            rule: Rule::parse(rule)?,
+        })
     }
 }
 
 impl fmt::Display for Lemma {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let winner = if self.maker_wins { "maker" } else { "breaker" };
-        write!(f, "{winner} {} {} {} ", self.maker, Hex(self.owned), Hex(self.zone))?;
+        write!(
+            f,
+            "{winner} {} {} {} ",
+            self.maker,
+            Hex(self.owned),
+            Hex(self.zone)
+        )?;
         match &self.rule {
             Rule::Done => f.write_str("done"),
             Rule::Cases(cases) => {
                 f.write_str("cases")?;
-                cases.iter().try_for_each(|Case { cell, lemma }| match cell {
-                    Some(cell) => write!(f, " {cell}:{lemma}"),
-                    None => write!(f, " {lemma}"),
-                })
+                cases
+                    .iter()
+                    .try_for_each(|Case { cell, lemma }| match cell {
+                        Some(cell) => write!(f, " {cell}:{lemma}"),
+                        None => write!(f, " {lemma}"),
+                    })
             }
-            Rule::Pair { cells: [one, other], lemma } => write!(f, "pair {one}-{other} {lemma}"),
+            Rule::Pair {
+                cells: [one, other],
+                lemma,
+            } => write!(f, "pair {one}-{other} {lemma}"),
             Rule::Block { pairs, parts } => {
                 f.write_str("block")?;
-                pairs.iter().try_for_each(|[one, other]| write!(f, " {one}-{other}"))?;
+                pairs
+                    .iter()
+                    .try_for_each(|[one, other]| write!(f, " {one}-{other}"))?;
                 parts.iter().try_for_each(|part| write!(f, " {part}"))
             }
-            Rule::Like { lemma, relabelling: Relabelling::Exchange([one, other]) } => {
+            Rule::Like {
+                lemma,
+                relabelling: Relabelling::Exchange([one, other]),
+            } => {
                 write!(f, "like {lemma} {one}-{other}")
             }
-            Rule::Like { lemma, relabelling: Relabelling::Symmetries(steps) } => {
+            Rule::Like {
+                lemma,
+                relabelling: Relabelling::Symmetries(steps),
+            } => {
                 write!(f, "like {lemma}")?;
                 steps.iter().try_for_each(|step| write!(f, " {step}"))
             }
@@ -144,6 +208,9 @@ impl fmt::Display for Hex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let top = self.0.end().saturating_sub(1) / 64;
         write!(f, "{:x}", self.0.0[top])?;
-        self.0.0[..top].iter().rev().try_for_each(|word| write!(f, "{word:016x}"))
+        self.0.0[..top]
+            .iter()
+            .rev()
+            .try_for_each(|word| write!(f, "{word:016x}"))
     }
 }

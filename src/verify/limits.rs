@@ -15,6 +15,10 @@ impl Limits<'_> {
     /// Ends the check unless so many bytes are allowed. That is an error, and no fault of the file's.
     pub fn admit(&self, bytes: u64) -> Result<(), Fault> {
         self.is_short_of_memory.set(bytes > self.memory);
-        if bytes > self.memory { Err(Fault::new()) } else { Ok(()) }
+        if bytes > self.memory {
+            Err(Fault::new())
+        } else {
+            Ok(())
+        }
     }
 }

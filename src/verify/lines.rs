@@ -56,12 +56,21 @@ pub(super) fn check(
     mut source: impl BufRead,
     limits: &Limits,
 ) -> Result<(), Fault> {
-    let Setting { game, symmetries, .. } = setting;
+    let Setting {
+        game, symmetries, ..
+    } = setting;
     let families = Player::BOTH.map(|player| Columns::new(game.set_masks(player)));
     let checker = Checker {
         claims,
-        sums: game.kind().has_one_colour().then(|| Sums::new(game, symmetries)),
-        inference: Inference { families, symmetries, board: game.all_cells() },
+        sums: game
+            .kind()
+            .has_one_colour()
+            .then(|| Sums::new(game, symmetries)),
+        inference: Inference {
+            families,
+            symmetries,
+            board: game.all_cells(),
+        },
         cancel: limits.cancel,
     };
     let mut shown = Vec::new();
@@ -80,7 +89,11 @@ pub(super) fn check(
             number += 1;
         }
         if batch.is_empty() {
-            let missing = |side| Err(format!("line {number}: the file ends with no claim for the {side} player"));
+            let missing = |side| {
+                Err(format!(
+                    "line {number}: the file ends with no claim for the {side} player"
+                ))
+            };
             return unproved.first().map_or(Ok(()), missing);
         }
         // A list that grows is twice its length at worst.
@@ -88,15 +101,25 @@ pub(super) fn check(
 
         // What the lines state comes first, so that each can then be checked without waiting for those above it.
         let texts: Vec<&str> = batch.lines().collect();
-        let stated: Vec<Option<Shown>> = in_pool(|| texts.par_iter().map(|text| checker.shown(text)).collect());
+        let stated: Vec<Option<Shown>> =
+            in_pool(|| texts.par_iter().map(|text| checker.shown(text)).collect());
         for (text, stated) in texts.iter().zip(stated) {
             let number = shown.len() + 2;
-            let stated =
-                stated.ok_or_else(|| format!("line {number}: `{}` is no line of this proof", excerpt(text)))?;
+            let stated = stated.ok_or_else(|| {
+                format!(
+                    "line {number}: `{}` is no line of this proof",
+                    excerpt(text)
+                )
+            })?;
             if let Shown::Claim(side) = stated
-                && unproved.extract_if(.., |open| *open == side).next().is_none()
+                && unproved
+                    .extract_if(.., |open| *open == side)
+                    .next()
+                    .is_none()
             {
-                return Err(format!("line {number}: the {side} player's claim has a line already"));
+                return Err(format!(
+                    "line {number}: the {side} player's claim has a line already"
+                ));
             }
             shown.push(stated);
         }
@@ -109,9 +132,13 @@ pub(super) fn check(
 
 /// The words may start with `phase:OFFERED,TAKEN,HANDED`.
 fn with_phase(words: &str) -> Option<(Phase, &str)> {
-    let Some(rest) = words.strip_prefix("phase:") else { return Some((Phase::START, words)) };
+    let Some(rest) = words.strip_prefix("phase:") else {
+        return Some((Phase::START, words));
+    };
     let (fields, words) = rest.split_once(' ')?;
-    let [offered, taken, handed @ ("0" | "1")] = fields.split(',').collect::<Vec<_>>()[..] else { return None };
+    let [offered, taken, handed @ ("0" | "1")] = fields.split(',').collect::<Vec<_>>()[..] else {
+        return None;
+    };
     Some((
         Phase {
             offered: Hex::parse(offered)?.0,
@@ -125,9 +152,9 @@ fn with_phase(words: &str) -> Option<(Phase, &str)> {
 /// Whether there was one.
 fn read_line(source: &mut impl BufRead, text: &mut String, number: usize) -> Result<bool, Fault> {
     match source.take(LONGEST_LINE).read_line(text) {
-        Ok(length) if length as u64 == LONGEST_LINE => {
-            Err(format!("line {number}: it is longer than {LONGEST_LINE} bytes"))
-        }
+        Ok(length) if length as u64 == LONGEST_LINE => Err(format!(
+            "line {number}: it is longer than {LONGEST_LINE} bytes"
+        )),
         Ok(length) => Ok(length > 0),
         Err(cause) => Err(format!("line {number}: the file is damaged: {cause}")),
     }
@@ -135,26 +162,48 @@ fn read_line(source: &mut impl BufRead, text: &mut String, number: usize) -> Res
 
 impl Checker<'_> {
     fn parse<'a>(&'a self, text: &'a str) -> Option<Line<'a>> {
-        let claim = |side: &str| self.claims.iter().find(|claim| Ok(claim.side) == player(side));
+        let claim = |side: &str| {
+            self.claims
+                .iter()
+                .find(|claim| Ok(claim.side) == player(side))
+        };
         match text.split_once(' ')? {
             ("claim", rest) => {
                 let (side, words) = rest.split_once(' ').unwrap_or((rest, ""));
-                Some(Line::Claim { claim: claim(side)?, words })
+                Some(Line::Claim {
+                    claim: claim(side)?,
+                    words,
+                })
             }
             ("nimber", rest) => self.sums.as_ref()?.parse(rest).map(Line::Nimber),
             _ if self.sums.is_some() => None,
             ("position", rest) => {
-                let [side, first, second, zone, words] = rest.splitn(5, ' ').collect::<Vec<_>>()[..] else {
+                let [side, first, second, zone, words] =
+                    rest.splitn(5, ' ').collect::<Vec<_>>()[..]
+                else {
                     return None;
                 };
                 let (phase, words) = with_phase(words)?;
-                let (claim, position) =
-                    (claim(side)?, Position { first: Hex::parse(first)?.0, second: Hex::parse(second)?.0, phase });
+                let (claim, position) = (
+                    claim(side)?,
+                    Position {
+                        first: Hex::parse(first)?.0,
+                        second: Hex::parse(second)?.0,
+                        phase,
+                    },
+                );
                 let zone = Hex::parse(zone)?.0;
-                let is_on_board =
-                    !position.first.meets(position.second) && (position.taken() | zone).is_within(self.inference.board);
-                let is_open = is_on_board && claim.has_turn(position) && claim.has_ended_well(position, None).is_none();
-                is_open.then_some(Line::Position { claim, position, zone, words })
+                let is_on_board = !position.first.meets(position.second)
+                    && (position.taken() | zone).is_within(self.inference.board);
+                let is_open = is_on_board
+                    && claim.has_turn(position)
+                    && claim.has_ended_well(position, None).is_none();
+                is_open.then_some(Line::Position {
+                    claim,
+                    position,
+                    zone,
+                    words,
+                })
             }
             _ => Lemma::parse(text).map(Line::Lemma),
         }
@@ -163,9 +212,16 @@ impl Checker<'_> {
     fn shown(&self, text: &str) -> Option<Shown> {
         Some(match self.parse(text)? {
             Line::Lemma(lemma) => Shown::Lemma(Statement::of(&lemma)),
-            Line::Position { claim, position, zone, .. } => {
-                Shown::Position { side: claim.side, essence: claim.at(position).essence(), zone }
-            }
+            Line::Position {
+                claim,
+                position,
+                zone,
+                ..
+            } => Shown::Position {
+                side: claim.side,
+                essence: claim.at(position).essence(),
+                zone,
+            },
             Line::Nimber(line) => line.shown(),
             Line::Claim { claim, .. } => Shown::Claim(claim.side),
         })
@@ -174,10 +230,19 @@ impl Checker<'_> {
     fn check(&self, text: &str, above: &[Shown]) -> Result<(), Fault> {
         let number = above.len() + 2;
         let replay = |claim, position, words: &str| {
-            let (words, earlier) =
-                (&mut Words::new(words.as_bytes(), number as u64), Earlier::Lines(above, &self.inference));
+            let (words, earlier) = (
+                &mut Words::new(words.as_bytes(), number as u64),
+                Earlier::Lines(above, &self.inference),
+            );
             let (symmetries, cancel) = (self.inference.symmetries, self.cancel);
-            let zone = Replay { claim, symmetries, words, cancel, earlier }.position(position)?;
+            let zone = Replay {
+                claim,
+                symmetries,
+                words,
+                cancel,
+                earlier,
+            }
+            .position(position)?;
             words.finish().map(|()| zone)
         };
         let lemma_on = |line: u32| match Shown::on_line(above, line as usize)? {
@@ -188,26 +253,39 @@ impl Checker<'_> {
             _ if self.cancel.is_cancelled() => "stopped",
             None => "it cannot be read",
             Some(Line::Claim { claim, words }) => {
-                match self.sums.as_ref().map(|sums| sums.shows(claim, words, above)) {
+                match self
+                    .sums
+                    .as_ref()
+                    .map(|sums| sums.shows(claim, words, above))
+                {
                     None => return replay(claim, claim.start, words).map(drop),
                     Some(Some(true)) => return Ok(()),
-                    Some(_) => "the words do not lead to parts above whose nimbers add up as claimed",
+                    Some(_) => {
+                        "the words do not lead to parts above whose nimbers add up as claimed"
+                    }
                 }
             }
-            Some(Line::Nimber(line)) => match self.sums.as_ref().and_then(|sums| sums.holds(&line, above)) {
-                Some(true) => return Ok(()),
-                _ => "the nimber does not follow from its cases",
+            Some(Line::Nimber(line)) => {
+                match self.sums.as_ref().and_then(|sums| sums.holds(&line, above)) {
+                    Some(true) => return Ok(()),
+                    _ => "the nimber does not follow from its cases",
+                }
+            }
+            Some(Line::Position {
+                claim,
+                position,
+                zone,
+                words,
+            }) => match replay(claim, position, words)?.is_within(zone) {
+                true => return Ok(()),
+                false => "its proof does not stay within its zone",
             },
-            Some(Line::Position { claim, position, zone, words }) => {
-                match replay(claim, position, words)?.is_within(zone) {
-                    true => return Ok(()),
-                    false => "its proof does not stay within its zone",
-                }
-            }
             Some(Line::Lemma(lemma)) => match self.inference.holds(&lemma, lemma_on) {
                 Some(true) => return Ok(()),
                 Some(false) => "the lemma does not follow by its rule",
-                None => "the lemma names a cell that is not in its zone, or a lemma or symmetry that is not above it",
+                None => {
+                    "the lemma names a cell that is not in its zone, or a lemma or symmetry that is not above it"
+                }
             },
         };
         Err(format!("line {number}: {problem}"))

@@ -26,13 +26,20 @@ pub(super) fn compared(
     allowance: &Allowance,
 ) -> Result<Option<Named>, Fault> {
     let name = given.map_or(header.game.as_str(), Game::name);
-    let name = if header.value.is_some() { name.to_owned() } else { name.replace(ASKS_FOR_SCORE, "") };
+    let name = if header.value.is_some() {
+        name.to_owned()
+    } else {
+        name.replace(ASKS_FOR_SCORE, "")
+    };
     let game = match (given, Spec::parse_trimmed(name.trim())) {
         (Some(given), _) if given.name() == name => Cow::Borrowed(given),
         (_, Ok(spec)) if given.is_some() || spec.file().is_none() => {
-            let has_crossing_goals = matches!(&spec, Spec::Sets { sets, rules, .. } if sets.has_crossing_goals(*rules));
+            let has_crossing_goals =
+                matches!(&spec, Spec::Sets { sets, rules, .. } if sets.has_crossing_goals(*rules));
             let game = spec.game(allowance).map_err(|error| error.to_string())?;
-            if given.is_none() && had_another_meaning(header, &setting.game, &game, has_crossing_goals) {
+            if given.is_none()
+                && had_another_meaning(header, &setting.game, &game, has_crossing_goals)
+            {
                 return Ok(None);
             }
             Cow::Owned(game)
@@ -40,14 +47,21 @@ pub(super) fn compared(
         _ => return Ok(None),
     };
     let form = form_stated(&game, &setting.game);
-    let is_zero_based = header.compare(setting, form.listed().map_err(|error| error.to_string())?)?;
-    Ok(Some(Named { name: game.name().to_owned(), is_zero_based }))
+    let is_zero_based =
+        header.compare(setting, form.listed().map_err(|error| error.to_string())?)?;
+    Ok(Some(Named {
+        name: game.name().to_owned(),
+        is_zero_based,
+    }))
 }
 
 /// Where Breaker has a goal, a file may state just one player's. That game has the same winner, and a win in it ends
 /// the whole game as soon or sooner. A score is proved in the game that counts it.
 fn form_stated<'a>(named: &'a Game, stated: &Game) -> Cow<'a, Game> {
-    match (named.for_the_score(), Player::BOTH.map(|player| stated.has_sets(player))) {
+    match (
+        named.for_the_score(),
+        Player::BOTH.map(|player| stated.has_sets(player)),
+    ) {
         (Some(scored), _) => Cow::Borrowed(scored),
         (None, [true, false]) => named.for_goal_of(Player::First),
         (None, [false, true]) => named.for_goal_of(Player::Second),
@@ -57,7 +71,12 @@ fn form_stated<'a>(named: &'a Game, stated: &Game) -> Cow<'a, Game> {
 
 /// Whether the file is from when its name stood for the game that it states. Before proofs of version 2, both players
 /// of Hex joined top to bottom. Before version 3, `isolated-vertex` counted each different set of edges once.
-fn had_another_meaning(header: &Header, stated: &Game, named: &Game, has_crossing_goals: bool) -> bool {
+fn had_another_meaning(
+    header: &Header,
+    stated: &Game,
+    named: &Game,
+    has_crossing_goals: bool,
+) -> bool {
     let [first, second] = &stated.model().sets;
     let joins_alike = has_crossing_goals && first == second;
     let counts_less = named.model().has_extra_points() && !stated.model().has_extra_points();

@@ -28,12 +28,17 @@ pub(super) struct Words<R> {
 
 impl<R: BufRead> Words<R> {
     pub fn new(source: R, line: u64) -> Words<R> {
-        Words { source, word: Vec::new(), line }
+        Words {
+            source,
+            word: Vec::new(),
+            line,
+        }
     }
 
     /// The next word, which is empty at the end.
     pub fn next(&mut self) -> Result<&str, Fault> {
-        self.read().map_err(|cause| format!("line {}: the file is damaged: {cause}", self.line))?;
+        self.read()
+            .map_err(|cause| format!("line {}: the file is damaged: {cause}", self.line))?;
         Ok(str::from_utf8(&self.word).unwrap_or("\u{fffd}"))
     }
 
@@ -55,7 +60,10 @@ impl<R: BufRead> Words<R> {
     pub fn finish(&mut self) -> Result<(), Fault> {
         match self.next()?.is_empty() {
             true => Ok(()),
-            false => Err(format!("line {}: there is more after the end of the proof", self.line)),
+            false => Err(format!(
+                "line {}: there is more after the end of the proof",
+                self.line
+            )),
         }
     }
 }
@@ -83,7 +91,12 @@ impl<R: BufRead> Replay<'_, R> {
     }
 
     /// The same, where play has passed through `above`, and `last` is the move that led here.
-    fn below(&mut self, above: Option<&Situation>, position: Position, last: Option<Cell>) -> Result<CellSet, Fault> {
+    fn below(
+        &mut self,
+        above: Option<&Situation>,
+        position: Position,
+        last: Option<Cell>,
+    ) -> Result<CellSet, Fault> {
         let (claim, game) = (self.claim, self.claim.game);
         match claim.has_ended_well(position, last) {
             Some(true) => return Ok(claim.final_zone()),
@@ -94,15 +107,23 @@ impl<R: BufRead> Replay<'_, R> {
             return self.opponents_turn(above, position);
         }
         let word = self.words.next()?;
-        let cell =
-            cell_among(word, game.legal(position), "a free cell").map_err(|problem| self.fault(position, &problem))?;
+        let cell = cell_among(word, game.legal(position), "a free cell")
+            .map_err(|problem| self.fault(position, &problem))?;
         let zone = self.below(above, game.after(position, claim.side, cell), Some(cell))?;
         Ok(zone.with(cell.index()) & game.all_cells())
     }
 
-    fn opponents_turn(&mut self, above: Option<&Situation>, position: Position) -> Result<CellSet, Fault> {
+    fn opponents_turn(
+        &mut self,
+        above: Option<&Situation>,
+        position: Position,
+    ) -> Result<CellSet, Fault> {
         let (claim, game, word) = (self.claim, self.claim.game, self.words.next()?);
-        let numbers = |text: &str| text.split_terminator(',').map(number).collect::<Option<Vec<usize>>>();
+        let numbers = |text: &str| {
+            text.split_terminator(',')
+                .map(number)
+                .collect::<Option<Vec<usize>>>()
+        };
         if let Some(steps) = word.strip_prefix('=').and_then(numbers) {
             return self.earlier(position, &steps);
         }
@@ -110,7 +131,12 @@ impl<R: BufRead> Replay<'_, R> {
         let holds = if word == "(" {
             return self.cases(situation);
         } else if let Some(cells) = word.strip_prefix("block:").and_then(numbers) {
-            let pairs = || cells.chunks(2).map(|pair| pair.iter().copied().collect()).collect::<Vec<CellSet>>();
+            let pairs = || {
+                cells
+                    .chunks(2)
+                    .map(|pair| pair.iter().copied().collect())
+                    .collect::<Vec<CellSet>>()
+            };
             cells.iter().all(|&cell| cell < game.model().cells) && situation.is_blocked_by(&pairs())
         } else if let Some(line) = word.strip_prefix('@').and_then(number) {
             let Earlier::Lines(lines, inference) = self.earlier else {
@@ -120,7 +146,10 @@ impl<R: BufRead> Replay<'_, R> {
             {
                 return Ok(game.all_cells());
             }
-            return Err(self.fault(position, &format!("no lemma above, on line {line}, settles this position")));
+            return Err(self.fault(
+                position,
+                &format!("no lemma above, on line {line}, settles this position"),
+            ));
         } else if word == "count" {
             situation.count().is_some()
         } else if word == "weights" {
@@ -139,7 +168,8 @@ impl<R: BufRead> Replay<'_, R> {
     }
 
     fn cases(&mut self, situation: &Situation) -> Result<CellSet, Fault> {
-        let (game, position, mut replies) = (self.claim.game, situation.position, situation.replies());
+        let (game, position, mut replies) =
+            (self.claim.game, situation.position, situation.replies());
         if self.cancel.is_cancelled() {
             return Err(self.fault(position, "stopped"));
         }
@@ -164,30 +194,42 @@ impl<R: BufRead> Replay<'_, R> {
     }
 
     fn earlier(&self, position: Position, numbers: &[usize]) -> Result<CellSet, Fault> {
-        let (line, steps) =
-            numbers.split_at(usize::from(matches!(self.earlier, Earlier::Lines(..))).min(numbers.len()));
+        let (line, steps) = numbers
+            .split_at(usize::from(matches!(self.earlier, Earlier::Lines(..))).min(numbers.len()));
         let then = |so_far: WidePerm, &step: &usize| Some(so_far.then(self.symmetries.get(step)?));
         let symmetry = steps.iter().try_fold(WidePerm::IDENTITY, then);
-        let symmetry = symmetry.ok_or_else(|| self.fault(position, "the header lists no such symmetry"))?;
+        let symmetry =
+            symmetry.ok_or_else(|| self.fault(position, "the header lists no such symmetry"))?;
         let wanted = self.claim.at(position.moved(&symmetry)).essence();
         let zone = match &self.earlier {
             Earlier::Positions(proved) => proved.get(&wanted).copied(),
-            Earlier::Lines(lines, _) => match line.first().and_then(|&line| Shown::on_line(lines, line)) {
-                Some(Shown::Position { side, essence, zone }) if (side, essence) == (self.claim.side, wanted) => {
-                    Some(zone)
+            Earlier::Lines(lines, _) => {
+                match line.first().and_then(|&line| Shown::on_line(lines, line)) {
+                    Some(Shown::Position {
+                        side,
+                        essence,
+                        zone,
+                    }) if (side, essence) == (self.claim.side, wanted) => Some(zone),
+                    _ => None,
                 }
-                _ => None,
-            },
+            }
         };
         match zone {
             Some(zone) if zone == self.claim.game.all_cells() => Ok(zone),
             Some(zone) => Ok(symmetry.inverse().moved(zone)),
-            None => Err(self.fault(position, "no position that is already proved is like this one")),
+            None => Err(self.fault(
+                position,
+                "no position that is already proved is like this one",
+            )),
         }
     }
 
     fn fault(&self, position: Position, problem: &str) -> Fault {
-        format!("line {}, at `{}`: {problem}", self.words.line, self.claim.game.notation().format(position))
+        format!(
+            "line {}, at `{}`: {problem}",
+            self.words.line,
+            self.claim.game.notation().format(position)
+        )
     }
 }
 
@@ -196,11 +238,22 @@ impl<R: BufRead> Replay<'_, R> {
 fn is_settled_by(situation: &Situation, known: Statement, inference: &Inference) -> bool {
     let (claim, position) = (situation.claim, situation.position);
     let (maker, maker_wins) = (claim.attacker(), claim.attacks);
-    let game = Statement { maker, maker_wins, owned: position.mask(maker), zone: situation.free };
+    let game = Statement {
+        maker,
+        maker_wins,
+        owned: position.mask(maker),
+        zone: situation.free,
+    };
     let is_in_time = || {
-        let (blockers, used) =
-            (&inference.families[maker.opponent() as usize], Statement { zone: known.zone & game.zone, ..game });
-        situation.turns.len() == situation.free.len() && blockers.are_all_met(game.owned, inference.rests(used))
+        let (blockers, used) = (
+            &inference.families[maker.opponent() as usize],
+            Statement {
+                zone: known.zone & game.zone,
+                ..game
+            },
+        );
+        situation.turns.len() == situation.free.len()
+            && blockers.are_all_met(game.owned, inference.rests(used))
     };
     claim.kind.is_race()
         && situation.alternates()
@@ -210,9 +263,14 @@ fn is_settled_by(situation: &Situation, known: Statement, inference: &Inference)
 
 fn cell_among(word: &str, legal: CellSet, what: &str) -> Result<Cell, String> {
     let cell = number(word).filter(|&cell| cell < MAX_CELLS && legal.has(cell));
-    cell.map(Cell::at).ok_or_else(|| format!("expected the number of {what}, and found {}", found(word)))
+    cell.map(Cell::at)
+        .ok_or_else(|| format!("expected the number of {what}, and found {}", found(word)))
 }
 
 fn found(word: &str) -> String {
-    if word.is_empty() { "the end of the file".into() } else { format!("`{}`", excerpt(word)) }
+    if word.is_empty() {
+        "the end of the file".into()
+    } else {
+        format!("`{}`", excerpt(word))
+    }
 }

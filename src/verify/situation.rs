@@ -29,9 +29,18 @@ impl<'a> Claim<'a> {
         plies: Option<usize>,
     ) -> Self {
         let allowed = &turns[..plies.unwrap_or(usize::MAX).min(turns.len())];
-        let is_waiting_enough = allowed.len() == turns.len() && [result, side.into()].contains(&game.out_of_turns());
+        let is_waiting_enough =
+            allowed.len() == turns.len() && [result, side.into()].contains(&game.out_of_turns());
         let kind = game.kind();
-        Claim { game, kind, side, start, attacks: !is_waiting_enough, nimber: None, turns: allowed.to_vec() }
+        Claim {
+            game,
+            kind,
+            side,
+            start,
+            attacks: !is_waiting_enough,
+            nimber: None,
+            turns: allowed.to_vec(),
+        }
     }
 
     pub fn with_nimber(self, nimber: Option<u32>) -> Self {
@@ -40,7 +49,11 @@ impl<'a> Claim<'a> {
 
     /// The player who needs the game to end by a set, or on the score.
     pub fn attacker(&self) -> Player {
-        if self.attacks { self.side } else { self.side.opponent() }
+        if self.attacks {
+            self.side
+        } else {
+            self.side.opponent()
+        }
     }
 
     /// Only a win by completing a set can leave cells unused.
@@ -50,7 +63,11 @@ impl<'a> Claim<'a> {
 
     /// The zone of a game that has ended as claimed.
     pub fn final_zone(&self) -> CellSet {
-        if self.has_zones() { CellSet::EMPTY } else { self.game.all_cells() }
+        if self.has_zones() {
+            CellSet::EMPTY
+        } else {
+            self.game.all_cells()
+        }
     }
 
     /// Whether the position is at one of the claim's turns, with every free cell a legal move.
@@ -58,7 +75,10 @@ impl<'a> Claim<'a> {
         let is_restricted = position == Position::START && self.game.model().restricts_first_move();
         !is_restricted
             && self.game.has_phase(position)
-            && position.ply().checked_sub(self.start.ply()).is_some_and(|ply| ply < self.turns.len())
+            && position
+                .ply()
+                .checked_sub(self.start.ply())
+                .is_some_and(|ply| ply < self.turns.len())
     }
 
     pub fn turns_at(&self, position: Position) -> &[Player] {
@@ -67,7 +87,13 @@ impl<'a> Claim<'a> {
 
     /// The game must not be over.
     pub fn mover(&self, position: Position) -> Player {
-        let by_phase = self.game.model().turns.have_phases().then(|| self.game.mover_at(position)).flatten();
+        let by_phase = self
+            .game
+            .model()
+            .turns
+            .have_phases()
+            .then(|| self.game.mover_at(position))
+            .flatten();
         by_phase.unwrap_or_else(|| self.turns_at(position)[0])
     }
 
@@ -78,22 +104,38 @@ impl<'a> Claim<'a> {
         if position.ply() - self.start.ply() > self.turns.len() {
             return Some(!self.attacks);
         }
-        let has_set = |&player: &Player| game.complete_sets(player, position.mask(player)).next().is_some();
-        let completer = last.map_or_else(|| game.completer(position), |cell| position.owner(cell).filter(has_set));
+        let has_set = |&player: &Player| {
+            game.complete_sets(player, position.mask(player))
+                .next()
+                .is_some()
+        };
+        let completer = last.map_or_else(
+            || game.completer(position),
+            |cell| position.owner(cell).filter(has_set),
+        );
         if let Some(completer) = completer {
             return Some(game.winner_by_set(completer) == self.side.into());
         }
         let has_no_offer = game.model().turns.have_phases() && game.mover_at(position).is_none();
-        (self.turns_at(position).is_empty() || has_no_offer)
-            .then(|| if game.is_scored() { self.is_ahead(position) } else { !self.attacks })
+        (self.turns_at(position).is_empty() || has_no_offer).then(|| {
+            if game.is_scored() {
+                self.is_ahead(position)
+            } else {
+                !self.attacks
+            }
+        })
     }
 
     /// Whether the score is as claimed even if the opponent gets every free cell.
     pub fn is_ahead(&self, position: Position) -> bool {
         let (game, own) = (self.game, position.mask(self.side));
-        let lead =
-            game.score_of(self.side, own) as i32 - game.score_of(self.side.opponent(), game.all_cells() - own) as i32;
-        if self.attacks { lead >= game.margin(self.side) } else { -lead < game.margin(self.side.opponent()) }
+        let lead = game.score_of(self.side, own) as i32
+            - game.score_of(self.side.opponent(), game.all_cells() - own) as i32;
+        if self.attacks {
+            lead >= game.margin(self.side)
+        } else {
+            -lead < game.margin(self.side.opponent())
+        }
     }
 
     /// The game must not be over.
@@ -111,7 +153,9 @@ impl<'a> Claim<'a> {
             let sets = above.map_or(self.game.ending_sets(player), |above| &above.rests[at]);
             match self.kind {
                 Kind::Avoidance | Kind::Monotone(_) => {
-                    let losing = sets.iter().map(|&set| (set & free).if_single().only_if(!set.meets(blocked)));
+                    let losing = sets
+                        .iter()
+                        .map(|&set| (set & free).if_single().only_if(!set.meets(blocked)));
                     safe[at] = safe[at] - losing.collect();
                     rests_of(sets, blocked | (free - safe[at]), free)
                 }
@@ -121,11 +165,24 @@ impl<'a> Claim<'a> {
                     rests.retain(|rest| rest.len() <= most);
                     rests
                 }
-                Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => rests_of(sets, blocked, free),
+                Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => {
+                    rests_of(sets, blocked, free)
+                }
             }
         });
-        let reach = rests.each_ref().map(|rests| rests.iter().copied().collect());
-        Situation { claim: self, position, mover: self.mover(position), turns, free, rests, reach, safe }
+        let reach = rests
+            .each_ref()
+            .map(|rests| rests.iter().copied().collect());
+        Situation {
+            claim: self,
+            position,
+            mover: self.mover(position),
+            turns,
+            free,
+            rests,
+            reach,
+            safe,
+        }
     }
 }
 
@@ -189,16 +246,25 @@ impl Situation<'_> {
 
     /// The cells with which `player` would win at once.
     pub fn threats(&self, player: Player) -> CellSet {
-        self.rests[player as usize].iter().copied().filter(|rest| !rest.has_several()).collect()
+        self.rests[player as usize]
+            .iter()
+            .copied()
+            .filter(|rest| !rest.has_several())
+            .collect()
     }
 
     /// The threats that the opponent, who is to move, must block. Any other move loses at once, provided that we move
     /// next and the opponent cannot win first.
     pub fn forcing_threats(&self) -> CellSet {
         let side = self.claim.side;
-        let is_forcing =
-            self.claim.kind.is_race() && self.turns.get(1) == Some(&side) && self.threats(side.opponent()).is_empty();
-        if is_forcing { self.threats(side) } else { CellSet::EMPTY }
+        let is_forcing = self.claim.kind.is_race()
+            && self.turns.get(1) == Some(&side)
+            && self.threats(side.opponent()).is_empty();
+        if is_forcing {
+            self.threats(side)
+        } else {
+            CellSet::EMPTY
+        }
     }
 
     /// The opponent's moves that need a case at first.
@@ -210,13 +276,29 @@ impl Situation<'_> {
         let (threats, everywhere) = (self.forcing_threats(), self.claim.game.all_cells());
         let has_zones = self.claim.has_zones();
         if threats.is_empty() {
-            let zone = if has_zones && self.their_rests().is_empty() { CellSet::EMPTY } else { everywhere };
-            return Replies { open: self.moves(), zone };
+            let zone = if has_zones && self.their_rests().is_empty() {
+                CellSet::EMPTY
+            } else {
+                everywhere
+            };
+            return Replies {
+                open: self.moves(),
+                zone,
+            };
         }
-        let counters: CellSet = self.their_rests().iter().copied().filter(|rest| rest.len() == 2).collect();
+        let counters: CellSet = self
+            .their_rests()
+            .iter()
+            .copied()
+            .filter(|rest| rest.len() == 2)
+            .collect();
         Replies {
             open: (threats & self.moves()).only_if(!threats.has_several()),
-            zone: if has_zones { threats.members().take(2).collect::<CellSet>() | counters } else { everywhere },
+            zone: if has_zones {
+                threats.members().take(2).collect::<CellSet>() | counters
+            } else {
+                everywhere
+            },
         }
     }
 
@@ -228,9 +310,18 @@ impl Situation<'_> {
             // Such a reply needs no case, unless it wins at once.
             open &= zone | self.threats(self.claim.side.opponent());
             // If every rest through some cell holds `cell` too, that cell blocks and builds no more than `cell` does.
-            open &= self.rests.iter().flatten().copied().filter(|rest| !rest.has(cell.index())).collect();
+            open &= self
+                .rests
+                .iter()
+                .flatten()
+                .copied()
+                .filter(|rest| !rest.has(cell.index()))
+                .collect();
         }
-        Replies { open, zone: replies.zone | zone }
+        Replies {
+            open,
+            zone: replies.zone | zone,
+        }
     }
 
     /// The safe cells that lie in no rest: those of both players, of the first alone and of the second alone.
@@ -247,7 +338,11 @@ impl Situation<'_> {
             true => [self.position.first, self.position.second],
             false => self.safe.map(|safe| safe & tangled),
         };
-        let Phase { offered, taken, is_handed_over } = self.position.phase;
+        let Phase {
+            offered,
+            taken,
+            is_handed_over,
+        } = self.position.phase;
         let [both, first_spare, second_spare] = self.loose_cells();
         let (mut sets, width) = (
             Vec::with_capacity(4 + self.rests[0].len() + self.rests[1].len()),
@@ -261,9 +356,16 @@ impl Situation<'_> {
         }
         sets.dedup_by(|next, last| next == last && !next.is_empty());
         sets.extend([first, second, offered]);
-        let mut words = [self.turns.len(), both, first_spare, second_spare, taken.into(), is_handed_over.into()]
-            .map(|count| count as u64)
-            .to_vec();
+        let mut words = [
+            self.turns.len(),
+            both,
+            first_spare,
+            second_spare,
+            taken.into(),
+            is_handed_over.into(),
+        ]
+        .map(|count| count as u64)
+        .to_vec();
         sets.iter().for_each(|set| words.extend(&set.0[..width]));
         let hash = blake3::hash(bytemuck::cast_slice(&words));
         std::array::from_fn(|at| hash.as_bytes()[at])

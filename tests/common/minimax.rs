@@ -5,8 +5,14 @@ use std::collections::HashMap;
 
 use simtb::{Answer, Metric, Oracle, Position, Table, Winner};
 
-pub const RULES: [&str; 6] =
-    ["avoid", "achieve", "maker-breaker", "breaker-maker", "avoider-enforcer", "enforcer-avoider"];
+pub const RULES: [&str; 6] = [
+    "avoid",
+    "achieve",
+    "maker-breaker",
+    "breaker-maker",
+    "avoider-enforcer",
+    "enforcer-avoider",
+];
 
 pub struct Minimax {
     cells: usize,
@@ -27,7 +33,9 @@ pub struct Minimax {
 }
 
 pub fn triangles(vertices: usize) -> Vec<u64> {
-    let pairs: Vec<(usize, usize)> = (0..vertices).flat_map(|u| (u + 1..vertices).map(move |v| (u, v))).collect();
+    let pairs: Vec<(usize, usize)> = (0..vertices)
+        .flat_map(|u| (u + 1..vertices).map(move |v| (u, v)))
+        .collect();
     let bit = |pair| 1 << pairs.iter().position(|&other| other == pair).unwrap();
     pairs
         .iter()
@@ -68,17 +76,31 @@ impl Minimax {
     }
 
     /// `score` is given the player, 0 or 1, and that player's cells.
-    pub fn scored(cells: usize, bias: [usize; 2], score: impl Fn(usize, u64) -> usize + 'static) -> Minimax {
-        let full_board = Box::new(move |[first, second]: [u64; 2]| match score(0, first).cmp(&score(1, second)) {
-            Ordering::Greater => Winner::First,
-            Ordering::Less => Winner::Second,
-            Ordering::Equal => Winner::Draw,
+    pub fn scored(
+        cells: usize,
+        bias: [usize; 2],
+        score: impl Fn(usize, u64) -> usize + 'static,
+    ) -> Minimax {
+        let full_board = Box::new(move |[first, second]: [u64; 2]| {
+            match score(0, first).cmp(&score(1, second)) {
+                Ordering::Greater => Winner::First,
+                Ordering::Less => Winner::Second,
+                Ordering::Equal => Winner::Draw,
+            }
         });
-        Minimax { full_board, ..Minimax::new("achieve", cells, Vec::new(), bias) }
+        Minimax {
+            full_board,
+            ..Minimax::new("achieve", cells, Vec::new(), bias)
+        }
     }
 
     pub fn sim(vertices: usize) -> Minimax {
-        Minimax::new("avoid", vertices * (vertices - 1) / 2, triangles(vertices), [1, 1])
+        Minimax::new(
+            "avoid",
+            vertices * (vertices - 1) / 2,
+            triangles(vertices),
+            [1, 1],
+        )
     }
 
     pub fn value(&mut self, owned: [u64; 2]) -> Answer {
@@ -86,21 +108,33 @@ impl Minimax {
             return value;
         }
         let is_complete = |player: usize| self.sets.iter().any(|&set| owned[player] & set == set);
-        if let Some(winner) = (0..2).find_map(|player| self.by_set[player].filter(|_| is_complete(player))) {
-            return Answer { winner, plies: Some(0) };
-        }
-        if let Some(breaker) =
-            self.breaker_with_goal.filter(|&breaker| self.sets.iter().all(|set| set & owned[breaker] != 0))
+        if let Some(winner) =
+            (0..2).find_map(|player| self.by_set[player].filter(|_| is_complete(player)))
         {
-            return Answer { winner: [Winner::First, Winner::Second][breaker], plies: Some(0) };
+            return Answer {
+                winner,
+                plies: Some(0),
+            };
+        }
+        if let Some(breaker) = self
+            .breaker_with_goal
+            .filter(|&breaker| self.sets.iter().all(|set| set & owned[breaker] != 0))
+        {
+            return Answer {
+                winner: [Winner::First, Winner::Second][breaker],
+                plies: Some(0),
+            };
         }
         let taken = owned[0] | owned[1];
         let mover = usize::from(
-            (taken.count_ones() as usize + self.head_start) % (self.bias[0] + self.bias[1]) >= self.bias[0],
+            (taken.count_ones() as usize + self.head_start) % (self.bias[0] + self.bias[1])
+                >= self.bias[0],
         );
         let preference = |value: &Answer| match value.winner {
             Winner::Draw => 0,
-            winner if winner == [Winner::First, Winner::Second][mover] => 100 - value.plies.unwrap() as i32,
+            winner if winner == [Winner::First, Winner::Second][mover] => {
+                100 - value.plies.unwrap() as i32
+            }
             _ => value.plies.unwrap() as i32 - 100,
         };
         let legal = match taken.count_ones() as usize {
@@ -108,15 +142,21 @@ impl Minimax {
             ply if ply == self.turns => 0,
             _ => !taken,
         };
-        let children = (0..self.cells).filter(|cell| legal >> cell & 1 == 1).map(|cell| {
-            let mut child = owned;
-            child[mover] |= 1 << cell;
-            let value = self.value(child);
-            Answer { plies: value.plies.map(|plies| plies + 1), ..value }
+        let children = (0..self.cells)
+            .filter(|cell| legal >> cell & 1 == 1)
+            .map(|cell| {
+                let mut child = owned;
+                child[mover] |= 1 << cell;
+                let value = self.value(child);
+                Answer {
+                    plies: value.plies.map(|plies| plies + 1),
+                    ..value
+                }
+            });
+        let value = children.max_by_key(preference).unwrap_or_else(|| Answer {
+            winner: (self.full_board)(owned),
+            plies: Some(0),
         });
-        let value = children
-            .max_by_key(preference)
-            .unwrap_or_else(|| Answer { winner: (self.full_board)(owned), plies: Some(0) });
         self.known.insert(owned, value);
         value
     }
@@ -130,21 +170,35 @@ impl Minimax {
         };
         assert_eq!(table.info().value, Some(answer(self.value([0, 0]))));
         for layer in &table.info().layers {
-            let Some(counts) = layer.won_positions else { continue };
-            let in_layer =
-                self.known.iter().filter(|([first, second], _)| (first | second).count_ones() as usize == layer.ply);
+            let Some(counts) = layer.won_positions else {
+                continue;
+            };
+            let in_layer = self
+                .known
+                .iter()
+                .filter(|([first, second], _)| (first | second).count_ones() as usize == layer.ply);
             assert_eq!(
                 counts,
-                [Winner::First, Winner::Second]
-                    .map(|winner| in_layer.clone().filter(|(_, value)| value.winner == winner).count() as u128)
+                [Winner::First, Winner::Second].map(|winner| in_layer
+                    .clone()
+                    .filter(|(_, value)| value.winner == winner)
+                    .count() as u128)
             );
         }
         assert_eq!(table.info().positions, self.known.len() as u128);
         for (&[first, second], &value) in &self.known {
             let board: String = (0..self.cells)
-                .map(|cell| ['-', 'x', 'o'][((first >> cell & 1) + 2 * (second >> cell & 1)) as usize])
+                .map(|cell| {
+                    ['-', 'x', 'o'][((first >> cell & 1) + 2 * (second >> cell & 1)) as usize]
+                })
                 .collect();
-            assert_eq!(table.answer(table.game().position(&board).unwrap()).unwrap(), answer(value), "{board}");
+            assert_eq!(
+                table
+                    .answer(table.game().position(&board).unwrap())
+                    .unwrap(),
+                answer(value),
+                "{board}"
+            );
         }
     }
 }

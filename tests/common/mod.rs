@@ -24,7 +24,9 @@ pub fn table_of(game: &Game, metric: Metric) -> Table {
 
 /// The first player's sets, as masks.
 pub fn set_masks(game: &Game) -> Vec<u64> {
-    game.sets(simtb::Player::First).map(|set| set.iter().map(|cell| 1 << cell.index()).sum()).collect()
+    game.sets(simtb::Player::First)
+        .map(|set| set.iter().map(|cell| 1 << cell.index()).sum())
+        .collect()
 }
 
 #[track_caller]
@@ -35,5 +37,10 @@ pub fn assert_has(text: impl ToString, wanted: &str) {
 
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1974);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -7,7 +7,11 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 
 /// A shell that runs the tests in the background makes them ignore interrupts, and this launcher undoes that.
-pub const HEEDING_INTERRUPTS: &[&str] = if cfg!(target_os = "linux") { &["env", "--default-signal=INT"] } else { &[] };
+pub const HEEDING_INTERRUPTS: &[&str] = if cfg!(target_os = "linux") {
+    &["env", "--default-signal=INT"]
+} else {
+    &[]
+};
 
 pub struct Folder(pub tempfile::TempDir);
 
@@ -19,7 +23,9 @@ pub struct Run {
 
 /// `SIMTB_PROGRAM` names another copy of the program to test.
 pub fn program() -> PathBuf {
-    std::env::var_os("SIMTB_PROGRAM").unwrap_or(option_env!("CARGO_BIN_EXE_simtb").unwrap_or("simtb").into()).into()
+    std::env::var_os("SIMTB_PROGRAM")
+        .unwrap_or(option_env!("CARGO_BIN_EXE_simtb").unwrap_or("simtb").into())
+        .into()
 }
 
 impl Folder {
@@ -40,8 +46,13 @@ impl Folder {
     }
 
     pub fn names(&self, folder: &str) -> Vec<String> {
-        let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries.map(|entry| entry.file_name().into_string().unwrap()).collect();
+        let entries = std::fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -52,14 +63,21 @@ impl Folder {
     }
 
     pub fn command_under(&self, launcher: &[&str], arguments: &str) -> Command {
-        let words: Vec<PathBuf> = launcher.iter().map(PathBuf::from).chain([program()]).collect();
+        let words: Vec<PathBuf> = launcher
+            .iter()
+            .map(PathBuf::from)
+            .chain([program()])
+            .collect();
         let mut command = Command::new(&words[0]);
         command
             .args(&words[1..])
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())
             .env_remove("SIMTB_TABLES");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -84,15 +102,27 @@ impl Folder {
 impl Run {
     pub fn of(command: &mut Command, input: &str) -> Run {
         let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Run {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn lines(&self, status: i32) -> Vec<Value> {
         assert_eq!(self.status, status, "{}", self.stderr);
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }

@@ -29,11 +29,20 @@ for number in range(int(count)):
     except SystemExit as refusal: print(repr(refusal.code)[1:])";
     let folder = numbered_files(texts);
     let mut python = Command::new("python3");
-    python.args(["-c", EACH]).arg(folder.0.path()).arg(texts.len().to_string());
+    python
+        .args(["-c", EACH])
+        .arg(folder.0.path())
+        .arg(texts.len().to_string());
     let output = python.output().expect("the tests need python3");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let said = String::from_utf8(output.stdout).unwrap();
-    let verdicts = said.lines().filter(|line| line.starts_with("verified: ") || line.starts_with("rejected: "));
+    let verdicts = said
+        .lines()
+        .filter(|line| line.starts_with("verified: ") || line.starts_with("rejected: "));
     let accepted: Vec<bool> = verdicts.map(|line| line.starts_with("verified")).collect();
     assert_eq!(accepted.len(), texts.len(), "{said}");
     accepted
@@ -42,24 +51,37 @@ for number in range(int(count)):
 /// A folder with a file for each text, whose name is its place in the list.
 fn numbered_files(texts: &[String]) -> Folder {
     let folder = Folder::new();
-    texts.iter().enumerate().for_each(|(at, text)| folder.write(&at.to_string(), text));
+    texts
+        .iter()
+        .enumerate()
+        .for_each(|(at, text)| folder.write(&at.to_string(), text));
     folder
 }
 
 /// Gives the proofs to Lean's checker, if `SIMTB_LEAN_CHECKER` names it. It must not reject one that Rust accepts.
 /// It may accept more, since it asks less of a zone, but only what minimax confirms.
 fn compare_with_lean(proofs: &[Proof], folder: &Folder, accepted: &[bool]) {
-    let Some(checker) = std::env::var_os("SIMTB_LEAN_CHECKER") else { return };
+    let Some(checker) = std::env::var_os("SIMTB_LEAN_CHECKER") else {
+        return;
+    };
     if proofs.is_empty() {
         return;
     }
     let files = (0..proofs.len()).map(|at| at.to_string());
-    let output = Command::new(checker).current_dir(folder.0.path()).args(files).output().unwrap();
+    let output = Command::new(checker)
+        .current_dir(folder.0.path())
+        .args(files)
+        .output()
+        .unwrap();
     let said = String::from_utf8(output.stdout).unwrap();
     assert_eq!(said.lines().count(), proofs.len(), "{said}");
     for ((proof, verdict), &is_accepted) in proofs.iter().zip(said.lines()).zip(accepted) {
         if is_accepted {
-            assert!(!verdict.starts_with("rejected"), "Lean says {verdict}\n{}", proof.text());
+            assert!(
+                !verdict.starts_with("rejected"),
+                "Lean says {verdict}\n{}",
+                proof.text()
+            );
         } else if verdict.starts_with("proved") {
             assert!(proof.is_true(), "Lean says {verdict}\n{}", proof.text());
         }
@@ -71,10 +93,17 @@ fn compare_with_lean(proofs: &[Proof], folder: &Folder, accepted: &[bool]) {
 pub fn by_all(proofs: &[Proof]) -> Vec<bool> {
     let texts: Vec<String> = proofs.iter().map(Proof::text).collect();
     let folder = numbered_files(&texts);
-    let accepted: Vec<bool> =
-        (0..texts.len()).map(|at| by_rust(&folder.path(&at.to_string())).faults.is_empty()).collect();
+    let accepted: Vec<bool> = (0..texts.len())
+        .map(|at| by_rust(&folder.path(&at.to_string())).faults.is_empty())
+        .collect();
     for (at, is_accepted) in by_python(&texts).into_iter().enumerate() {
-        assert_eq!(accepted[at], is_accepted, "{:?}\n{}", by_rust(&folder.path(&at.to_string())).faults, texts[at]);
+        assert_eq!(
+            accepted[at],
+            is_accepted,
+            "{:?}\n{}",
+            by_rust(&folder.path(&at.to_string())).faults,
+            texts[at]
+        );
     }
     compare_with_lean(proofs, &folder, &accepted);
     accepted
@@ -82,7 +111,11 @@ pub fn by_all(proofs: &[Proof]) -> Vec<bool> {
 
 pub fn checked_by_both(path: &Path) -> ProofCheck {
     let (check, text) = (by_rust(path), text_of(&std::fs::read(path).unwrap()));
-    assert_eq!(by_python(std::slice::from_ref(&text)), [check.faults.is_empty()], "{check:?}\n{text}");
+    assert_eq!(
+        by_python(std::slice::from_ref(&text)),
+        [check.faults.is_empty()],
+        "{check:?}\n{text}"
+    );
     check
 }
 
@@ -96,12 +129,17 @@ impl Proof {
     pub fn read(bytes: &[u8]) -> Proof {
         let text = text_of(bytes);
         let (head, body) = text.split_once('\n').unwrap();
-        Proof { head: serde_json::from_str(head).unwrap(), body: body.into() }
+        Proof {
+            head: serde_json::from_str(head).unwrap(),
+            body: body.into(),
+        }
     }
 
     pub fn by(prover: &Prover, question: Question) -> Proof {
         let folder = Folder::new();
-        prover.write_proof(question, folder.path("proof"), prover.game().notation()).unwrap();
+        prover
+            .write_proof(question, folder.path("proof"), prover.game().notation())
+            .unwrap();
         Proof::read(&folder.read("proof"))
     }
 
@@ -120,7 +158,10 @@ impl Proof {
     }
 
     pub fn saying(&self, body: impl Into<String>) -> Proof {
-        Proof { body: body.into(), ..self.clone() }
+        Proof {
+            body: body.into(),
+            ..self.clone()
+        }
     }
 
     pub fn text(&self) -> String {
@@ -135,50 +176,88 @@ impl Proof {
 
     #[track_caller]
     pub fn fault(&self) -> String {
-        self.check_with(checked_by_both).faults.pop().expect("the proof was accepted")
+        self.check_with(checked_by_both)
+            .faults
+            .pop()
+            .expect("the proof was accepted")
     }
 
     /// Whether the header's claim is true, as `docs/proofs.md` reads it.
     pub fn is_true(&self) -> bool {
-        let (head, list) = (&self.head, |value: &Value| value.as_array().unwrap().clone());
+        let (head, list) = (&self.head, |value: &Value| {
+            value.as_array().unwrap().clone()
+        });
         let cells = list(&head["cells"]);
         let place = |name: &Value| cells.iter().position(|cell| cell == name).unwrap();
-        let mask = |names: &Value| list(names).iter().fold(0_u64, |mask, name| mask | 1 << place(name));
-        let result = |name: &Value| ["first", "second", "draw"].iter().position(|known| name == known).unwrap();
+        let mask = |names: &Value| {
+            list(names)
+                .iter()
+                .fold(0_u64, |mask, name| mask | 1 << place(name))
+        };
+        let result = |name: &Value| {
+            ["first", "second", "draw"]
+                .iter()
+                .position(|known| name == known)
+                .unwrap()
+        };
         let start = [0, 1].map(|player| mask(&head["start"][player]));
-        let (mut turns, ply): (Vec<usize>, _) =
-            (list(&head["turns"]).iter().map(result).collect(), (start[0] | start[1]).count_ones() as usize);
+        let (mut turns, ply): (Vec<usize>, _) = (
+            list(&head["turns"]).iter().map(result).collect(),
+            (start[0] | start[1]).count_ones() as usize,
+        );
         if head["proof"] == 1 && head["to_move"].is_null() {
             turns.drain(..ply);
         } else if head["proof"] == 1 {
             // A handicap has a meaning only where the turns fill the board in one rhythm.
-            let runs: Vec<usize> = turns.chunk_by(usize::eq).map(<[_]>::len).chain([1]).collect();
+            let runs: Vec<usize> = turns
+                .chunk_by(usize::eq)
+                .map(<[_]>::len)
+                .chain([1])
+                .collect();
             let rhythm = |first: usize| {
-                [vec![first; runs[first]], vec![1 - first; runs[1 - first]]].concat().into_iter().cycle()
+                [vec![first; runs[first]], vec![1 - first; runs[1 - first]]]
+                    .concat()
+                    .into_iter()
+                    .cycle()
             };
             if !rhythm(0).take(cells.len()).eq(turns) {
                 return false;
             }
-            turns = rhythm(result(&head["to_move"])).take(cells.len() - ply).collect();
+            turns = rhythm(result(&head["to_move"]))
+                .take(cells.len() - ply)
+                .collect();
         }
         let stated = Stated {
             board: (1 << cells.len()) - 1,
             sets: [0, 1].map(|player| list(&head["sets"][player]).iter().map(mask).collect()),
-            first_moves: if head["first_moves"].is_null() { u64::MAX } else { mask(&head["first_moves"]) },
+            first_moves: if head["first_moves"].is_null() {
+                u64::MAX
+            } else {
+                mask(&head["first_moves"])
+            },
             completing_wins: head["completing"] == "wins",
             scoring: head["scoring"].as_str().map(String::from),
             lead: head["lead"].as_i64(),
             out_of_turns: result(&head["out_of_turns"]),
         };
         if let Some(value) = head["value"].as_i64() {
-            let winner =
-                |lead| Stated { lead: Some(lead), ..stated.clone() }.value(start, &turns, &mut HashMap::new()).0;
+            let winner = |lead| {
+                Stated {
+                    lead: Some(lead),
+                    ..stated.clone()
+                }
+                .value(start, &turns, &mut HashMap::new())
+                .0
+            };
             if [winner(value), winner(value + 1)] != [0, 1] {
                 return false;
             }
         }
         let (winner, plies) = stated.value(start, &turns, &mut HashMap::new());
-        winner == result(&head["winner"]) && head["plies"].as_u64().is_none_or(|limit| plies as u64 <= limit)
+        winner == result(&head["winner"])
+            && head["plies"]
+                .as_u64()
+                .is_none_or(|limit| plies as u64 <= limit)
     }
 }
 
@@ -197,29 +276,59 @@ struct Stated {
 impl Stated {
     fn score(&self, player: usize, owned: u64) -> usize {
         let sets = self.sets[player].iter();
-        let sizes = sets.clone().filter(|&set| set & owned == *set).map(|set| set.count_ones());
+        let sizes = sets
+            .clone()
+            .filter(|&set| set & owned == *set)
+            .map(|set| set.count_ones());
         match self.scoring.as_deref() {
-            Some("degree") => sets.map(|set| (set & owned).count_ones() as usize).max().unwrap_or(0),
+            Some("degree") => sets
+                .map(|set| (set & owned).count_ones() as usize)
+                .max()
+                .unwrap_or(0),
             Some("clique") => sizes.collect::<std::collections::HashSet<_>>().len(),
             _ => sizes.count(),
         }
     }
 
-    fn value(&self, owned: [u64; 2], turns: &[usize], known: &mut HashMap<[u64; 2], (usize, usize)>) -> (usize, usize) {
+    fn value(
+        &self,
+        owned: [u64; 2],
+        turns: &[usize],
+        known: &mut HashMap<[u64; 2], (usize, usize)>,
+    ) -> (usize, usize) {
         let scores = [0, 1].map(|player| self.score(player, owned[player]));
         if let Some(player) = (0..2).find(|&player| self.scoring.is_none() && scores[player] > 0) {
-            return (if self.completing_wins { player } else { 1 - player }, 0);
+            return (
+                if self.completing_wins {
+                    player
+                } else {
+                    1 - player
+                },
+                0,
+            );
         }
         let Some((&mover, later)) = turns.split_first() else {
             if let Some(lead) = self.lead {
                 return (usize::from((scores[0] as i64 - scores[1] as i64) < lead), 0);
             }
-            return (if scores[0] == scores[1] { self.out_of_turns } else { usize::from(scores[1] > scores[0]) }, 0);
+            return (
+                if scores[0] == scores[1] {
+                    self.out_of_turns
+                } else {
+                    usize::from(scores[1] > scores[0])
+                },
+                0,
+            );
         };
         if let Some(&value) = known.get(&owned) {
             return value;
         }
-        let legal = self.board & if owned == [0, 0] { self.first_moves } else { !(owned[0] | owned[1]) };
+        let legal = self.board
+            & if owned == [0, 0] {
+                self.first_moves
+            } else {
+                !(owned[0] | owned[1])
+            };
         let after = (0..64).filter(|cell| legal >> cell & 1 == 1).map(|cell| {
             let mut child = owned;
             child[mover] |= 1 << cell;

@@ -10,16 +10,37 @@ fn answers(game: &str, input: impl AsRef<[u8]>) -> Vec<String> {
     folder.write("in.csv", input);
     let answer = |line: &str| {
         let line: serde_json::Value = serde_json::from_str(line).unwrap();
-        format!("{} {}", line["input_line"], line.get("position").unwrap_or(&line["error"]).as_str().unwrap())
+        format!(
+            "{} {}",
+            line["input_line"],
+            line.get("position")
+                .unwrap_or(&line["error"])
+                .as_str()
+                .unwrap()
+        )
     };
-    folder.run(&format!("probe -g {game} --batch in.csv --json")).stdout.lines().map(answer).collect()
+    folder
+        .run(&format!("probe -g {game} --batch in.csv --json"))
+        .stdout
+        .lines()
+        .map(answer)
+        .collect()
 }
 
 #[test]
 fn only_a_header_is_a_header() {
-    assert_eq!(answers("sim", "kind,position\nposition,12\nmove,13"), ["2 1-2 /", "3 1-3 /"]);
-    assert_eq!(answers("sim", "id,position\n14,12\n\u{feff}Position,Id\n13,15"), ["2 1-2 /", "4 1-3 /"]);
-    assert_eq!(answers("sim", "12 # an opening, position\n13"), ["1 1-2 /", "2 1-3 /"]);
+    assert_eq!(
+        answers("sim", "kind,position\nposition,12\nmove,13"),
+        ["2 1-2 /", "3 1-3 /"]
+    );
+    assert_eq!(
+        answers("sim", "id,position\n14,12\n\u{feff}Position,Id\n13,15"),
+        ["2 1-2 /", "4 1-3 /"]
+    );
+    assert_eq!(
+        answers("sim", "12 # an opening, position\n13"),
+        ["1 1-2 /", "2 1-3 /"]
+    );
 }
 
 #[test]
@@ -35,8 +56,17 @@ fn a_stray_quote_costs_its_own_row_and_no_other() {
         assert_has(&found[0], "2 a quote on this line is never closed");
         assert_eq!(found[1..], ["3 1-3 /", "4 1-4 /"], "{input}");
     }
-    assert_eq!(answers("achieve:@names.txt", "position,note\nAnn,\"odd\nCyd,\"quoted\"")[1], "3 Cyd /");
-    assert_has(&answers("sim", "position,note\n12,\"odd\nshort\n13,plain")[0], "lines 2 to 3 were not read");
+    assert_eq!(
+        answers(
+            "achieve:@names.txt",
+            "position,note\nAnn,\"odd\nCyd,\"quoted\""
+        )[1],
+        "3 Cyd /"
+    );
+    assert_has(
+        &answers("sim", "position,note\n12,\"odd\nshort\n13,plain")[0],
+        "lines 2 to 3 were not read",
+    );
 }
 
 #[test]
@@ -47,14 +77,25 @@ fn a_quoted_field_can_span_lines() {
 
 #[test]
 fn rows_are_whole_across_reads() {
-    let found = answers("sim", format!("note,position\r\n{}", "\"é\r\nü\",12\r\n".repeat(12_000)));
-    assert_eq!(found, (1..=12_000).map(|row| format!("{} 1-2 /", 2 * row)).collect::<Vec<_>>());
+    let found = answers(
+        "sim",
+        format!("note,position\r\n{}", "\"é\r\nü\",12\r\n".repeat(12_000)),
+    );
+    assert_eq!(
+        found,
+        (1..=12_000)
+            .map(|row| format!("{} 1-2 /", 2 * row))
+            .collect::<Vec<_>>()
+    );
 }
 
 #[test]
 fn a_spreadsheet_gets_one_error() {
     let found = answers("sim", b"PK\x03\x04\x14\x00\n12\n\xff");
-    assert_eq!(found, ["1 this is a spreadsheet or an archive, not text; export the sheet as CSV"]);
+    assert_eq!(
+        found,
+        ["1 this is a spreadsheet or an archive, not text; export the sheet as CSV"]
+    );
 }
 
 #[test]
@@ -62,8 +103,15 @@ fn a_spreadsheets_error_is_an_error_and_no_comment() {
     let folder = Folder::new();
     for text in ["position,note\n#NAME?,centre\n5,x\n", "#NAME?\n5\n"] {
         folder.write("in.csv", text);
-        let rows = folder.run("probe -g tictactoe --batch in.csv --json --threads 1").lines(1);
-        assert!(rows[0]["error"].as_str().unwrap().contains("format the column as text"));
+        let rows = folder
+            .run("probe -g tictactoe --batch in.csv --json --threads 1")
+            .lines(1);
+        assert!(
+            rows[0]["error"]
+                .as_str()
+                .unwrap()
+                .contains("format the column as text")
+        );
         assert_eq!(rows[1]["winner"], "draw");
     }
 }

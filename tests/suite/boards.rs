@@ -14,7 +14,11 @@ fn sets(board: &str) -> Vec<Vec<String>> {
 }
 
 fn winner(name: &str) -> Winner {
-    table_of(&game(name), Metric::Outcome).info().value.unwrap().winner
+    table_of(&game(name), Metric::Outcome)
+        .info()
+        .value
+        .unwrap()
+        .winner
 }
 
 #[test]
@@ -68,22 +72,40 @@ fn boards_have_as_many_sets_as_are_known_and_as_the_formulas_give() {
         ("AG4", 20),
     ] {
         assert_eq!(sets(board).len(), count, "{board}");
-        assert_eq!(Bound::of(&format!("achieve:{board}")).unwrap().sets, count.to_string(), "{board}");
+        assert_eq!(
+            Bound::of(&format!("achieve:{board}")).unwrap().sets,
+            count.to_string(),
+            "{board}"
+        );
     }
     assert_eq!(Bound::of("achieve:K10:petersen").unwrap().sets, "30240");
-    assert_eq!(Bound::of("achieve:K30:spanning-tree").unwrap().sets, format!("22876792454961{}", "0".repeat(28)));
+    assert_eq!(
+        Bound::of("achieve:K30:spanning-tree").unwrap().sets,
+        format!("22876792454961{}", "0".repeat(28))
+    );
 }
 
 /// There are 6 fixed trominoes, 19 tetrominoes and 63 pentominoes, and each has 36 places on this torus.
 #[test]
 fn the_named_polyominoes_are_all_that_there_are() {
-    for (names, fixed) in [("I3 V3", 6), ("I4 L4 O4 T4 Z4", 19), ("F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5", 63)] {
-        let all = set_masks(&game(&format!("achieve:torus6x6:{}", names.replace(' ', "-or-"))));
+    for (names, fixed) in [
+        ("I3 V3", 6),
+        ("I4 L4 O4 T4 Z4", 19),
+        ("F5 I5 L5 N5 P5 T5 U5 V5 W5 X5 Y5 Z5", 63),
+    ] {
+        let all = set_masks(&game(&format!(
+            "achieve:torus6x6:{}",
+            names.replace(' ', "-or-")
+        )));
         assert_eq!(all.len(), 36 * fixed);
-        let touch = |a: usize, b: usize| [[0, 1], [1, 0]].contains(&[(b / 6 + 6 - a / 6) % 6, (b + 6 - a % 6) % 6]);
-        assert!(
-            all.iter().all(|&set| reached(set, set & set.wrapping_neg(), |a, b| touch(a, b) || touch(b, a)) == set)
-        );
+        let touch = |a: usize, b: usize| {
+            [[0, 1], [1, 0]].contains(&[(b / 6 + 6 - a / 6) % 6, (b + 6 - a % 6) % 6])
+        };
+        assert!(all.iter().all(
+            |&set| reached(set, set & set.wrapping_neg(), |a, b| touch(a, b)
+                || touch(b, a))
+                == set
+        ));
     }
     assert!(game("achieve:4x5:T4").is_same_as(&game("achieve:4x5:shape=..../.x/.XX./.x")));
 }
@@ -102,16 +124,28 @@ fn reached(set: u64, start: u64, touch: impl Fn(usize, usize) -> bool) -> u64 {
 fn the_sets_of_hex_are_the_minimal_connections() {
     for (rows, columns) in [(1, 3), (3, 1), (3, 4), (4, 3)] {
         let touch = |a: usize, b: usize| {
-            let step = [(a / columns) as i32 - (b / columns) as i32, (a % columns) as i32 - (b % columns) as i32];
+            let step = [
+                (a / columns) as i32 - (b / columns) as i32,
+                (a % columns) as i32 - (b % columns) as i32,
+            ];
             [[0, 1], [0, -1], [1, 0], [-1, 0], [-1, 1], [1, -1]].contains(&step)
         };
-        let joins = |set: u64| reached(set, (1 << columns) - 1, touch) >> ((rows - 1) * columns) != 0;
-        let is_minimal = |&set: &u64| joins(set) && (0..12).all(|cell| set >> cell & 1 == 0 || !joins(set ^ 1 << cell));
+        let joins =
+            |set: u64| reached(set, (1 << columns) - 1, touch) >> ((rows - 1) * columns) != 0;
+        let is_minimal = |&set: &u64| {
+            joins(set) && (0..12).all(|cell| set >> cell & 1 == 0 || !joins(set ^ 1 << cell))
+        };
         let chains: Vec<u64> = (0..1 << (rows * columns)).filter(is_minimal).collect();
-        assert_eq!(set_masks(&game(&format!("achieve:hex{rows}x{columns}"))), chains);
+        assert_eq!(
+            set_masks(&game(&format!("achieve:hex{rows}x{columns}"))),
+            chains
+        );
     }
     let hex = game("maker-breaker:hex2x3");
-    assert_eq!(hex.notation().format(hex.position("C1 (2,1) b2").unwrap()), "c1 b2 / a2");
+    assert_eq!(
+        hex.notation().format(hex.position("C1 (2,1) b2").unwrap()),
+        "c1 b2 / a2"
+    );
     assert_has(hex.position("x./o./..").unwrap_err(), "rows have 3 cells");
 }
 
@@ -120,15 +154,19 @@ fn two_points_of_a_plane_lie_on_one_line() {
     for order in [2, 3, 4, 5, 7, 8, 9, 16] {
         for (kind, points) in [("AG", order * order), ("PG", order * order + order + 1)] {
             let lines = sets(&format!("{kind}{order}"));
-            let pairs = lines
-                .iter()
-                .flat_map(|line| (0..line.len()).flat_map(move |b| (0..b).map(move |a| [&line[a], &line[b]])));
+            let pairs = lines.iter().flat_map(|line| {
+                (0..line.len()).flat_map(move |b| (0..b).map(move |a| [&line[a], &line[b]]))
+            });
             let counts = [pairs.clone().count(), pairs.collect::<BTreeSet<_>>().len()];
             assert_eq!(counts, [points * (points - 1) / 2; 2], "{kind}{order}");
         }
     }
     assert_eq!(
-        sets("fano").iter().map(|line| line.concat()).collect::<Vec<_>>().join(" "),
+        sets("fano")
+            .iter()
+            .map(|line| line.concat())
+            .collect::<Vec<_>>()
+            .join(" "),
         "123 145 167 246 257 347 356"
     );
 }
@@ -137,7 +175,10 @@ fn two_points_of_a_plane_lie_on_one_line() {
 fn known_thresholds_are_reproduced() {
     use Winner::{Draw, First, Second};
     for (names, winners) in [
-        ("maker-breaker:K4..6:hamilton-path", &[Second, First, First][..]),
+        (
+            "maker-breaker:K4..6:hamilton-path",
+            &[Second, First, First][..],
+        ),
         ("maker-breaker:K6..7:hamilton-cycle", &[Second, Second]),
         ("maker-breaker:12..13:AP4", &[Second, First]),
         ("achieve:14..15:AP4", &[Draw, First]),
@@ -149,14 +190,21 @@ fn known_thresholds_are_reproduced() {
         ("achieve:4^2:T4", &[Draw]),
     ] {
         assert_eq!(
-            expand_range(names).unwrap().iter().map(|name| winner(name)).collect::<Vec<_>>(),
+            expand_range(names)
+                .unwrap()
+                .iter()
+                .map(|name| winner(name))
+                .collect::<Vec<_>>(),
             winners,
             "{names}"
         );
     }
     for (board, moves) in [("4x4:I3", 3), ("3x3:V3", 3), ("4x4:L4", 4), ("3x3:Z4", 5)] {
         assert_eq!(
-            solved(&format!("achieve:{board}")).info().value.map(|value| (value.winner, value.plies)),
+            solved(&format!("achieve:{board}"))
+                .info()
+                .value
+                .map(|value| (value.winner, value.plies)),
             Some((First, Some(2 * moves - 1))),
             "{board}"
         );
@@ -166,8 +214,16 @@ fn known_thresholds_are_reproduced() {
 #[test]
 fn each_player_can_have_a_target() {
     let versus = game("achieve:K5:K3-vs-C4-or-C5");
-    assert!(versus.sets(Player::First).eq(game("achieve:K5:K3").sets(Player::First)));
-    assert!(versus.sets(Player::Second).eq(game("achieve:K5:C5-or-C4").sets(Player::First)));
+    assert!(
+        versus
+            .sets(Player::First)
+            .eq(game("achieve:K5:K3").sets(Player::First))
+    );
+    assert!(
+        versus
+            .sets(Player::Second)
+            .eq(game("achieve:K5:C5-or-C4").sets(Player::First))
+    );
     assert_eq!(
         Bound::of("achieve:K5:K5-vs-K2").unwrap().conclusion,
         "the first player cannot win; inconclusive for the second"
@@ -182,15 +238,33 @@ fn names_are_tidied_and_read_back() {
         ("hex3", "hex3", "maker-breaker_hex3x3_goals"),
         ("achieve:Fano", "achieve:fano", "achieve_PG2"),
         ("avoid:TORUS3^2:3", "avoid:torus3^2", "avoid_torus3x3"),
-        ("avoid:4X4:l4-VS-3", "avoid:4x4:L4-vs-3", "avoid_4x4_L4-vs-3"),
+        (
+            "avoid:4X4:l4-VS-3",
+            "avoid:4x4:L4-vs-3",
+            "avoid_4x4_L4-vs-3",
+        ),
         ("avoid:9:ap3", "avoid:9:AP3", "avoid_9_AP3"),
-        ("avoid:2k4-E:1k3-OR-Cycle", "avoid:2K4-e:K3-or-cycle", "avoid_2K4-e_K3-or-cycle"),
-        ("Score:k2,2,2:Clique", "score:K2,2,2:clique", "score_K2,2,2_clique"),
+        (
+            "avoid:2k4-E:1k3-OR-Cycle",
+            "avoid:2K4-e:K3-or-cycle",
+            "avoid_2K4-e_K3-or-cycle",
+        ),
+        (
+            "Score:k2,2,2:Clique",
+            "score:K2,2,2:clique",
+            "score_K2,2,2_clique",
+        ),
     ] {
-        assert_eq!((game(given).name(), game(given).file_name()), (name, format!("{file}.simtb")));
+        assert_eq!(
+            (game(given).name(), game(given).file_name()),
+            (name, format!("{file}.simtb"))
+        );
         assert_eq!(game(name), game(given));
     }
-    assert_eq!(["achieve:8x16:snaky", "achieve:128K2:2K2"].map(|name| game(name).cells().count()), [128; 2]);
+    assert_eq!(
+        ["achieve:8x16:snaky", "achieve:128K2:2K2"].map(|name| game(name).cells().count()),
+        [128; 2]
+    );
     assert_eq!(
         expand_range("avoid:3..4x3:shape=x../xx..").unwrap(),
         ["avoid:3x3:shape=x../xx..", "avoid:4x3:shape=x../xx.."]
@@ -226,23 +300,49 @@ const POINTS: &str = "# @at 1 0 0\n# @at 2 1 0\n# @at 3 0.5 -1.5\n";
 
 fn from_file(folder: &Folder, file: &str, target: &str, text: &str) -> simtb::Result<Game> {
     folder.write(file, text);
-    let rules = if file.ends_with(".pg") { "" } else { "achieve:" };
+    let rules = if file.ends_with(".pg") {
+        ""
+    } else {
+        "achieve:"
+    };
     format!("{rules}@{}{target}", folder.path(file).display()).parse()
 }
 
 /// Games are equal only if they are drawn alike.
 #[test]
 fn a_table_keeps_what_a_picture_needs_and_no_value_depends_on_it() {
-    for board in ["hex2x3", "torus3x3", "7:AP3", "fano", "AG3", "K2,3:C4", "petersen:C5", "Q3:C4"] {
-        assert_eq!(solved(&format!("achieve:{board}")).game(), &game(&format!("achieve:{board}")));
+    for board in [
+        "hex2x3",
+        "torus3x3",
+        "7:AP3",
+        "fano",
+        "AG3",
+        "K2,3:C4",
+        "petersen:C5",
+        "Q3:C4",
+    ] {
+        assert_eq!(
+            solved(&format!("achieve:{board}")).game(),
+            &game(&format!("achieve:{board}"))
+        );
     }
-    let (folder, pg) = (Folder::new(), "#positions 1 2 3\n#times t\n#blackturns t\n#blackwins 1 2\n#blackinitials 2\n");
+    let (folder, pg) = (
+        Folder::new(),
+        "#positions 1 2 3\n#times t\n#blackturns t\n#blackwins 1 2\n#blackinitials 2\n",
+    );
     let hif = |attributes: [&str; 2]| {
-        let nodes =
-            format!(r#"[{{"node": 1, "attrs": {}}}, {{"node": 2, "attrs": {}}}]"#, attributes[0], attributes[1]);
+        let nodes = format!(
+            r#"[{{"node": 1, "attrs": {}}}, {{"node": 2, "attrs": {}}}]"#,
+            attributes[0], attributes[1]
+        );
         format!(r#"{{"nodes": {nodes}, "incidences": [{{"edge": 0, "node": 1}}]}}"#)
     };
-    let commented = |text: &str| [text.to_owned(), format!("{text}{}", POINTS.replace('#', "%"))];
+    let commented = |text: &str| {
+        [
+            text.to_owned(),
+            format!("{text}{}", POINTS.replace('#', "%")),
+        ]
+    };
     for (file, target, texts) in [
         ("a.txt", "", commented("1 2\n2 3\n")),
         ("a.hgr", "", commented("1 3\n1 2\n")),
@@ -250,10 +350,20 @@ fn a_table_keeps_what_a_picture_needs_and_no_value_depends_on_it() {
         ("a.g6", ":P3", commented("Bw\n")),
         ("a.edgelist", ":cycle", commented("1 2\n2 3\n1 3\n")),
         ("a.pg", "", commented(pg)),
-        ("a.json", "", [hif([r#"{"x": 1, "y": 2}"#, "{}"]), hif([r#"{"x": 1, "y": 2}"#, r#"{"pos": [0.5, 2]}"#])]),
+        (
+            "a.json",
+            "",
+            [
+                hif([r#"{"x": 1, "y": 2}"#, "{}"]),
+                hif([r#"{"x": 1, "y": 2}"#, r#"{"pos": [0.5, 2]}"#]),
+            ],
+        ),
     ] {
         let [plain, placed] = texts.map(|text| from_file(&folder, file, target, &text).unwrap());
-        assert!(plain != placed && plain.is_same_as(&placed) && plain.file_name() == placed.file_name(), "{file}");
+        assert!(
+            plain != placed && plain.is_same_as(&placed) && plain.file_name() == placed.file_name(),
+            "{file}"
+        );
         assert_eq!(Table::solve(&placed).unwrap().game(), &placed);
     }
 }
@@ -265,12 +375,19 @@ fn coordinates_are_printed_again_and_bad_ones_give_the_line() {
     for (from, to, message) in [
         ("0.5 -1.5", "0,5 -1,5", "line 5: write `@at NAME X Y`"),
         ("0.5", "NaN", "line 5: write `@at NAME X Y`"),
-        ("@at 3", "@at 4", "line 5: `4` has coordinates, and is not on the board"),
+        (
+            "@at 3",
+            "@at 4",
+            "line 5: `4` has coordinates, and is not on the board",
+        ),
         ("@at 3", "@at 2", "line 5: `2` has coordinates twice"),
         ("@at 3", "at 3", "`3` has no coordinates"),
         ("2 1 0", "2 -0 0.0", "the same coordinates"),
     ] {
-        assert_has(Family::from_text(&text.replace(from, to), "f").unwrap_err(), message);
+        assert_has(
+            Family::from_text(&text.replace(from, to), "f").unwrap_err(),
+            message,
+        );
     }
 }
 
@@ -279,13 +396,19 @@ fn coordinates_are_printed_again_and_bad_ones_give_the_line() {
 fn family_takes_ranges_and_shows_both_targets() {
     let folder = Folder::new();
     let planes = folder.run("family achieve:AG5..7 --json").lines(1);
-    assert_eq!([0, 2].map(|at| planes[at]["sets"].as_array().unwrap().len()), [30, 56]);
+    assert_eq!(
+        [0, 2].map(|at| planes[at]["sets"].as_array().unwrap().len()),
+        [30, 56]
+    );
     assert_has(&planes[1]["error"], "prime power");
     assert_eq!(
         folder.run("family achieve:3..4:AP3").stdout,
         "# achieve:3:AP3\n1 2 3\n\n# achieve:4:AP3\n1 2 3\n2 3 4\n\n"
     );
-    assert_eq!(folder.json("family achieve:3:2-vs-3")["second_sets"], serde_json::json!([["1", "2", "3"]]));
+    assert_eq!(
+        folder.json("family achieve:3:2-vs-3")["second_sets"],
+        serde_json::json!([["1", "2", "3"]])
+    );
 }
 
 /// Hex has no draws. The player with the shorter way wins it, and in reverse Hex on a square the first player
@@ -301,9 +424,16 @@ fn achieve_and_avoid_are_hex_and_reverse_hex() {
         ("avoid:hex4x4", "first"),
     ] {
         let table = crate::common::solved(name);
-        assert_eq!(table.value(simtb::Position::START).unwrap().winner.as_str(), winner, "{name}");
+        assert_eq!(
+            table.value(simtb::Position::START).unwrap().winner.as_str(),
+            winner,
+            "{name}"
+        );
     }
     let hex = game("achieve:hex3x3");
-    assert_has(hex.goal(simtb::Player::Second), "from the left column to the right");
+    assert_has(
+        hex.goal(simtb::Player::Second),
+        "from the left column to the right",
+    );
     assert_ne!(hex.file_name(), "achieve_hex3x3.simtb");
 }

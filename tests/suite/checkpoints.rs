@@ -10,7 +10,13 @@ use crate::common::{assert_has, game};
 
 /// It stops after `most_nodes`.
 fn search(name: &str, folder: &Path, threads: usize, most_nodes: u64) -> Finding {
-    let (cancel, prover) = (Cancel::new(), Prover::new(&game(name)).threads(threads).memory(1 << 28).work_dir(folder));
+    let (cancel, prover) = (
+        Cancel::new(),
+        Prover::new(&game(name))
+            .threads(threads)
+            .memory(1 << 28)
+            .work_dir(folder),
+    );
     let prover = prover.cancelled_by(&cancel).on_progress(move |finding| {
         if finding.nodes > most_nodes {
             cancel.cancel()
@@ -20,22 +26,55 @@ fn search(name: &str, folder: &Path, threads: usize, most_nodes: u64) -> Finding
 }
 
 fn checkpoint(folder: &Folder, name: &str) -> PathBuf {
-    folder.path(name).join(folder.names(name).into_iter().find(|name| name.ends_with(".search")).unwrap())
+    folder.path(name).join(
+        folder
+            .names(name)
+            .into_iter()
+            .find(|name| name.ends_with(".search"))
+            .unwrap(),
+    )
 }
 
 #[test]
 fn a_search_that_is_stopped_three_times_does_little_twice() {
-    for name in ["sim8", "maker-breaker:7x7:5", "maker-breaker:K9:K4", "avoid:K11:K3:one-colour", "sim7+"] {
+    for name in [
+        "sim8",
+        "maker-breaker:7x7:5",
+        "maker-breaker:K9:K4",
+        "avoid:K11:K3:one-colour",
+        "sim7+",
+    ] {
         let folder = Folder::new();
         let whole = search(name, &folder.path("whole"), 1, u64::MAX);
-        let parts = [8, 8, 8, 0]
-            .map(|share| search(name, &folder.path("parts"), 1, whole.nodes.checked_div(share).unwrap_or(u64::MAX)));
-        assert_eq!((parts[0].conclusion, parts[3].conclusion), (Conclusion::Stopped, whole.conclusion), "{name}");
-        assert!(parts.iter().map(|part| part.nodes).sum::<u64>() < whole.nodes * 2, "{name}: {whole:?} {parts:?}");
+        let parts = [8, 8, 8, 0].map(|share| {
+            search(
+                name,
+                &folder.path("parts"),
+                1,
+                whole.nodes.checked_div(share).unwrap_or(u64::MAX),
+            )
+        });
+        assert_eq!(
+            (parts[0].conclusion, parts[3].conclusion),
+            (Conclusion::Stopped, whole.conclusion),
+            "{name}"
+        );
+        assert!(
+            parts.iter().map(|part| part.nodes).sum::<u64>() < whole.nodes * 2,
+            "{name}: {whole:?} {parts:?}"
+        );
         if name == "sim8" {
-            assert!(parts[2].refuted.is_some_and(|refuted| (1..=refuted.out_of).contains(&refuted.moves)), "{parts:?}");
+            assert!(
+                parts[2]
+                    .refuted
+                    .is_some_and(|refuted| (1..=refuted.out_of).contains(&refuted.moves)),
+                "{parts:?}"
+            );
         }
-        assert!(search(name, &folder.path("parts"), 2, u64::MAX).nodes < whole.nodes / 10, "{name}");
+        assert!(
+            search(name, &folder.path("parts"), 2, u64::MAX).nodes < whole.nodes / 10,
+            "{name}"
+        );
     }
 }
 
@@ -45,7 +84,10 @@ fn a_damaged_checkpoint_or_another_games_is_not_believed() {
     let fresh = search("sim7", &folder.path("own"), 1, u64::MAX);
     search("avoid:K7:C4", &folder.path("other"), 1, u64::MAX);
     let path = checkpoint(&folder, "own");
-    let (good, others) = (std::fs::read(&path).unwrap(), std::fs::read(checkpoint(&folder, "other")).unwrap());
+    let (good, others) = (
+        std::fs::read(&path).unwrap(),
+        std::fs::read(checkpoint(&folder, "other")).unwrap(),
+    );
     let mut flipped = good.clone();
     flipped[good.len() / 2] ^= 1;
     for bytes in [&flipped[..], &good[..good.len() - 16], &good[..5], &others] {
@@ -57,8 +99,15 @@ fn a_damaged_checkpoint_or_another_games_is_not_believed() {
 #[test]
 fn the_command_resumes_after_it_is_killed_and_keeps_its_folder_to_itself() {
     let folder = Folder::new();
-    let mut running = folder.command("prove sim12 --work-dir work --threads 1 --memory 100M").spawn().unwrap();
-    while !folder.names("work").iter().any(|name| name.ends_with(".search")) {
+    let mut running = folder
+        .command("prove sim12 --work-dir work --threads 1 --memory 100M")
+        .spawn()
+        .unwrap();
+    while !folder
+        .names("work")
+        .iter()
+        .any(|name| name.ends_with(".search"))
+    {
         assert!(running.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
@@ -66,10 +115,19 @@ fn the_command_resumes_after_it_is_killed_and_keeps_its_folder_to_itself() {
     running.kill().unwrap();
     running.wait().unwrap();
     assert_has(refusal, "in use by a running build or search");
-    assert_has(folder.run("prove sim12 --work-dir work --time 0.2s").stderr, "goes on from the checkpoint in work");
-    assert_has(folder.run("prove sim12 --time 1s --threads 1").stderr, "with --work-dir DIR");
+    assert_has(
+        folder.run("prove sim12 --work-dir work --time 0.2s").stderr,
+        "goes on from the checkpoint in work",
+    );
+    assert_has(
+        folder.run("prove sim12 --time 1s --threads 1").stderr,
+        "with --work-dir DIR",
+    );
     for _ in 0..2 {
-        assert_eq!(folder.json("prove sim7 --work-dir work --proof proof")["winner"], "second");
+        assert_eq!(
+            folder.json("prove sim7 --work-dir work --proof proof")["winner"],
+            "second"
+        );
         assert_eq!(folder.json("verify --proof proof")["ok"], true);
     }
     folder.write("file", "");

@@ -6,8 +6,14 @@ use crate::common::program::{Folder, Run};
 
 /// Each command with its output. A last line of `...` stands for the rest.
 fn transcripts(page: &str) -> Vec<(&str, &str)> {
-    let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    blocks.flat_map(|block| block.split("$ ").skip(1)).map(|entry| entry.split_once('\n').unwrap()).collect()
+    let blocks = page
+        .split("```console\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap());
+    blocks
+        .flat_map(|block| block.split("$ ").skip(1))
+        .map(|entry| entry.split_once('\n').unwrap())
+        .collect()
 }
 
 fn pages() -> Vec<(std::path::PathBuf, String)> {
@@ -17,7 +23,12 @@ fn pages() -> Vec<(std::path::PathBuf, String)> {
         .chain(["README.md".into(), "CHANGELOG.md".into()]);
     paths
         .filter(|path| path.extension().unwrap() == "md")
-        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap().replace('\r', "")))
+        .map(|path| {
+            (
+                path.clone(),
+                std::fs::read_to_string(path).unwrap().replace('\r', ""),
+            )
+        })
         .collect()
 }
 
@@ -35,12 +46,28 @@ fn assert_transcripts(are_piped: bool) -> usize {
                 _ => continue,
             };
             let folder = Folder::new();
-            let Run { status, stdout: printed, stderr } =
-                Run::of(&mut folder.command(arguments), str::from_utf8(&input).unwrap());
+            let Run {
+                status,
+                stdout: printed,
+                stderr,
+            } = Run::of(
+                &mut folder.command(arguments),
+                str::from_utf8(&input).unwrap(),
+            );
             // The only negative verdict that the manual shows is a strategy that falls short.
-            assert_eq!(status, i32::from(shown.contains("FALLS SHORT")), "`{command}`: {stderr}");
-            let is_true = shown.strip_suffix("...\n").map_or(printed == shown, |start| printed.starts_with(start));
-            assert!(is_true, "in {}, `{command}` prints:\n{printed}", path.display());
+            assert_eq!(
+                status,
+                i32::from(shown.contains("FALLS SHORT")),
+                "`{command}`: {stderr}"
+            );
+            let is_true = shown
+                .strip_suffix("...\n")
+                .map_or(printed == shown, |start| printed.starts_with(start));
+            assert!(
+                is_true,
+                "in {}, `{command}` prints:\n{printed}",
+                path.display()
+            );
             count += 1;
         }
     }
@@ -61,9 +88,16 @@ fn transcripts_of_sweeps_are_true() {
 #[test]
 fn links_lead_somewhere() {
     for (path, page) in pages() {
-        let targets = page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        let targets = page
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split([')', '#']).next().unwrap());
         for target in targets.filter(|target| !target.starts_with("http")) {
-            assert!(path.with_file_name(target).exists() || target.is_empty(), "{} links to {target}", path.display());
+            assert!(
+                path.with_file_name(target).exists() || target.is_empty(),
+                "{} links to {target}",
+                path.display()
+            );
         }
     }
 }

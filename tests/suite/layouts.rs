@@ -7,8 +7,14 @@ use std::sync::Mutex;
 use simtb::{Build, Metric, Position, Prover, Question};
 
 fn assert_names_layout(source: &str, checkpoints: &blake3::Hasher) {
-    let wanted = format!("const LAYOUT: &str = \"{}\";", &checkpoints.finalize().to_hex()[..12]);
-    assert!(source.contains(&wanted), "the checkpoints have changed, so write `{wanted}`");
+    let wanted = format!(
+        "const LAYOUT: &str = \"{}\";",
+        &checkpoints.finalize().to_hex()[..12]
+    );
+    assert!(
+        source.contains(&wanted),
+        "the checkpoints have changed, so write `{wanted}`"
+    );
 }
 
 #[test]
@@ -29,25 +35,54 @@ fn searches_name_the_layout_of_their_checkpoints() {
         "waiter-client:K5:K3",
     ] {
         let folder = tempfile::tempdir().unwrap();
-        let prover = Prover::new(&name.parse().unwrap()).threads(1).memory(1 << 26).work_dir(folder.path());
-        prover.prove(Question::at(Position::START).exact(name != "achieve:K7:K4")).unwrap();
-        let paths = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
-        let bytes = paths.filter(|path| path.extension().unwrap() == "search").flat_map(std::fs::read).next().unwrap();
+        let prover = Prover::new(&name.parse().unwrap())
+            .threads(1)
+            .memory(1 << 26)
+            .work_dir(folder.path());
+        prover
+            .prove(Question::at(Position::START).exact(name != "achieve:K7:K4"))
+            .unwrap();
+        let paths = folder
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let bytes = paths
+            .filter(|path| path.extension().unwrap() == "search")
+            .flat_map(std::fs::read)
+            .next()
+            .unwrap();
         // The checksum covers the layout's name.
         hasher.update(&bytes[..bytes.len() - 32]);
     }
-    assert_names_layout(include_str!("../../src/prover/shared/checkpoint.rs"), &hasher);
+    assert_names_layout(
+        include_str!("../../src/prover/shared/checkpoint.rs"),
+        &hasher,
+    );
 }
 
 #[test]
 fn builds_name_the_layout_of_their_checkpoints() {
     let mut hasher = blake3::Hasher::new();
-    for (name, metric) in [("sim7", Metric::Distance), ("sim8", Metric::Outcome), ("achieve:4x4:3", Metric::Distance)] {
+    for (name, metric) in [
+        ("sim7", Metric::Distance),
+        ("sim8", Metric::Outcome),
+        ("achieve:4x4:3", Metric::Distance),
+    ] {
         let (game, folder) = (name.parse().unwrap(), tempfile::tempdir().unwrap());
-        let (work, saved) = (folder.path().join("work"), Mutex::new(std::collections::BTreeMap::new()));
+        let (work, saved) = (
+            folder.path().join("work"),
+            Mutex::new(std::collections::BTreeMap::new()),
+        );
         let look = |_| {
-            for name in work.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
-                let Some((_, chunk)) = name.split_once("-values-") else { continue };
+            for name in work
+                .read_dir()
+                .unwrap()
+                .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            {
+                let Some((_, chunk)) = name.split_once("-values-") else {
+                    continue;
+                };
                 saved
                     .lock()
                     .unwrap()
@@ -65,7 +100,14 @@ fn builds_name_the_layout_of_their_checkpoints() {
         let saved = saved.into_inner().unwrap();
         assert!(saved.len() > 5, "{name}");
         // Each ends in a checksum, which covers the layout's name.
-        saved.iter().for_each(|(chunk, bytes)| _ = hasher.update(chunk.as_bytes()).update(&bytes[..bytes.len() - 32]));
+        saved.iter().for_each(|(chunk, bytes)| {
+            _ = hasher
+                .update(chunk.as_bytes())
+                .update(&bytes[..bytes.len() - 32])
+        });
     }
-    assert_names_layout(include_str!("../../src/table/retrograde/work_dir.rs"), &hasher);
+    assert_names_layout(
+        include_str!("../../src/table/retrograde/work_dir.rs"),
+        &hasher,
+    );
 }

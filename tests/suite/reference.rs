@@ -7,15 +7,20 @@ use std::process::{Command, Stdio};
 
 use simtb::solve::folder;
 use simtb::table::Layer;
-use simtb::{Build, Cancel, Metric, Oracle, Player, Position, Prover, Question, Solver, Table, Winner};
+use simtb::{
+    Build, Cancel, Metric, Oracle, Player, Position, Prover, Question, Solver, Table, Winner,
+};
 
 use crate::common::minimax::{Minimax, masks};
 use crate::common::program::program;
 use crate::common::{game, solved};
 
 fn path(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("SIMTB_REFERENCE").expect("SIMTB_REFERENCE names the folder of reference files"))
-        .join(name)
+    PathBuf::from(
+        std::env::var_os("SIMTB_REFERENCE")
+            .expect("SIMTB_REFERENCE names the folder of reference files"),
+    )
+    .join(name)
 }
 
 fn rows(name: &str) -> Vec<Vec<String>> {
@@ -30,15 +35,27 @@ fn rows(name: &str) -> Vec<Vec<String>> {
 #[test]
 #[ignore = "needs the reference files"]
 fn every_class_of_gamesman_classic() {
-    let (table, rows) = (Table::open("tables/sim.simtb").unwrap(), rows("sim-gamesman.csv"));
+    let (table, rows) = (
+        Table::open("tables/sim.simtb").unwrap(),
+        rows("sim-gamesman.csv"),
+    );
     let orbits: Vec<u64> = table.classes().map(|class| class.unwrap().orbit).collect();
     let mut live = HashSet::new();
     for row in &rows {
         let position = table.game().position(&row[0]).unwrap();
         let value = table.value(position).unwrap();
-        assert_eq!([value.winner.to_string(), value.plies.unwrap().to_string()], row[2..], "{}", row[0]);
+        assert_eq!(
+            [value.winner.to_string(), value.plies.unwrap().to_string()],
+            row[2..],
+            "{}",
+            row[0]
+        );
         if let Some(index) = table.index_of(position).unwrap() {
-            assert!(live.insert(index) && orbits[index as usize].to_string() == row[1], "{}", row[0]);
+            assert!(
+                live.insert(index) && orbits[index as usize].to_string() == row[1],
+                "{}",
+                row[0]
+            );
         }
     }
     assert_eq!((rows.len(), live.len()), (3729, 2250));
@@ -71,7 +88,11 @@ fn assert_layers(name: &str) {
         .collect();
     assert_eq!(
         found,
-        rows("sim-layers.csv").iter().filter(|row| row[0] == name).map(|row| row.join(",")).collect::<Vec<_>>()
+        rows("sim-layers.csv")
+            .iter()
+            .filter(|row| row[0] == name)
+            .map(|row| row.join(","))
+            .collect::<Vec<_>>()
     );
 }
 
@@ -90,28 +111,60 @@ fn slow_layers_of_k9() {
 #[test]
 #[ignore = "needs the reference files"]
 fn outcomes_of_k9_and_of_the_endgame_of_k10() {
-    let layers =
-        |name, from_ply| Build::new(&game(name)).metric(Metric::Outcome).from_ply(from_ply).summary().unwrap().layers;
+    let layers = |name, from_ply| {
+        Build::new(&game(name))
+            .metric(Metric::Outcome)
+            .from_ply(from_ply)
+            .summary()
+            .unwrap()
+            .layers
+    };
     let found = layers("sim9", 0).into_iter().map(|layer| {
-        [layer.ply as u128, layer.classes.into(), layer.positions, layer.first_wins.into(), layer.second_wins.into()]
-            .map(|count| count.to_string())
-            .to_vec()
+        [
+            layer.ply as u128,
+            layer.classes.into(),
+            layer.positions,
+            layer.first_wins.into(),
+            layer.second_wins.into(),
+        ]
+        .map(|count| count.to_string())
+        .to_vec()
     });
-    assert!(found.eq(rows("sim-layers.csv").into_iter().filter(|row| row[0] == "sim9").map(|row| row[1..6].to_vec())));
+    assert!(
+        found.eq(rows("sim-layers.csv")
+            .into_iter()
+            .filter(|row| row[0] == "sim9")
+            .map(|row| row[1..6].to_vec()))
+    );
     assert_layers_of_k10(&layers("sim10", 33));
 }
 
 fn assert_layers_of_k10(layers: &[Layer]) {
     let row = |layer: &Layer| {
-        [layer.ply as u128, layer.positions, layer.won_positions.unwrap()[0]].map(|count| count.to_string()).to_vec()
+        [
+            layer.ply as u128,
+            layer.positions,
+            layer.won_positions.unwrap()[0],
+        ]
+        .map(|count| count.to_string())
+        .to_vec()
     };
-    assert_eq!(layers.iter().map(row).collect::<Vec<_>>(), rows("sim10-layers.csv")[layers[0].ply..]);
+    assert_eq!(
+        layers.iter().map(row).collect::<Vec<_>>(),
+        rows("sim10-layers.csv")[layers[0].ply..]
+    );
 }
 
 #[test]
 #[ignore = "needs the reference files, and the outcome table of K10 in the tables folder"]
 fn slow_layers_of_k10() {
-    let table = Table::open(folder::path(&folder::from_env(), &game("sim10"), Metric::Outcome, 0)).unwrap();
+    let table = Table::open(folder::path(
+        &folder::from_env(),
+        &game("sim10"),
+        Metric::Outcome,
+        0,
+    ))
+    .unwrap();
     assert_layers_of_k10(&table.info().layers);
 }
 
@@ -121,8 +174,13 @@ fn slow_endgame_of_k10_agrees_with_minimax() {
     let table = Build::new(&game("sim10")).from_ply(31).table().unwrap();
     let (mut minimax, mut random) = (Minimax::sim(10), fastrand::Rng::with_seed(31));
     for _ in 0..2000 {
-        let position = table.position_at(random.u64(..table.info().classes)).unwrap();
-        assert_eq!(table.value(position).unwrap(), minimax.value(masks(position)));
+        let position = table
+            .position_at(random.u64(..table.info().classes))
+            .unwrap();
+        assert_eq!(
+            table.value(position).unwrap(),
+            minimax.value(masks(position))
+        );
     }
 }
 
@@ -139,10 +197,16 @@ fn other_games() {
             .classes()
             .map(Result::unwrap)
             .for_each(|class| *won.entry(class.value.winner.as_str()).or_default() += class.orbit);
-        let [first, second, draws] =
-            [Winner::First, Winner::Second, Winner::Draw].map(|winner| won.get(winner.as_str()).copied().unwrap_or(0));
-        let (sets, value) =
-            (Player::BOTH.map(|player| game.sets(player).count()).into_iter().max().unwrap(), info.value.unwrap());
+        let [first, second, draws] = [Winner::First, Winner::Second, Winner::Draw]
+            .map(|winner| won.get(winner.as_str()).copied().unwrap_or(0));
+        let (sets, value) = (
+            Player::BOTH
+                .map(|player| game.sets(player).count())
+                .into_iter()
+                .max()
+                .unwrap(),
+            info.value.unwrap(),
+        );
         let found = format!(
             "{},{},{sets},{},{first},{second},{draws},{},{}",
             game.name(),
@@ -152,7 +216,16 @@ fn other_games() {
             value.plies.unwrap()
         );
         assert_eq!(found, row.join(","));
-        assert_eq!(Build::new(game).metric(Metric::Outcome).summary().unwrap().layers, info.layers, "{}", row[0]);
+        assert_eq!(
+            Build::new(game)
+                .metric(Metric::Outcome)
+                .summary()
+                .unwrap()
+                .layers,
+            info.layers,
+            "{}",
+            row[0]
+        );
     }
 }
 
@@ -165,7 +238,10 @@ fn pg_files() {
         let table = solved(&format!("@{}", path("pg").join(&row[0]).display()));
         let black_wins = table.info().value.unwrap().winner == table.game().black().unwrap().into();
         assert_eq!(
-            (black_wins.to_string(), table.verify(&Cancel::new()).unwrap().faults),
+            (
+                black_wins.to_string(),
+                table.verify(&Cancel::new()).unwrap().faults
+            ),
             (row[1].clone(), vec![]),
             "{}",
             row[0]
@@ -181,19 +257,33 @@ fn hex_puzzles() {
     for row in rows {
         let game = game(&format!("@{}", path("hex").join(&row[0]).display()));
         let winner = Prover::new(&game).answer(Position::START).unwrap().winner;
-        assert_eq!((winner == game.black().unwrap().into()).to_string(), row[1], "{}", row[0]);
+        assert_eq!(
+            (winner == game.black().unwrap().into()).to_string(),
+            row[1],
+            "{}",
+            row[0]
+        );
     }
 }
 
 /// The games that are allowed so many seconds.
 fn assert_past_tables(seconds: std::ops::RangeInclusive<u32>) {
-    let rows: Vec<_> =
-        rows("past-tables.csv").into_iter().filter(|row| seconds.contains(&row[3].parse().unwrap())).collect();
+    let rows: Vec<_> = rows("past-tables.csv")
+        .into_iter()
+        .filter(|row| seconds.contains(&row[3].parse().unwrap()))
+        .collect();
     assert!(!rows.is_empty());
     for row in rows {
         let question = Question::at(Position::START).exact(!row[2].is_empty());
-        let answer = Prover::new(&game(&row[0])).prove(question).unwrap().answer().unwrap();
-        let plies = answer.plies.map(|plies| plies.to_string()).unwrap_or_default();
+        let answer = Prover::new(&game(&row[0]))
+            .prove(question)
+            .unwrap()
+            .answer()
+            .unwrap();
+        let plies = answer
+            .plies
+            .map(|plies| plies.to_string())
+            .unwrap_or_default();
         assert_eq!([answer.winner.to_string(), plies], row[1..3], "{}", row[0]);
     }
 }
@@ -214,13 +304,41 @@ fn slow_games_past_tables() {
 #[ignore = "needs the reference files"]
 fn hard_boards_and_hex_puzzles() {
     for row in rows("hard-boards.csv") {
-        assert_eq!(Prover::new(&game(&row[0])).answer(Position::START).unwrap().winner.as_str(), row[1], "{}", row[0]);
+        assert_eq!(
+            Prover::new(&game(&row[0]))
+                .answer(Position::START)
+                .unwrap()
+                .winner
+                .as_str(),
+            row[1],
+            "{}",
+            row[0]
+        );
     }
-    for row in rows("hex-puzzles.csv").into_iter().filter(|row| row[1] != "hex7" || row[2].len() > 20) {
+    for row in rows("hex-puzzles.csv")
+        .into_iter()
+        .filter(|row| row[1] != "hex7" || row[2].len() > 20)
+    {
         let (hex, (first, second)) = (game(&row[1]), row[2].split_once('/').unwrap());
-        let [first, second] = [first, second].map(|cells| hex.notation().parse_cells(cells).unwrap());
-        let question = Question::handicap(&first, &second, Player::BOTH[usize::from(row[3] == "second")]);
-        assert_eq!(Prover::new(&hex).prove(question).unwrap().answer().unwrap().winner.as_str(), row[4], "{}", row[0]);
+        let [first, second] =
+            [first, second].map(|cells| hex.notation().parse_cells(cells).unwrap());
+        let question = Question::handicap(
+            &first,
+            &second,
+            Player::BOTH[usize::from(row[3] == "second")],
+        );
+        assert_eq!(
+            Prover::new(&hex)
+                .prove(question)
+                .unwrap()
+                .answer()
+                .unwrap()
+                .winner
+                .as_str(),
+            row[4],
+            "{}",
+            row[0]
+        );
     }
 }
 
@@ -231,19 +349,32 @@ fn domination_and_triples() {
     let rows: Vec<_> = [rows("more-games.csv"), rows("published-games.csv")].concat();
     assert_eq!(rows.iter().filter(|row| is_wanted(row)).count(), 16);
     for row in rows.into_iter().filter(is_wanted) {
-        let answer = Solver::new(&game(&row[0])).solve().unwrap().answer().unwrap();
+        let answer = Solver::new(&game(&row[0]))
+            .solve()
+            .unwrap()
+            .answer()
+            .unwrap();
         assert_eq!(answer.winner.as_str(), row[1], "{}", row[0]);
-        assert!(row[2].is_empty() || answer.plies == row[2].parse().ok(), "{}: {answer:?}", row[0]);
+        assert!(
+            row[2].is_empty() || answer.plies == row[2].parse().ok(),
+            "{}: {answer:?}",
+            row[0]
+        );
     }
 }
 
 #[test]
 #[ignore = "needs the reference files"]
 fn exact_scores() {
-    let rows: Vec<_> = rows("more-games.csv").into_iter().filter(|row| row[0].ends_with("need=max")).collect();
+    let rows: Vec<_> = rows("more-games.csv")
+        .into_iter()
+        .filter(|row| row[0].ends_with("need=max"))
+        .collect();
     assert_eq!(rows.len(), 9);
     for row in rows {
-        let found = Prover::new(&game(&row[0])).prove(Question::at(Position::START)).unwrap();
+        let found = Prover::new(&game(&row[0]))
+            .prove(Question::at(Position::START))
+            .unwrap();
         assert_eq!(found.score, row[4].parse().ok(), "{}", row[0]);
     }
 }
@@ -255,21 +386,36 @@ fn other_ways_to_play() {
     for file in ["more-games.csv", "published-games.csv"] {
         let text = std::fs::read_to_string(path(file)).unwrap();
         let is_wanted = |line: &&str| {
-            ["one-colour", "monotone", "waiter"].iter().any(|word| line.contains(word)) && !line.contains("K13")
+            ["one-colour", "monotone", "waiter"]
+                .iter()
+                .any(|word| line.contains(word))
+                && !line.contains("K13")
         };
         for line in text.lines().filter(is_wanted) {
-            let (name, rest) =
-                line.strip_prefix('"').map_or(line.split_once(','), |line| line.split_once("\",")).unwrap();
+            let (name, rest) = line
+                .strip_prefix('"')
+                .map_or(line.split_once(','), |line| line.split_once("\","))
+                .unwrap();
             let (row, game): (Vec<&str>, _) = (rest.split(',').collect(), game(name));
-            let (role, nimber) = if file.starts_with("more") { (row[2], row[4]) } else { ("", row[3]) };
-            let found = Prover::new(&game).prove(Question::at(Position::START).exact(!nimber.is_empty())).unwrap();
+            let (role, nimber) = if file.starts_with("more") {
+                (row[2], row[4])
+            } else {
+                ("", row[3])
+            };
+            let found = Prover::new(&game)
+                .prove(Question::at(Position::START).exact(!nimber.is_empty()))
+                .unwrap();
             let winner = found.answer().unwrap().winner;
             let said = if role.is_empty() {
                 (winner.as_str(), row[0])
             } else {
                 (game.role(winner.player().unwrap()).unwrap().as_str(), role)
             };
-            assert_eq!((said.0, found.nimber), (said.1, nimber.parse().ok()), "{name}");
+            assert_eq!(
+                (said.0, found.nimber),
+                (said.1, nimber.parse().ok()),
+                "{name}"
+            );
             count += 1;
         }
     }
@@ -280,9 +426,20 @@ fn other_ways_to_play() {
 #[test]
 #[ignore = "needs nauty-geng"]
 fn domination_on_every_connected_graph_of_eight_vertices() {
-    let mut geng = Command::new("nauty-geng").args(["-cq", "8"]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut geng = Command::new("nauty-geng")
+        .args(["-cq", "8"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let arguments = ["prove", "maker-breaker:@-:dominating-set", "--both-starts"];
-    let output = Command::new(program()).args(arguments).stdin(geng.stdout.take().unwrap()).output().unwrap();
+    let output = Command::new(program())
+        .args(arguments)
+        .stdin(geng.stdout.take().unwrap())
+        .output()
+        .unwrap();
     assert!(geng.wait().unwrap().success());
-    assert_eq!(String::from_utf8(output.stderr).unwrap(), "11,117 graphs: 26 breaker, 10,423 maker, 668 starter\n");
+    assert_eq!(
+        String::from_utf8(output.stderr).unwrap(),
+        "11,117 graphs: 26 breaker, 10,423 maker, 668 starter\n"
+    );
 }

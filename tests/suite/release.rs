@@ -7,9 +7,9 @@ use crate::common::program::Folder;
 /// Later releases may add fields.
 fn keeps(new: &Value, old: &Value) -> bool {
     match (new, old) {
-        (Value::Object(new), Value::Object(old)) => {
-            old.iter().all(|(name, old)| new.get(name).is_some_and(|new| keeps(new, old)))
-        }
+        (Value::Object(new), Value::Object(old)) => old
+            .iter()
+            .all(|(name, old)| new.get(name).is_some_and(|new| keeps(new, old))),
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
         }
@@ -30,7 +30,12 @@ fn commands_keep_their_options_and_replies() {
         let run = folder.run(old["command"].as_str().unwrap());
         if let Some(options) = old["options"].as_array() {
             let words: Vec<&str> = run.stdout.split([' ', ',', '\n']).collect();
-            assert!(options.iter().all(|option| words.contains(&option.as_str().unwrap())), "{line}");
+            assert!(
+                options
+                    .iter()
+                    .all(|option| words.contains(&option.as_str().unwrap())),
+                "{line}"
+            );
         } else {
             let new = Value::from(run.lines(old["status"].as_i64().unwrap() as i32));
             assert!(keeps(&new, &old["replies"]), "{line}\n{new}");

@@ -21,7 +21,10 @@ fn other_games_are_written_and_read_back() {
     let folder = tempfile::tempdir().unwrap();
     for (name, mut minimax) in [
         ("tictactoe", Minimax::new("achieve", 9, lines, [1, 1])),
-        ("maker-breaker:K5:K3:bias=1-2", Minimax::new("maker-breaker", 10, triangles(5), [1, 2])),
+        (
+            "maker-breaker:K5:K3:bias=1-2",
+            Minimax::new("maker-breaker", 10, triangles(5), [1, 2]),
+        ),
         ("sim3", Minimax::sim(3)),
         ("sim4", Minimax::sim(4)),
         ("sim5", Minimax::sim(5)),
@@ -47,7 +50,14 @@ fn known_figures() {
         let info = Build::new(&game(name)).summary().unwrap();
         assert_eq!(
             (info.symmetries, info.classes, info.value),
-            (symmetries, classes, Some(Answer { winner, plies: Some(plies) })),
+            (
+                symmetries,
+                classes,
+                Some(Answer {
+                    winner,
+                    plies: Some(plies)
+                })
+            ),
             "{name}"
         );
     }
@@ -60,38 +70,71 @@ fn the_index_is_a_bijection_onto_the_classes() {
     minimax.value([0, 0]);
     let mut members = vec![0; 2250];
     for [first, second] in minimax.known.keys() {
-        let board: String =
-            (0..15).map(|cell| ['-', 'x', 'o'][((first >> cell & 1) + 2 * (second >> cell & 1)) as usize]).collect();
-        members[table.index_of(table.game().position(&board).unwrap()).unwrap().unwrap() as usize] += 1;
+        let board: String = (0..15)
+            .map(|cell| ['-', 'x', 'o'][((first >> cell & 1) + 2 * (second >> cell & 1)) as usize])
+            .collect();
+        members[table
+            .index_of(table.game().position(&board).unwrap())
+            .unwrap()
+            .unwrap() as usize] += 1;
     }
     let classes: Vec<_> = table.classes().map(Result::unwrap).collect();
-    assert_eq!(classes.iter().map(|class| class.orbit).collect::<Vec<u64>>(), members);
+    assert_eq!(
+        classes
+            .iter()
+            .map(|class| class.orbit)
+            .collect::<Vec<u64>>(),
+        members
+    );
     for (index, class) in (0..).zip(classes) {
-        assert_eq!((class.index, table.position_at(index).unwrap()), (index, class.position));
+        assert_eq!(
+            (class.index, table.position_at(index).unwrap()),
+            (index, class.position)
+        );
         assert_eq!(table.index_of(class.position).unwrap(), Some(index));
     }
     assert!(table.position_at(2250).is_err());
-    assert_eq!(table.index_of(table.game().position("12 13 23 / 45 46").unwrap()).unwrap(), None);
+    assert_eq!(
+        table
+            .index_of(table.game().position("12 13 23 / 45 46").unwrap())
+            .unwrap(),
+        None
+    );
 }
 
 #[test]
 fn moves_are_ranked_and_the_best_line_runs_to_the_end() {
     let (table, mut minimax) = (solved("sim"), Minimax::sim(6));
     let mut position = table.game().position("46 56 / 12").unwrap();
-    let (value, line) = (table.value(position).unwrap(), table.line(position).unwrap());
+    let (value, line) = (
+        table.value(position).unwrap(),
+        table.line(position).unwrap(),
+    );
     assert_eq!(Some(line.len()), value.plies);
     for cell in line {
         let probe = table.probe(position).unwrap();
         assert_eq!(probe.moves.len(), 15 - position.ply());
         for choice in &probe.moves {
             let after = minimax.value(masks(table.game().play(position, choice.cell).unwrap()));
-            assert_eq!(choice.value, Answer { plies: after.plies.map(|plies| plies + 1), ..after });
+            assert_eq!(
+                choice.value,
+                Answer {
+                    plies: after.plies.map(|plies| plies + 1),
+                    ..after
+                }
+            );
             assert_eq!(choice.best, choice.value == probe.value);
         }
         assert!(probe.moves[0].best && probe.moves.is_sorted_by_key(|choice| !choice.best));
         position = table.game().play(position, cell).unwrap();
     }
-    assert_eq!(table.value(position).unwrap(), Answer { plies: Some(0), ..value });
+    assert_eq!(
+        table.value(position).unwrap(),
+        Answer {
+            plies: Some(0),
+            ..value
+        }
+    );
 }
 
 #[test]
@@ -99,8 +142,18 @@ fn keys_wider_than_32_bits_and_huge_stabilisers_agree_with_minimax() {
     // Any two edges that meet complete a path, so only matchings are live.
     let table = solved("avoid:K10:P3");
     let mut minimax = Minimax::new("avoid", 45, set_masks(table.game()), [1, 1]);
-    assert_eq!((table.info().symmetries, table.verify(&Cancel::new()).unwrap().faults), (3_628_800, vec![]));
-    for class in table.classes().map(Result::unwrap).filter(|class| class.position.ply() >= 4) {
+    assert_eq!(
+        (
+            table.info().symmetries,
+            table.verify(&Cancel::new()).unwrap().faults
+        ),
+        (3_628_800, vec![])
+    );
+    for class in table
+        .classes()
+        .map(Result::unwrap)
+        .filter(|class| class.position.ply() >= 4)
+    {
         assert_eq!(class.value, minimax.value(masks(class.position)));
     }
 }
@@ -108,7 +161,13 @@ fn keys_wider_than_32_bits_and_huge_stabilisers_agree_with_minimax() {
 #[test]
 fn cells_in_no_set_give_a_large_group_and_the_same_values() {
     let cells = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"];
-    let game = Game::from_sets("spare", Rules::Avoid, &[&cells[..], &["a", "b"], &["b", "c"]], [1, 1]).unwrap();
+    let game = Game::from_sets(
+        "spare",
+        Rules::Avoid,
+        &[&cells[..], &["a", "b"], &["b", "c"]],
+        [1, 1],
+    )
+    .unwrap();
     for table in METRICS.map(|metric| table_of(&game, metric)) {
         assert_eq!(table.info().symmetries, 2 * 362_880);
         Minimax::new("avoid", 12, vec![0b11, 0b110], [1, 1]).assert_agrees(&table);
@@ -122,20 +181,38 @@ fn a_subgroup_is_used_where_the_group_is_too_large() {
         let game = game(&format!("{rules}:K1,13:K1,3:bias=1-2"));
         let mut minimax = Minimax::new(rules, 13, set_masks(&game), [1, 2]);
         for table in METRICS.map(|metric| table_of(&game, metric)) {
-            assert!(!table.info().is_full_group && table.info().value.unwrap().winner == Winner::First);
-            assert_eq!(table.verify(&Cancel::new()).unwrap().faults, Vec::<String>::new());
+            assert!(
+                !table.info().is_full_group && table.info().value.unwrap().winner == Winner::First
+            );
+            assert_eq!(
+                table.verify(&Cancel::new()).unwrap().faults,
+                Vec::<String>::new()
+            );
             minimax.assert_agrees(&table);
         }
     }
 }
 
 /// A `.pg` game of few turns, in which both players have the same sets and Black moves first.
-fn short_game(cells: usize, sets: &[u64], bias: [usize; 2], turns: usize, first_moves: u64) -> (Game, Minimax) {
+fn short_game(
+    cells: usize,
+    sets: &[u64],
+    bias: [usize; 2],
+    turns: usize,
+    first_moves: u64,
+) -> (Game, Minimax) {
     let names = |set: u64| {
-        (0..cells).filter(|cell| set >> cell & 1 == 1).map(|cell| format!("c{cell} ")).collect::<String>() + "\n"
+        (0..cells)
+            .filter(|cell| set >> cell & 1 == 1)
+            .map(|cell| format!("c{cell} "))
+            .collect::<String>()
+            + "\n"
     };
     let times = |is_wanted: &dyn Fn(&usize) -> bool| {
-        (0..turns).filter(is_wanted).map(|ply| format!("t{ply} ")).collect::<String>()
+        (0..turns)
+            .filter(is_wanted)
+            .map(|ply| format!("t{ply} "))
+            .collect::<String>()
     };
     let wins: String = sets.iter().copied().map(names).collect();
     let text = format!(
@@ -164,7 +241,13 @@ fn dense_lookups_of_keys_wider_than_32_bits_agree_with_minimax() {
         let (game, mut minimax) = short_game(cells, &sets, bias, turns, u64::MAX);
         for table in METRICS.map(|metric| table_of(&game, metric)) {
             minimax.assert_agrees(&table);
-            assert!(table.info().layers.iter().any(|layer| layer.first_wins > 0 && layer.draws > 0));
+            assert!(
+                table
+                    .info()
+                    .layers
+                    .iter()
+                    .any(|layer| layer.first_wins > 0 && layer.draws > 0)
+            );
         }
     }
 }
@@ -173,12 +256,21 @@ fn dense_lookups_of_keys_wider_than_32_bits_agree_with_minimax() {
 fn a_restricted_first_move_is_kept_in_the_file_and_agrees_with_minimax() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..60 {
-        let sets: Vec<u64> =
-            (0..random.usize(1..6)).map(|_| random.u64(..128) & random.u64(..128) | 1 << random.u32(..7)).collect();
-        let (game, mut minimax) =
-            short_game(7, &sets, [random.usize(1..3), random.usize(1..3)], random.usize(1..=7), random.u64(1..127));
+        let sets: Vec<u64> = (0..random.usize(1..6))
+            .map(|_| random.u64(..128) & random.u64(..128) | 1 << random.u32(..7))
+            .collect();
+        let (game, mut minimax) = short_game(
+            7,
+            &sets,
+            [random.usize(1..3), random.usize(1..3)],
+            random.usize(1..=7),
+            random.u64(1..127),
+        );
         for table in METRICS.map(|metric| table_of(&game, metric)) {
-            assert_eq!((table.game(), table.verify(&Cancel::new()).unwrap().faults), (&game, vec![]));
+            assert_eq!(
+                (table.game(), table.verify(&Cancel::new()).unwrap().faults),
+                (&game, vec![])
+            );
             minimax.assert_agrees(&table);
         }
     }
@@ -188,16 +280,33 @@ fn a_restricted_first_move_is_kept_in_the_file_and_agrees_with_minimax() {
 fn the_endgame_of_k10_has_the_known_counts_and_agrees_with_minimax() {
     let table = Build::new(&game("sim10")).from_ply(35).table().unwrap();
     assert_eq!(
-        table.info().layers.iter().map(|layer| layer.classes).collect::<Vec<_>>(),
+        table
+            .info()
+            .layers
+            .iter()
+            .map(|layer| layer.classes)
+            .collect::<Vec<_>>(),
         [69_265, 6_073, 387, 25, 2, 1]
     );
     assert_eq!(table.info().value, None);
     let (mut minimax, mut random) = (Minimax::sim(10), fastrand::Rng::with_seed(10));
     for _ in 0..300 {
-        let position = table.position_at(random.u64(..table.info().classes)).unwrap();
-        assert_eq!(table.value(position).unwrap(), minimax.value(masks(position)));
+        let position = table
+            .position_at(random.u64(..table.info().classes))
+            .unwrap();
+        assert_eq!(
+            table.value(position).unwrap(),
+            minimax.value(masks(position))
+        );
     }
-    assert!(matches!(table.value(Position::START), Err(Error::NotCovered { from_ply: 35, ply: 0, .. })));
+    assert!(matches!(
+        table.value(Position::START),
+        Err(Error::NotCovered {
+            from_ply: 35,
+            ply: 0,
+            ..
+        })
+    ));
 }
 
 #[test]
@@ -213,15 +322,29 @@ fn an_endgame_table_is_the_tail_of_the_whole_one() {
     };
     for from_ply in 0..=10 {
         let endgame = Build::new(&game).from_ply(from_ply).table().unwrap();
-        assert_eq!(endgame.verify(&Cancel::new()).unwrap().faults, Vec::<String>::new());
-        assert_eq!(classes(endgame, 0), classes(Table::solve(&game).unwrap(), from_ply));
+        assert_eq!(
+            endgame.verify(&Cancel::new()).unwrap().faults,
+            Vec::<String>::new()
+        );
+        assert_eq!(
+            classes(endgame, 0),
+            classes(Table::solve(&game).unwrap(), from_ply)
+        );
     }
 }
 
 #[test]
 fn a_position_of_another_game_is_refused() {
-    assert!(solved("sim5").value(game("sim").position("56").unwrap()).is_err());
-    assert!(solved("sim5").value(game("sim5:bias=2-1").position("12 13").unwrap()).is_err());
+    assert!(
+        solved("sim5")
+            .value(game("sim").position("56").unwrap())
+            .is_err()
+    );
+    assert!(
+        solved("sim5")
+            .value(game("sim5:bias=2-1").position("12 13").unwrap())
+            .is_err()
+    );
 }
 
 static SIM_TABLES: LazyLock<[Table; 3]> = LazyLock::new(|| ["sim6", "sim7", "sim8"].map(solved));

@@ -14,7 +14,9 @@ pub(crate) struct Connections {
 
 impl Connections {
     pub fn new(cells: usize) -> Connections {
-        Connections { neighbours: vec![BTreeSet::new(); cells + 2] }
+        Connections {
+            neighbours: vec![BTreeSet::new(); cells + 2],
+        }
     }
 
     pub fn borders(&self) -> [usize; 2] {
@@ -66,7 +68,11 @@ impl Connections {
         let [start, end] = self.borders();
         let mut search = Search {
             allowance,
-            neighbours: self.neighbours.iter().map(|around| around.iter().copied().collect()).collect(),
+            neighbours: self
+                .neighbours
+                .iter()
+                .map(|around| around.iter().copied().collect())
+                .collect(),
             distances: self.distances_to(end),
             touches: vec![0; self.neighbours.len()],
             longest,
@@ -84,7 +90,11 @@ impl Connections {
         while let Some((vertex, distance)) = pending.pop_front() {
             if distances[vertex].is_none() {
                 distances[vertex] = Some(distance);
-                pending.extend(self.neighbours[vertex].iter().map(|&other| (other, distance + 1)));
+                pending.extend(
+                    self.neighbours[vertex]
+                        .iter()
+                        .map(|&other| (other, distance + 1)),
+                );
             }
         }
         distances
@@ -108,15 +118,24 @@ struct Search<'a> {
 impl Search<'_> {
     fn extend(&mut self, last: usize) -> Option<()> {
         let is_complete = self.distances[last] == Some(1);
-        self.steps += if is_complete { self.path.len() } else { self.neighbours[last].len() };
+        self.steps += if is_complete {
+            self.path.len()
+        } else {
+            self.neighbours[last].len()
+        };
         if self.steps > MAX_STEPS {
             return None;
         }
         if is_complete {
             self.chains.push(self.path.clone());
-            return self.allowance.admits(self.chains.len(), self.path.len()).then_some(());
+            return self
+                .allowance
+                .admits(self.chains.len(), self.path.len())
+                .then_some(());
         }
-        self.neighbours[last].iter().for_each(|&other| self.touches[other] += 1);
+        self.neighbours[last]
+            .iter()
+            .for_each(|&other| self.touches[other] += 1);
         self.touches[last] += 1;
         for at in 0..self.neighbours[last].len() {
             let next = self.neighbours[last][at];
@@ -129,7 +148,9 @@ impl Search<'_> {
             }
         }
         self.touches[last] -= 1;
-        self.neighbours[last].iter().for_each(|&other| self.touches[other] -= 1);
+        self.neighbours[last]
+            .iter()
+            .for_each(|&other| self.touches[other] -= 1);
         Some(())
     }
 }

@@ -76,15 +76,27 @@ fn placement_plan(target: &Graph) -> Vec<Placement> {
             .filter_map(|&other| step_of[other])
             .filter(|&earlier| earlier < step)
             .collect(),
-        twin: order[..step].iter().rposition(|&other| others(vertex, other).eq(others(other, vertex))),
+        twin: order[..step]
+            .iter()
+            .rposition(|&other| others(vertex, other).eq(others(other, vertex))),
     };
     let mut plan: Vec<Placement> = order.iter().enumerate().map(placement).collect();
     // Components that are placed alike can swap places too, so their first vertices go in order.
-    let roots: Vec<usize> =
-        (0..plan.len()).filter(|&step| plan[step].joined_to.is_empty()).chain([plan.len()]).collect();
+    let roots: Vec<usize> = (0..plan.len())
+        .filter(|&step| plan[step].joined_to.is_empty())
+        .chain([plan.len()])
+        .collect();
     for bounds in roots.windows(3) {
         let joins = |root: usize, end: usize| -> Vec<Vec<usize>> {
-            plan[root..end].iter().map(|step| step.joined_to.iter().map(|earlier| earlier - root).collect()).collect()
+            plan[root..end]
+                .iter()
+                .map(|step| {
+                    step.joined_to
+                        .iter()
+                        .map(|earlier| earlier - root)
+                        .collect()
+                })
+                .collect()
         };
         if joins(bounds[0], bounds[1]) == joins(bounds[1], bounds[2]) {
             plan[bounds[1]].twin = Some(bounds[0]);
@@ -112,7 +124,10 @@ impl Embedder<'_> {
             copy.sort_unstable();
             self.steps += copy.len();
             self.copies.insert(copy);
-            return self.allowance.admits(self.copies.len(), self.edges.len()).then_some(());
+            return self
+                .allowance
+                .admits(self.copies.len(), self.edges.len())
+                .then_some(());
         };
         let least = step.twin.map_or(0, |twin| self.placed[twin] + 1);
         let candidates = match step.joined_to.first() {
@@ -128,8 +143,11 @@ impl Embedder<'_> {
                 continue;
             }
             let (before, joined_to) = (self.edges.len(), &self.plan[depth].joined_to);
-            self.edges
-                .extend(joined_to.iter().map_while(|&earlier| self.edge_numbers.get(&(self.placed[earlier], vertex))));
+            self.edges.extend(
+                joined_to
+                    .iter()
+                    .map_while(|&earlier| self.edge_numbers.get(&(self.placed[earlier], vertex))),
+            );
             if self.edges.len() == before + joined_to.len() {
                 self.placed.push(vertex);
                 self.extend()?;

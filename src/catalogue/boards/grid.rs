@@ -77,28 +77,50 @@ impl Grid {
     }
 
     fn of_sides(text: &str, wraps: bool) -> Result<Grid, String> {
-        let unknown = || format!("`{}` is not a grid: write 3x4, 3x3x3, 4^3 or torus5x5", excerpt(text));
+        let unknown = || {
+            format!(
+                "`{}` is not a grid: write 3x4, 3x3x3, 4^3 or torus5x5",
+                excerpt(text)
+            )
+        };
         let power = text.split_once('^');
         let sides: Vec<usize> = match power {
             Some((side, dimensions)) => {
-                let (side, dimensions) = number(side).zip(number(dimensions)).ok_or_else(unknown)?;
+                let (side, dimensions) =
+                    number(side).zip(number(dimensions)).ok_or_else(unknown)?;
                 vec![side; dimensions.min(MAX_DIMENSIONS + 1)]
             }
-            None => text.split(TIMES).map(number).collect::<Option<_>>().ok_or_else(unknown)?,
+            None => text
+                .split(TIMES)
+                .map(number)
+                .collect::<Option<_>>()
+                .ok_or_else(unknown)?,
         };
         if !(1..=MAX_DIMENSIONS).contains(&sides.len()) || sides.contains(&0) {
-            return Err(format!("a grid has 1 to {MAX_DIMENSIONS} sides, each at least 1 long"));
+            return Err(format!(
+                "a grid has 1 to {MAX_DIMENSIONS} sides, each at least 1 long"
+            ));
         }
-        Ok(Grid { sides, wraps, as_power: power.is_some() })
+        Ok(Grid {
+            sides,
+            wraps,
+            as_power: power.is_some(),
+        })
     }
 
     /// The target that need not be written, if the sides are equal.
     pub fn whole_side(&self) -> Option<Pattern> {
-        self.sides.iter().all(|&side| side == self.sides[0]).then(|| Pattern::Line(self.sides[0]))
+        self.sides
+            .iter()
+            .all(|&side| side == self.sides[0])
+            .then(|| Pattern::Line(self.sides[0]))
     }
 
     pub fn with_sides_spelled_out(self) -> Grid {
-        Grid { as_power: false, ..self }
+        Grid {
+            as_power: false,
+            ..self
+        }
     }
 
     pub fn point_count(&self) -> BigUint {
@@ -113,11 +135,18 @@ impl Grid {
             // Along each side a line is constant, rises or falls. Leave out the lines that are constant
             // along all, and halve for the two directions. For k^n this is ((k+2)^n - k^n)/2.
             Pattern::Line(run) => {
-                let courses = |&side: &usize| BigUint::from(side) + BigUint::from(side.saturating_sub(run - 1)) * 2u8;
+                let courses = |&side: &usize| {
+                    BigUint::from(side) + BigUint::from(side.saturating_sub(run - 1)) * 2u8
+                };
                 (self.sides.iter().map(courses).product::<BigUint>() - self.point_count()) / 2u8
             }
             Pattern::Polyomino(ref polyomino) => {
-                let corners = |squares| self.corners(squares).into_iter().map(BigUint::from).product::<BigUint>();
+                let corners = |squares| {
+                    self.corners(squares)
+                        .into_iter()
+                        .map(BigUint::from)
+                        .product::<BigUint>()
+                };
                 polyomino.orientations().iter().map(corners).sum()
             }
             // The difference d leaves n - d(terms - 1) first terms.
@@ -131,7 +160,9 @@ impl Grid {
     /// For whole lines of a cube: those through its centre, or through a corner if it has no centre.
     pub fn most_through_a_point(&self, pattern: &Pattern) -> Option<BigUint> {
         let (side, dimensions) = (self.sides[0], self.sides.len() as u32);
-        (!self.wraps && side > 1 && self.whole_side().as_ref() == Some(pattern)).then(|| match side % 2 {
+        (!self.wraps && side > 1 && self.whole_side().as_ref() == Some(pattern)).then(|| match side
+            % 2
+        {
             0 => BigUint::from(2_u8).pow(dimensions) - 1_u8,
             _ => BigUint::from(3_u8).pow(dimensions) / 2_u8,
         })
@@ -148,9 +179,12 @@ impl Grid {
             _ if pattern.size() == 1 => Some((0..points).map(|point| vec![point]).collect()),
             Pattern::Line(run) if self.wraps => self.wrapped_lines(run),
             Pattern::Line(run) => Some(self.lines(run)),
-            Pattern::Polyomino(ref polyomino) => {
-                without_overlaps(polyomino.orientations().iter().flat_map(|squares| self.placements(squares)))
-            }
+            Pattern::Polyomino(ref polyomino) => without_overlaps(
+                polyomino
+                    .orientations()
+                    .iter()
+                    .flat_map(|squares| self.placements(squares)),
+            ),
             Pattern::Progression(terms) => {
                 let from = |first: usize| {
                     (1..=(points - 1 - first) / (terms - 1))
@@ -163,15 +197,26 @@ impl Grid {
 
     /// How many rows and columns the top left corner of these squares can be in.
     fn corners(&self, squares: &Squares) -> [usize; 2] {
-        let reach = |axis: usize| squares.iter().map(|square| square[axis]).max().filter(|_| !self.wraps).unwrap_or(0);
+        let reach = |axis: usize| {
+            squares
+                .iter()
+                .map(|square| square[axis])
+                .max()
+                .filter(|_| !self.wraps)
+                .unwrap_or(0)
+        };
         [0, 1].map(|axis| self.sides[axis].saturating_sub(reach(axis)))
     }
 
     fn placements(&self, squares: &Squares) -> impl Iterator<Item = Vec<usize>> {
-        let ([down, across], [rows, columns]) = (self.corners(squares), [self.sides[0], self.sides[1]]);
+        let ([down, across], [rows, columns]) =
+            (self.corners(squares), [self.sides[0], self.sides[1]]);
         (0..down * across).map(move |corner| {
             let (top, left) = (corner / across, corner % across);
-            squares.iter().map(|[row, column]| (top + row) % rows * columns + (left + column) % columns).collect()
+            squares
+                .iter()
+                .map(|[row, column]| (top + row) % rows * columns + (left + column) % columns)
+                .collect()
         })
     }
 
@@ -184,32 +229,56 @@ impl Grid {
             let mut along: Vec<(isize, isize)> = (0..side).map(|start| (start, 0)).collect();
             along.extend((0..starts).flat_map(|start| [(start, 1), (side - 1 - start, -1)]));
             let combine = |&(start, step): &(isize, isize)| {
-                along.iter().map(move |&(from, by)| (start * side + from, step * side + by))
+                along
+                    .iter()
+                    .map(move |&(from, by)| (start * side + from, step * side + by))
             };
             courses = courses.iter().flat_map(combine).collect();
         }
-        let points = |(start, step): (isize, isize)| (0..run as isize).map(|at| (start + at * step) as usize).collect();
-        courses.into_iter().filter(|&(_, step)| step > 0).map(points).collect()
+        let points = |(start, step): (isize, isize)| {
+            (0..run as isize)
+                .map(|at| (start + at * step) as usize)
+                .collect()
+        };
+        courses
+            .into_iter()
+            .filter(|&(_, step)| step > 0)
+            .map(points)
+            .collect()
     }
 
     fn wrapped_lines(&self, run: usize) -> Option<Vec<Vec<usize>>> {
-        let sides: Vec<usize> = self.sides.iter().copied().filter(|&side| side > 1).collect();
+        let sides: Vec<usize> = self
+            .sides
+            .iter()
+            .copied()
+            .filter(|&side| side > 1)
+            .collect();
         // A direction is written as the point that it leads to from point 0.
         let directions = sides.iter().fold(vec![0], |directions, &side| {
             let steps = BTreeSet::from([0, 1, side - 1]);
-            directions.iter().flat_map(|direction| steps.iter().map(move |step| direction * side + step)).collect()
+            directions
+                .iter()
+                .flat_map(|direction| steps.iter().map(move |step| direction * side + step))
+                .collect()
         });
         let moved = |point: usize, direction: usize| {
             let along = |(sum, unit): (usize, usize), &side: &usize| {
-                (sum + (point / unit + direction / unit) % side * unit, unit * side)
+                (
+                    sum + (point / unit + direction / unit) % side * unit,
+                    unit * side,
+                )
             };
             sides.iter().rev().fold((0, 1), along).0
         };
         let line = |start: usize, direction: usize| -> Vec<usize> {
-            std::iter::successors(Some(start), |&point| Some(moved(point, direction))).take(run).collect()
+            std::iter::successors(Some(start), |&point| Some(moved(point, direction)))
+                .take(run)
+                .collect()
         };
         let is_open = |&&direction: &&usize| !line(0, direction)[1..].contains(&0);
-        let from_all = |&direction| (0..sides.iter().product()).map(move |start| line(start, direction));
+        let from_all =
+            |&direction| (0..sides.iter().product()).map(move |start| line(start, direction));
         without_overlaps(directions.iter().filter(is_open).flat_map(from_all))
     }
 }
@@ -232,7 +301,14 @@ impl fmt::Display for Grid {
         if self.as_power {
             write!(f, "{}^{}", self.sides[0], self.sides.len())
         } else {
-            f.write_str(&self.sides.iter().map(usize::to_string).collect::<Vec<_>>().join("x"))
+            f.write_str(
+                &self
+                    .sides
+                    .iter()
+                    .map(usize::to_string)
+                    .collect::<Vec<_>>()
+                    .join("x"),
+            )
         }
     }
 }

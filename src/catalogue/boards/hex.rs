@@ -24,8 +24,12 @@ impl Hex {
         let sides = after(text, "hex")?;
         let (rows, columns) = sides.split_once(TIMES).unwrap_or((sides, sides));
         let side = |text| number(text).filter(|side| (1..=MAX_SIDE).contains(side));
-        let hex = side(rows).zip(side(columns)).map(|(rows, columns)| Hex { rows, columns });
-        Some(hex.ok_or_else(|| format!("write a Hex board as hex4x6, rows first, with sides from 1 to {MAX_SIDE}")))
+        let hex = side(rows)
+            .zip(side(columns))
+            .map(|(rows, columns)| Hex { rows, columns });
+        Some(hex.ok_or_else(|| {
+            format!("write a Hex board as hex4x6, rows first, with sides from 1 to {MAX_SIDE}")
+        }))
     }
 
     /// The first player's sets join the top row to the bottom one. With `has_two_goals` the second player's join
@@ -34,15 +38,41 @@ impl Hex {
         let Hex { rows, columns } = self;
         let down = self.chains(allowance)?;
         // A chain across is one down the transposed board.
-        let turned_back = |chain: &Vec<usize>| chain.iter().map(|cell| cell % rows * columns + cell / rows).collect();
+        let turned_back = |chain: &Vec<usize>| {
+            chain
+                .iter()
+                .map(|cell| cell % rows * columns + cell / rows)
+                .collect()
+        };
         let across = match has_two_goals {
             false => None,
             true if rows == columns => Some(down.iter().map(turned_back).collect()),
-            true => Some(Hex { rows: columns, columns: rows }.chains(allowance)?.iter().map(turned_back).collect()),
+            true => Some(
+                Hex {
+                    rows: columns,
+                    columns: rows,
+                }
+                .chains(allowance)?
+                .iter()
+                .map(turned_back)
+                .collect(),
+            ),
         };
-        let name = |cell: usize| format!("{}{}", char::from(b'a' + (cell % columns) as u8), cell / columns + 1);
-        let board = Board::Named { names: (0..rows * columns).map(name).collect() };
-        Some(Family::new(board, down).against(across).drawn_as(Figure::Hex { rows, columns }))
+        let name = |cell: usize| {
+            format!(
+                "{}{}",
+                char::from(b'a' + (cell % columns) as u8),
+                cell / columns + 1
+            )
+        };
+        let board = Board::Named {
+            names: (0..rows * columns).map(name).collect(),
+        };
+        Some(
+            Family::new(board, down)
+                .against(across)
+                .drawn_as(Figure::Hex { rows, columns }),
+        )
     }
 
     /// The minimal chains from the top row to the bottom one.

@@ -23,30 +23,43 @@ impl Plane {
     /// `None` if the text names another kind of board.
     pub fn parse(text: &str) -> Option<Result<Plane, String>> {
         let as_fano = text.eq_ignore_ascii_case("fano");
-        let projective = if as_fano { Some("2") } else { after(text, "PG") };
+        let projective = if as_fano {
+            Some("2")
+        } else {
+            after(text, "PG")
+        };
         let order = projective.or_else(|| after(text, "AG"))?;
-        let plane = number(order).filter(|&order| order <= MAX_ORDER).and_then(|order| {
-            let prime = (2..=order).find(|&divisor| order.is_multiple_of(divisor))?;
-            (prime.pow(order.ilog(prime)) == order).then_some(Plane {
-                order,
-                prime,
-                is_projective: projective.is_some(),
-                as_fano,
-            })
-        });
-        Some(
-            plane.ok_or_else(|| {
-                format!("write a plane as PG3 or AG4, with a prime power up to {MAX_ORDER} as its order")
-            }),
-        )
+        let plane = number(order)
+            .filter(|&order| order <= MAX_ORDER)
+            .and_then(|order| {
+                let prime = (2..=order).find(|&divisor| order.is_multiple_of(divisor))?;
+                (prime.pow(order.ilog(prime)) == order).then_some(Plane {
+                    order,
+                    prime,
+                    is_projective: projective.is_some(),
+                    as_fano,
+                })
+            });
+        Some(plane.ok_or_else(|| {
+            format!(
+                "write a plane as PG3 or AG4, with a prime power up to {MAX_ORDER} as its order"
+            )
+        }))
     }
 
     pub fn by_order(self) -> Plane {
-        Plane { as_fano: false, ..self }
+        Plane {
+            as_fano: false,
+            ..self
+        }
     }
 
     fn points_at_infinity(self) -> usize {
-        if self.is_projective { self.order + 1 } else { 0 }
+        if self.is_projective {
+            self.order + 1
+        } else {
+            0
+        }
     }
 
     pub fn point_count(self) -> usize {
@@ -73,14 +86,30 @@ impl Plane {
                     Some(slope) => along * order + field.sum(field.product(slope, along), offset),
                 };
                 let points = (0..order).map(|along| self.points_at_infinity() + point(along));
-                lines.push(points.chain(self.is_projective.then_some(direction)).collect());
+                lines.push(
+                    points
+                        .chain(self.is_projective.then_some(direction))
+                        .collect(),
+                );
             }
         }
         if !self.is_projective {
-            return Family::new(Board::Grid { sides: vec![order; 2] }, lines).drawn_as(Figure::AffinePlane { order });
+            return Family::new(
+                Board::Grid {
+                    sides: vec![order; 2],
+                },
+                lines,
+            )
+            .drawn_as(Figure::AffinePlane { order });
         }
         lines.push((0..=order).collect());
-        Family::new(Board::Grid { sides: vec![self.point_count()] }, lines).drawn_as(Figure::ProjectivePlane { order })
+        Family::new(
+            Board::Grid {
+                sides: vec![self.point_count()],
+            },
+            lines,
+        )
+        .drawn_as(Figure::ProjectivePlane { order })
     }
 }
 
@@ -105,7 +134,11 @@ struct Field {
 impl Field {
     /// Takes the least `overflow` that leaves no divisors of zero. There always is one.
     fn new(order: usize, prime: usize) -> Field {
-        let mut field = Field { order, prime, overflow: 0 };
+        let mut field = Field {
+            order,
+            prime,
+            overflow: 0,
+        };
         while (1..order).any(|a| (1..order).any(|b| field.product(a, b) == 0)) {
             field.overflow += 1;
         }
@@ -118,7 +151,9 @@ impl Field {
 
     /// `a` and `times` times `b`, digit by digit.
     fn sum_with(&self, a: usize, times: usize, b: usize) -> usize {
-        self.places().map(|place| (a / place + times * (b / place)) % self.prime * place).sum()
+        self.places()
+            .map(|place| (a / place + times * (b / place)) % self.prime * place)
+            .sum()
     }
 
     fn sum(&self, a: usize, b: usize) -> usize {

@@ -42,23 +42,35 @@ impl Polyomino {
     /// `None` if the text names none, and is not meant as rows.
     pub fn parse(text: &str) -> Option<Result<Polyomino, String>> {
         let (name, rows) = if let Some(rows) = after(text, "shape=").map(str::to_ascii_lowercase) {
-            if !rows.contains('x') || rows.len() > MAX_FAMILY_CELLS || rows.contains(|c| !"x./".contains(c)) {
+            if !rows.contains('x')
+                || rows.len() > MAX_FAMILY_CELLS
+                || rows.contains(|c| !"x./".contains(c))
+            {
                 return Some(Err(format!(
                     "write a shape as in shape=xxx/.x. with x for a square, . for a gap and / between rows, in at most {MAX_FAMILY_CELLS} characters"
                 )));
             }
             (format!("shape={rows}"), rows)
-        } else if let Some(length) = after(text, "I").and_then(number).filter(|n| (1..=MAX_FAMILY_CELLS).contains(n)) {
+        } else if let Some(length) = after(text, "I")
+            .and_then(number)
+            .filter(|n| (1..=MAX_FAMILY_CELLS).contains(n))
+        {
             (format!("I{length}"), "x".repeat(length))
         } else {
-            let (name, rows) = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text))?;
+            let (name, rows) = NAMED
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(text))?;
             (name.to_string(), rows.to_string())
         };
-        let squares = rows
-            .split('/')
-            .zip(0..)
-            .flat_map(|(marks, row)| marks.match_indices('x').map(move |(column, _)| [row, column]));
-        Some(Ok(Polyomino { name, squares: cornered(squares.collect()) }))
+        let squares = rows.split('/').zip(0..).flat_map(|(marks, row)| {
+            marks
+                .match_indices('x')
+                .map(move |(column, _)| [row, column])
+        });
+        Some(Ok(Polyomino {
+            name,
+            squares: cornered(squares.collect()),
+        }))
     }
 
     pub fn names() -> String {
@@ -71,9 +83,24 @@ impl Polyomino {
 
     /// As `shape=` writes it.
     pub fn rows(&self) -> String {
-        let [height, width] = [0, 1].map(|axis| self.squares.iter().map(|square| square[axis] + 1).max().unwrap_or(0));
-        let row =
-            |row| (0..width).map(|column| if self.squares.contains(&[row, column]) { 'x' } else { '.' }).collect();
+        let [height, width] = [0, 1].map(|axis| {
+            self.squares
+                .iter()
+                .map(|square| square[axis] + 1)
+                .max()
+                .unwrap_or(0)
+        });
+        let row = |row| {
+            (0..width)
+                .map(|column| {
+                    if self.squares.contains(&[row, column]) {
+                        'x'
+                    } else {
+                        '.'
+                    }
+                })
+                .collect()
+        };
         (0..height).map(row).collect::<Vec<String>>().join("/")
     }
 
@@ -81,10 +108,20 @@ impl Polyomino {
     pub fn orientations(&self) -> BTreeSet<Squares> {
         let far = self.squares.iter().flatten().copied().max().unwrap_or(0);
         let oriented = |choice: u8| {
-            let flipped = |axis: usize, at: usize| if choice >> axis & 1 == 1 { far - at } else { at };
+            let flipped = |axis: usize, at: usize| {
+                if choice >> axis & 1 == 1 {
+                    far - at
+                } else {
+                    at
+                }
+            };
             let square = |&[row, column]: &[usize; 2]| {
                 let [row, column] = [flipped(0, row), flipped(1, column)];
-                if choice < 4 { [row, column] } else { [column, row] }
+                if choice < 4 {
+                    [row, column]
+                } else {
+                    [column, row]
+                }
             };
             cornered(self.squares.iter().map(square).collect())
         };

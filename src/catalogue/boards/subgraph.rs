@@ -39,16 +39,28 @@ impl Subgraph {
 
     pub fn parse(text: &str) -> Result<Subgraph, String> {
         let names = Subgraph::KINDS.map(|kind| kind.to_string());
-        if let Some(at) = names.iter().position(|name| name.eq_ignore_ascii_case(text)) {
+        if let Some(at) = names
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(text))
+        {
             return Ok(Subgraph::KINDS[at].clone());
         }
-        let names = [&names[..], &VertexTarget::NAMED.map(|target| target.as_str().to_owned())].concat();
+        let names = [
+            &names[..],
+            &VertexTarget::NAMED.map(|target| target.as_str().to_owned()),
+        ]
+        .concat();
         if VertexTarget::parse(text).is_some() {
             return Err(format!("{text} stands alone, with no -or- or -vs-"));
         }
         let has_size = text.contains(|c: char| c.is_ascii_digit());
-        let with_hint =
-            |reason| if has_size { reason } else { format!("{reason}; a target can also be {}", names.join(", ")) };
+        let with_hint = |reason| {
+            if has_size {
+                reason
+            } else {
+                format!("{reason}; a target can also be {}", names.join(", "))
+            }
+        };
         match GraphName::parse(text).map_err(with_hint)? {
             graph if graph.edge_count() == 0 => Err("a target graph needs an edge".into()),
             graph => Ok(Subgraph::Copy(graph)),
@@ -70,7 +82,9 @@ impl Subgraph {
             Subgraph::HamiltonCycle => Some(vertices),
             Subgraph::HamiltonPath | Subgraph::SpanningTree => Some(vertices - 1),
             Subgraph::PerfectMatching => Some(vertices / 2),
-            Subgraph::Cycle | Subgraph::Clique | Subgraph::Degree | Subgraph::IsolatedVertex => None,
+            Subgraph::Cycle | Subgraph::Clique | Subgraph::Degree | Subgraph::IsolatedVertex => {
+                None
+            }
         }
     }
 
@@ -79,8 +93,9 @@ impl Subgraph {
         // The ways to place the target's vertices, over the target's own symmetries.
         let copies = |graph: &GraphName| {
             let symmetries = graph.symmetries()?;
-            let placings: BigUint =
-                (0..graph.vertex_count()).map(|taken| BigUint::from(n.saturating_sub(taken))).product();
+            let placings: BigUint = (0..graph.vertex_count())
+                .map(|taken| BigUint::from(n.saturating_sub(taken)))
+                .product();
             Some(placings / symmetries)
         };
         match self {
@@ -92,7 +107,9 @@ impl Subgraph {
             }
             Subgraph::HamiltonCycle | Subgraph::PerfectMatching => Some(BigUint::ZERO),
             Subgraph::SpanningTree => Some(BigUint::from(n).pow(n as u32 - 2)),
-            Subgraph::Cycle | Subgraph::Clique | Subgraph::Degree | Subgraph::IsolatedVertex => None,
+            Subgraph::Cycle | Subgraph::Clique | Subgraph::Degree | Subgraph::IsolatedVertex => {
+                None
+            }
         }
     }
 
@@ -105,15 +122,23 @@ impl Subgraph {
         match self {
             Subgraph::Copy(graph) if graph.vertex_count() > board.vertices => Some(Vec::new()),
             Subgraph::Copy(graph) => board.copies_of(&graph.graph(), allowance),
-            Subgraph::HamiltonCycle => {
-                Search::run(board, allowance, |search| search.cycles_from(0, board.vertices.max(3)))
+            Subgraph::HamiltonCycle => Search::run(board, allowance, |search| {
+                search.cycles_from(0, board.vertices.max(3))
+            }),
+            Subgraph::HamiltonPath => {
+                Search::run(board, allowance, |search| search.hamilton_paths())
             }
-            Subgraph::HamiltonPath => Search::run(board, allowance, |search| search.hamilton_paths()),
             Subgraph::PerfectMatching if board.vertices % 2 == 1 => Some(Vec::new()),
-            Subgraph::PerfectMatching => Search::run(board, allowance, |search| search.matchings_from(0)),
+            Subgraph::PerfectMatching => {
+                Search::run(board, allowance, |search| search.matchings_from(0))
+            }
             Subgraph::Clique => Search::run(board, allowance, |search| search.cliques()),
-            Subgraph::Degree | Subgraph::IsolatedVertex => Search::run(board, allowance, |search| search.stars()),
-            Subgraph::SpanningTree => Search::run(board, allowance, |search| search.spanning_trees()),
+            Subgraph::Degree | Subgraph::IsolatedVertex => {
+                Search::run(board, allowance, |search| search.stars())
+            }
+            Subgraph::SpanningTree => {
+                Search::run(board, allowance, |search| search.spanning_trees())
+            }
             Subgraph::Cycle => Search::run(board, allowance, |search| {
                 (0..board.vertices).try_for_each(|least| search.cycles_from(least, 3))
             }),

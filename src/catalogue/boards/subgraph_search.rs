@@ -29,7 +29,14 @@ impl Search<'_> {
             around[v].push((u, edge));
         }
         let is_used = vec![false; graph.vertices];
-        let mut state = Search { allowance, around, is_used, chosen: Vec::new(), found: Vec::new(), steps: 0 };
+        let mut state = Search {
+            allowance,
+            around,
+            is_used,
+            chosen: Vec::new(),
+            found: Vec::new(),
+            steps: 0,
+        };
         search(&mut state).map(|()| state.found)
     }
 
@@ -39,13 +46,20 @@ impl Search<'_> {
     }
 
     fn keep(&mut self, last_edge: Option<usize>) -> Option<()> {
-        self.found.push(self.chosen.iter().copied().chain(last_edge).collect());
-        self.allowance.admits(self.found.len(), self.chosen.len()).then_some(())?;
+        self.found
+            .push(self.chosen.iter().copied().chain(last_edge).collect());
+        self.allowance
+            .admits(self.found.len(), self.chosen.len())
+            .then_some(())?;
         self.spend(self.chosen.len())
     }
 
     /// Chooses each edge from `vertex` to an unused one in turn, and goes on from its other end.
-    fn each_step(&mut self, vertex: usize, next: &impl Fn(&mut Search, usize) -> Option<()>) -> Option<()> {
+    fn each_step(
+        &mut self,
+        vertex: usize,
+        next: &impl Fn(&mut Search, usize) -> Option<()>,
+    ) -> Option<()> {
         self.spend(self.around[vertex].len())?;
         for at in 0..self.around[vertex].len() {
             let (other, edge) = self.around[vertex][at];
@@ -61,7 +75,11 @@ impl Search<'_> {
     }
 
     /// Visits the end of every path that goes on from `last` through unused vertices.
-    fn paths(&mut self, last: usize, visit: &impl Fn(&mut Search, usize) -> Option<()>) -> Option<()> {
+    fn paths(
+        &mut self,
+        last: usize,
+        visit: &impl Fn(&mut Search, usize) -> Option<()>,
+    ) -> Option<()> {
         visit(self, last)?;
         self.each_step(last, &|search, other| search.paths(other, visit))
     }
@@ -70,9 +88,14 @@ impl Search<'_> {
     pub fn cycles_from(&mut self, start: usize, shortest: usize) -> Option<()> {
         self.is_used[start] = true;
         self.paths(start, &|search, last| {
-            match search.around[last].iter().find(|&&(other, _)| other == start) {
+            match search.around[last]
+                .iter()
+                .find(|&&(other, _)| other == start)
+            {
                 // Of the two ways round, the one that starts with the lesser edge.
-                Some(&(_, edge)) if search.chosen.len() + 1 >= shortest && search.chosen[0] < edge => {
+                Some(&(_, edge))
+                    if search.chosen.len() + 1 >= shortest && search.chosen[0] < edge =>
+                {
                     search.keep(Some(edge))
                 }
                 _ => Some(()),
@@ -85,7 +108,11 @@ impl Search<'_> {
         for start in 0..vertices {
             self.is_used[start] = true;
             self.paths(start, &|search, last| {
-                if start < last && search.chosen.len() + 1 == vertices { search.keep(None) } else { Some(()) }
+                if start < last && search.chosen.len() + 1 == vertices {
+                    search.keep(None)
+                } else {
+                    Some(())
+                }
             })?;
             self.is_used[start] = false;
         }
@@ -105,7 +132,9 @@ impl Search<'_> {
 
     pub fn stars(&mut self) -> Option<()> {
         let stars = self.around.iter().filter(|around| !around.is_empty());
-        self.found = stars.map(|around| around.iter().map(|&(_, edge)| edge).collect()).collect();
+        self.found = stars
+            .map(|around| around.iter().map(|&(_, edge)| edge).collect())
+            .collect();
         Some(())
     }
 
@@ -117,11 +146,20 @@ impl Search<'_> {
     /// Adds each later vertex that is joined to all the `members`.
     fn cliques_from(&mut self, members: &mut Vec<usize>) -> Option<()> {
         let (last, before) = (members[members.len() - 1], self.chosen.len());
-        for at in self.around[last].partition_point(|&(other, _)| other < last)..self.around[last].len() {
+        for at in
+            self.around[last].partition_point(|&(other, _)| other < last)..self.around[last].len()
+        {
             self.spend(members.len())?;
             let next = self.around[last][at].0;
             let around = &self.around[next];
-            let edge = |member: &usize| Some(around[around.binary_search_by_key(member, |&(other, _)| other).ok()?].1);
+            let edge = |member: &usize| {
+                Some(
+                    around[around
+                        .binary_search_by_key(member, |&(other, _)| other)
+                        .ok()?]
+                    .1,
+                )
+            };
             self.chosen.extend(members.iter().map_while(edge));
             if self.chosen.len() == before + members.len() {
                 self.keep(None)?;
@@ -145,8 +183,12 @@ impl Search<'_> {
             return self.keep(None);
         }
         self.is_used[vertex] = true;
-        let mut border: Vec<_> =
-            border.iter().chain(&self.around[vertex]).copied().filter(|&(other, _)| !self.is_used[other]).collect();
+        let mut border: Vec<_> = border
+            .iter()
+            .chain(&self.around[vertex])
+            .copied()
+            .filter(|&(other, _)| !self.is_used[other])
+            .collect();
         while let Some((other, edge)) = border.pop() {
             self.spend(1 + border.len())?;
             let before = self.found.len();

@@ -23,10 +23,18 @@ impl Triples {
     /// `None` if the text names another kind of board.
     pub fn parse(board: &str, target: Option<&str>) -> Option<Result<Triples, String>> {
         let size = |text| number(text).filter(|size| (3..=MAX_POINTS).contains(size));
-        let sizes = size(after(board, "triples")?).zip(target.and_then(|target| size(after(target, "K")?)));
-        let misspelled =
-            || format!("write the board of triples as triples7:K4, with each number from 3 to {MAX_POINTS}");
-        Some(sizes.map(|(points, clique)| Triples { points, clique }).ok_or_else(misspelled))
+        let sizes =
+            size(after(board, "triples")?).zip(target.and_then(|target| size(after(target, "K")?)));
+        let misspelled = || {
+            format!(
+                "write the board of triples as triples7:K4, with each number from 3 to {MAX_POINTS}"
+            )
+        };
+        Some(
+            sizes
+                .map(|(points, clique)| Triples { points, clique })
+                .ok_or_else(misspelled),
+        )
     }
 
     pub fn cell_count(self) -> usize {
@@ -45,10 +53,19 @@ impl Triples {
         let points: Vec<usize> = (1..=self.points).collect();
         let triples = subsets(&points, 3);
         let cells = |clique: &Vec<usize>| {
-            subsets(clique, 3).iter().filter_map(|triple| triples.binary_search(triple).ok()).collect()
+            subsets(clique, 3)
+                .iter()
+                .filter_map(|triple| triples.binary_search(triple).ok())
+                .collect()
         };
-        let names = triples.iter().map(|triple| format!("{}-{}-{}", triple[0], triple[1], triple[2])).collect();
-        Family::new(Board::Named { names }, subsets(&points, self.clique).iter().map(cells).collect())
+        let names = triples
+            .iter()
+            .map(|triple| format!("{}-{}-{}", triple[0], triple[1], triple[2]))
+            .collect();
+        Family::new(
+            Board::Named { names },
+            subsets(&points, self.clique).iter().map(cells).collect(),
+        )
     }
 }
 
@@ -57,9 +74,14 @@ fn subsets(items: &[usize], size: usize) -> Vec<Vec<usize>> {
     if size == 0 {
         return vec![Vec::new()];
     }
-    let starting_at =
-        |at: usize| subsets(&items[at + 1..], size - 1).into_iter().map(move |rest| [&items[at..=at], &rest].concat());
-    (0..(items.len() + 1).saturating_sub(size)).flat_map(starting_at).collect()
+    let starting_at = |at: usize| {
+        subsets(&items[at + 1..], size - 1)
+            .into_iter()
+            .map(move |rest| [&items[at..=at], &rest].concat())
+    };
+    (0..(items.len() + 1).saturating_sub(size))
+        .flat_map(starting_at)
+        .collect()
 }
 
 impl fmt::Display for Triples {

@@ -17,11 +17,16 @@ pub(crate) enum VertexTarget {
 }
 
 impl VertexTarget {
-    pub const NAMED: [VertexTarget; 3] =
-        [VertexTarget::Dominating, VertexTarget::TotalDominating, VertexTarget::Resolving];
+    pub const NAMED: [VertexTarget; 3] = [
+        VertexTarget::Dominating,
+        VertexTarget::TotalDominating,
+        VertexTarget::Resolving,
+    ];
 
     pub fn parse(text: &str) -> Option<VertexTarget> {
-        VertexTarget::NAMED.into_iter().find(|target| target.as_str().eq_ignore_ascii_case(text))
+        VertexTarget::NAMED
+            .into_iter()
+            .find(|target| target.as_str().eq_ignore_ascii_case(text))
     }
 
     pub fn as_str(self) -> &'static str {
@@ -34,12 +39,23 @@ impl VertexTarget {
     }
 
     /// `points` place the vertices, unless there are none.
-    pub fn family(self, graph: Graph, board: Board, points: Vec<[f64; 2]>) -> Result<Family, String> {
+    pub fn family(
+        self,
+        graph: Graph,
+        board: Board,
+        points: Vec<[f64; 2]>,
+    ) -> Result<Family, String> {
         let (goal, sets) = match self {
-            VertexTarget::Edge => (Goal::HoldOne, graph.edges.iter().map(|&(u, v)| vec![u, v]).collect()),
+            VertexTarget::Edge => (
+                Goal::HoldOne,
+                graph.edges.iter().map(|&(u, v)| vec![u, v]).collect(),
+            ),
             VertexTarget::Dominating => {
                 let mut closed = graph.neighbours();
-                closed.iter_mut().zip(0..).for_each(|(around, vertex)| around.push(vertex));
+                closed
+                    .iter_mut()
+                    .zip(0..)
+                    .for_each(|(around, vertex)| around.push(vertex));
                 (Goal::MeetAll(Player::First), closed)
             }
             VertexTarget::TotalDominating => (Goal::MeetAll(Player::First), graph.neighbours()),
@@ -49,10 +65,24 @@ impl VertexTarget {
             VertexTarget::Resolving => (Goal::MeetAll(Player::First), resolvers(&graph)),
         };
         // Nothing meets an empty set.
-        let (goal, sets) = if sets.iter().any(Vec::is_empty) { (Goal::HoldOne, Vec::new()) } else { (goal, sets) };
+        let (goal, sets) = if sets.iter().any(Vec::is_empty) {
+            (Goal::HoldOne, Vec::new())
+        } else {
+            (goal, sets)
+        };
         let family = Family::new(board, sets);
-        let family = if self == VertexTarget::Resolving { family } else { family.minimal() };
-        Ok(Family { goal, ..family.drawn_as(Figure::Network { edges: graph.edges, points }) })
+        let family = if self == VertexTarget::Resolving {
+            family
+        } else {
+            family.minimal()
+        };
+        Ok(Family {
+            goal,
+            ..family.drawn_as(Figure::Network {
+                edges: graph.edges,
+                points,
+            })
+        })
     }
 }
 
@@ -60,33 +90,49 @@ impl VertexTarget {
 fn resolvers(graph: &Graph) -> Vec<Vec<usize>> {
     let neighbours = graph.neighbours();
     let from = |source: usize| {
-        let (mut distances, mut pending) = (vec![None; graph.vertices], VecDeque::from([(source, 0)]));
+        let (mut distances, mut pending) =
+            (vec![None; graph.vertices], VecDeque::from([(source, 0)]));
         while let Some((vertex, distance)) = pending.pop_front() {
             if distances[vertex].is_none() {
                 distances[vertex] = Some(distance);
-                pending.extend(neighbours[vertex].iter().map(|&other| (other, distance + 1)));
+                pending.extend(
+                    neighbours[vertex]
+                        .iter()
+                        .map(|&other| (other, distance + 1)),
+                );
             }
         }
         distances
     };
     let distances: Vec<Vec<Option<usize>>> = (0..graph.vertices).map(from).collect();
     let pairs = (0..graph.vertices).flat_map(|v| (0..v).map(move |u| (u, v)));
-    let telling =
-        |(u, v): (usize, usize)| (0..graph.vertices).filter(|&at| distances[u][at] != distances[v][at]).collect();
+    let telling = |(u, v): (usize, usize)| {
+        (0..graph.vertices)
+            .filter(|&at| distances[u][at] != distances[v][at])
+            .collect()
+    };
     // These sets are so large that masks compare them far sooner than lists do.
-    let (mut sets, mut minimal): (Vec<CellSet>, Vec<CellSet>) = (pairs.map(telling).collect(), Vec::new());
+    let (mut sets, mut minimal): (Vec<CellSet>, Vec<CellSet>) =
+        (pairs.map(telling).collect(), Vec::new());
     sets.sort_by_key(|set| set.len());
     for set in sets {
         if !minimal.iter().any(|smaller| smaller.is_within(set)) {
             minimal.push(set);
         }
     }
-    minimal.into_iter().map(|set| set.members().collect()).collect()
+    minimal
+        .into_iter()
+        .map(|set| set.members().collect())
+        .collect()
 }
 
 /// With its colon, so that a graph with no target has no trace of one.
 impl fmt::Display for VertexTarget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == VertexTarget::Edge { Ok(()) } else { write!(f, ":{}", self.as_str()) }
+        if *self == VertexTarget::Edge {
+            Ok(())
+        } else {
+            write!(f, ":{}", self.as_str())
+        }
     }
 }

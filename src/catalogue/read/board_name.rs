@@ -8,7 +8,9 @@ use num_bigint::BigUint;
 use crate::base::error::{Error, Result};
 use crate::base::numbers::{grouped, number};
 use crate::catalogue::Family;
-use crate::catalogue::boards::{Graph, GraphName, Grid, Hex, Pattern, Plane, Subgraph, Triples, VertexTarget, after};
+use crate::catalogue::boards::{
+    Graph, GraphName, Grid, Hex, Pattern, Plane, Subgraph, Triples, VertexTarget, after,
+};
 use crate::catalogue::family::{MAX_FAMILY_CELLS, check_cells};
 use crate::catalogue::read::format::{
     Format, Input, {self},
@@ -48,9 +50,11 @@ pub(crate) enum Sets {
 /// A path may hold colons of its own, so a file that is there keeps its whole name, unless an extension says otherwise.
 /// A table may outlive its file, and then the target shows itself.
 pub(crate) fn split_target(text: &str) -> (&str, Option<&str>) {
-    let is_target = |text| VertexTarget::parse(text).is_some() || Targets::parse(text, Subgraph::parse).is_ok();
+    let is_target =
+        |text| VertexTarget::parse(text).is_some() || Targets::parse(text, Subgraph::parse).is_ok();
     let parts = text.rsplit_once(':').filter(|&(path, target)| {
-        Format::of(path).is_graph() || !Path::new(text).exists() && (Path::new(path).is_file() || is_target(target))
+        Format::of(path).is_graph()
+            || !Path::new(text).exists() && (Path::new(path).is_file() || is_target(target))
     });
     parts.map_or((text, None), |(path, target)| (path, Some(target)))
 }
@@ -59,23 +63,35 @@ impl Sets {
     pub fn parse(text: &str) -> Result<Sets, String> {
         let subgraphs = |text| {
             let targets = Targets::parse(text, Subgraph::parse)?;
-            let is_mixed = targets.all().count() > 1 && targets.all().any(|target| target.scoring().is_some());
-            if is_mixed { Err("clique and degree stand alone, with no -or- or -vs-".to_owned()) } else { Ok(targets) }
+            let is_mixed =
+                targets.all().count() > 1 && targets.all().any(|target| target.scoring().is_some());
+            if is_mixed {
+                Err("clique and degree stand alone, with no -or- or -vs-".to_owned())
+            } else {
+                Ok(targets)
+            }
         };
         if let Some((path, target)) = text.strip_prefix('@').map(split_target) {
             return Ok(match target.and_then(VertexTarget::parse) {
-                Some(target) => Sets::VertexFile { path: path.to_owned(), target },
-                None => Sets::File { path: path.to_owned(), targets: target.map(subgraphs).transpose()? },
+                Some(target) => Sets::VertexFile {
+                    path: path.to_owned(),
+                    target,
+                },
+                None => Sets::File {
+                    path: path.to_owned(),
+                    targets: target.map(subgraphs).transpose()?,
+                },
             });
         }
-        let (board, target) = text.split_once(':').map_or((text, None), |(board, target)| (board, Some(target)));
+        let (board, target) = text
+            .split_once(':')
+            .map_or((text, None), |(board, target)| (board, Some(target)));
         if let Some(grid) = Grid::parse(board).transpose()? {
             let targets = match target {
                 Some(target) => Targets::parse(target, |text| Pattern::parse(text, &grid))?,
-                None => Targets::one(
-                    grid.whole_side()
-                        .ok_or_else(|| format!("the sides differ, so give the length of a line, as in {board}:3"))?,
-                ),
+                None => Targets::one(grid.whole_side().ok_or_else(|| {
+                    format!("the sides differ, so give the length of a line, as in {board}:3")
+                })?),
             };
             return Ok(Sets::Patterns { grid, targets });
         }
@@ -84,7 +100,8 @@ impl Sets {
         }
         let erdos_selfridge = |n| {
             let n = number(n).filter(|n| (1..=MAX_SETS).contains(n));
-            n.map(Sets::ErdosSelfridge).ok_or_else(|| format!("write the family as esN, with N from 1 to {MAX_SETS}"))
+            n.map(Sets::ErdosSelfridge)
+                .ok_or_else(|| format!("write the family as esN, with N from 1 to {MAX_SETS}"))
         };
         let whole = after(board, "es")
             .map(erdos_selfridge)
@@ -93,18 +110,32 @@ impl Sets {
         match (whole.transpose()?, target) {
             (Some(sets), None) => Ok(sets),
             (Some(sets), Some(_)) => Err(format!("{sets} has its own sets, and takes no target")),
-            (None, None) => Ok(Sets::Vertices { board: GraphName::parse(board)?, target: VertexTarget::Edge }),
-            (None, Some(target)) => Ok(match (GraphName::parse(board)?, VertexTarget::parse(target)) {
-                (board, Some(target)) => Sets::Vertices { board, target },
-                (board, None) if board.vertex_count() == 1 => return Err(format!("{board} has no edge to take")),
-                (board, None) => Sets::Subgraphs { board, targets: subgraphs(target)? },
+            (None, None) => Ok(Sets::Vertices {
+                board: GraphName::parse(board)?,
+                target: VertexTarget::Edge,
             }),
+            (None, Some(target)) => Ok(
+                match (GraphName::parse(board)?, VertexTarget::parse(target)) {
+                    (board, Some(target)) => Sets::Vertices { board, target },
+                    (board, None) if board.vertex_count() == 1 => {
+                        return Err(format!("{board} has no edge to take"));
+                    }
+                    (board, None) => Sets::Subgraphs {
+                        board,
+                        targets: subgraphs(target)?,
+                    },
+                },
+            ),
         }
     }
 
     pub fn has_two_targets(&self) -> bool {
         match self {
-            Sets::Subgraphs { targets, .. } | Sets::File { targets: Some(targets), .. } => targets.are_two(),
+            Sets::Subgraphs { targets, .. }
+            | Sets::File {
+                targets: Some(targets),
+                ..
+            } => targets.are_two(),
             Sets::Patterns { targets, .. } => targets.are_two(),
             _ => false,
         }
@@ -118,9 +149,11 @@ impl Sets {
     /// Where the target is a score of its own.
     pub fn scoring(&self) -> Option<Scoring> {
         match self {
-            Sets::Subgraphs { targets, .. } | Sets::File { targets: Some(targets), .. } => {
-                targets.all().find_map(Subgraph::scoring)
-            }
+            Sets::Subgraphs { targets, .. }
+            | Sets::File {
+                targets: Some(targets),
+                ..
+            } => targets.all().find_map(Subgraph::scoring),
             _ => None,
         }
     }
@@ -128,7 +161,10 @@ impl Sets {
     /// The one of its spellings that a file is named by.
     pub fn spelled_out(self) -> Sets {
         match self {
-            Sets::Patterns { grid, targets } => Sets::Patterns { grid: grid.with_sides_spelled_out(), targets },
+            Sets::Patterns { grid, targets } => Sets::Patterns {
+                grid: grid.with_sides_spelled_out(),
+                targets,
+            },
             Sets::Plane(plane) => Sets::Plane(plane.by_order()),
             other => other,
         }
@@ -138,7 +174,9 @@ impl Sets {
     pub fn cell_count(&self) -> Option<usize> {
         match self {
             Sets::Subgraphs { board, .. } => Some(board.edge_count()),
-            Sets::Patterns { grid, .. } => Some(usize::try_from(grid.point_count()).unwrap_or(usize::MAX)),
+            Sets::Patterns { grid, .. } => {
+                Some(usize::try_from(grid.point_count()).unwrap_or(usize::MAX))
+            }
             Sets::Vertices { board, .. } => Some(board.vertex_count()),
             Sets::Triples(triples) => Some(triples.cell_count()),
             Sets::Hex(hex) => Some(hex.rows * hex.columns),
@@ -156,14 +194,19 @@ impl Sets {
             Sets::Plane(plane) => Some(plane.line_size()),
             Sets::ErdosSelfridge(n) => Some(*n),
             Sets::Triples(triples) => Some(triples.set_size()),
-            Sets::Hex(_) | Sets::Vertices { .. } | Sets::File { .. } | Sets::VertexFile { .. } => None,
+            Sets::Hex(_) | Sets::Vertices { .. } | Sets::File { .. } | Sets::VertexFile { .. } => {
+                None
+            }
         }
     }
 
     /// How many sets a player has, where a formula tells it. The time that it takes grows with their size.
     pub fn set_count(&self, player: Player) -> Option<BigUint> {
         match self {
-            Sets::Subgraphs { board: GraphName::Complete(n), targets } => targets.only(player)?.count_in_complete(*n),
+            Sets::Subgraphs {
+                board: GraphName::Complete(n),
+                targets,
+            } => targets.only(player)?.count_in_complete(*n),
             Sets::Patterns { grid, targets } => grid.count(targets.only(player)?),
             Sets::Plane(plane) => Some(plane.line_count().into()),
             Sets::ErdosSelfridge(n) => Some(BigUint::from(1_u8) << (n - 1)),
@@ -180,7 +223,12 @@ impl Sets {
     pub fn most_through_a_cell(&self, player: Player) -> Option<BigUint> {
         match self {
             // Every cell is like every other.
-            Sets::Subgraphs { board: GraphName::Complete(_), .. } | Sets::Plane(_) | Sets::Triples(_) => {
+            Sets::Subgraphs {
+                board: GraphName::Complete(_),
+                ..
+            }
+            | Sets::Plane(_)
+            | Sets::Triples(_) => {
                 Some(self.set_count(player)? * self.set_size(player)? / self.cell_count()?.max(1))
             }
             Sets::Patterns { grid, targets } => grid.most_through_a_point(targets.only(player)?),
@@ -196,8 +244,15 @@ impl Sets {
     /// Whether one set could contain another. Looking for those takes longer than listing them all.
     fn can_nest(&self) -> bool {
         match self {
-            Sets::Subgraphs { targets, .. } | Sets::File { targets: Some(targets), .. } => {
-                targets.has_choice() || targets.all().any(|target| *target == Subgraph::IsolatedVertex)
+            Sets::Subgraphs { targets, .. }
+            | Sets::File {
+                targets: Some(targets),
+                ..
+            } => {
+                targets.has_choice()
+                    || targets
+                        .all()
+                        .any(|target| *target == Subgraph::IsolatedVertex)
             }
             Sets::Patterns { targets, .. } => targets.has_choice(),
             Sets::Hex(_) | Sets::Plane(_) | Sets::ErdosSelfridge(_) | Sets::Triples(_) => false,
@@ -209,26 +264,37 @@ impl Sets {
 
     /// Lists the sets that matter under `rules`, for the game `name`.
     pub fn family(&self, name: &str, rules: Rules, allowance: &Allowance) -> Result<Family> {
-        self.with_own_goal(name, rules, allowance)?.listed(name, allowance)
+        self.with_own_goal(name, rules, allowance)?
+            .listed(name, allowance)
     }
 
     /// Whether Breaker has a goal on this board, unless a need is named.
     pub fn gives_breaker_a_goal(&self) -> bool {
         match self {
             Sets::Hex(_) => true,
-            Sets::Vertices { target, .. } | Sets::VertexFile { target, .. } => *target != VertexTarget::Edge,
+            Sets::Vertices { target, .. } | Sets::VertexFile { target, .. } => {
+                *target != VertexTarget::Edge
+            }
             _ => false,
         }
     }
 
     /// Maker's sets and then Breaker's, where Breaker has a goal. Sets that are all to be met stay as they are.
-    pub fn with_both_goals(&self, name: &str, rules: Rules, allowance: &Allowance) -> Result<Family> {
+    pub fn with_both_goals(
+        &self,
+        name: &str,
+        rules: Rules,
+        allowance: &Allowance,
+    ) -> Result<Family> {
         match self {
-            Sets::Hex(hex) if hex.columns <= hex.rows => self.with_own_goal(name, Rules::Achieve, allowance),
-            // Breaker's chains are the longer, and may be far more. To have one is to meet all of Maker's.
-            Sets::Hex(_) => {
-                Ok(Family { goal: Goal::MeetAll(Player::Second), ..self.with_own_goal(name, rules, allowance)? })
+            Sets::Hex(hex) if hex.columns <= hex.rows => {
+                self.with_own_goal(name, Rules::Achieve, allowance)
             }
+            // Breaker's chains are the longer, and may be far more. To have one is to meet all of Maker's.
+            Sets::Hex(_) => Ok(Family {
+                goal: Goal::MeetAll(Player::Second),
+                ..self.with_own_goal(name, rules, allowance)?
+            }),
             _ => self.with_own_goal(name, rules, allowance),
         }
     }
@@ -242,12 +308,18 @@ impl Sets {
             )))
         };
         let has_too_many = |player| {
-            let size = self.set_size(player).filter(|&size| size <= MAX_FAMILY_CELLS);
-            let count =
-                size.and_then(|_| self.set_count(player)).map(|count| usize::try_from(count).unwrap_or(usize::MAX));
-            count.zip(size).is_some_and(|(count, size)| !allowance.admits(count, size))
+            let size = self
+                .set_size(player)
+                .filter(|&size| size <= MAX_FAMILY_CELLS);
+            let count = size
+                .and_then(|_| self.set_count(player))
+                .map(|count| usize::try_from(count).unwrap_or(usize::MAX));
+            count
+                .zip(size)
+                .is_some_and(|(count, size)| !allowance.admits(count, size))
         };
-        if self.cell_count() > Some(MAX_FAMILY_CELLS) || Player::BOTH.into_iter().any(has_too_many) {
+        if self.cell_count() > Some(MAX_FAMILY_CELLS) || Player::BOTH.into_iter().any(has_too_many)
+        {
             return Err(too_large());
         }
         let on_edges = |graph: &Graph, targets: &Targets<Subgraph>, (board, figure)| {
@@ -260,32 +332,63 @@ impl Sets {
             }
             Some(family)
         };
-        let check_vertices =
-            |target, vertices| if target == VertexTarget::Edge { Ok(()) } else { check_cells(name, vertices) };
+        let check_vertices = |target, vertices| {
+            if target == VertexTarget::Edge {
+                Ok(())
+            } else {
+                check_cells(name, vertices)
+            }
+        };
         let family = match self {
             Sets::Subgraphs { board, targets } => {
                 let graph = board.graph();
-                let cells = Board::Graph { vertices: graph.vertices, edges: graph.edges.clone() };
+                let cells = Board::Graph {
+                    vertices: graph.vertices,
+                    edges: graph.edges.clone(),
+                };
                 on_edges(&graph, targets, (cells, board.figure()))
             }
-            Sets::Patterns { grid, targets } => targets.list(|target| grid.list(target)).map(|(first, second)| {
-                let figure = match targets.all().any(|target| matches!(target, Pattern::Progression(_))) {
-                    true => Figure::NumberLine,
-                    false if grid.wraps => Figure::Torus,
-                    false => Figure::Plain,
-                };
-                Family::new(Board::Grid { sides: grid.sides.clone() }, first).against(second).drawn_as(figure)
-            }),
+            Sets::Patterns { grid, targets } => {
+                targets
+                    .list(|target| grid.list(target))
+                    .map(|(first, second)| {
+                        let figure = match targets
+                            .all()
+                            .any(|target| matches!(target, Pattern::Progression(_)))
+                        {
+                            true => Figure::NumberLine,
+                            false if grid.wraps => Figure::Torus,
+                            false => Figure::Plain,
+                        };
+                        Family::new(
+                            Board::Grid {
+                                sides: grid.sides.clone(),
+                            },
+                            first,
+                        )
+                        .against(second)
+                        .drawn_as(figure)
+                    })
+            }
             Sets::Vertices { board, .. } if board.edge_count() > MAX_SETS => None,
             Sets::Vertices { board, target } => {
                 check_vertices(*target, board.vertex_count())?;
-                let cells = Board::Grid { sides: vec![board.vertex_count()] };
-                Some(target.family(board.graph(), cells, board.points()).map_err(|reason| Error::game(name, reason))?)
+                let cells = Board::Grid {
+                    sides: vec![board.vertex_count()],
+                };
+                Some(
+                    target
+                        .family(board.graph(), cells, board.points())
+                        .map_err(|reason| Error::game(name, reason))?,
+                )
             }
             Sets::VertexFile { path, target } => {
                 let file = format::read_graph(Input::on_disk(path))?;
                 check_vertices(*target, file.graph.vertices)?;
-                Some(file.into_family(*target).map_err(|reason| Error::game(name, reason))?)
+                Some(
+                    file.into_family(*target)
+                        .map_err(|reason| Error::game(name, reason))?,
+                )
             }
             Sets::Triples(triples) => Some(triples.family()),
             Sets::Hex(hex) => match hex.family(self.has_crossing_goals(rules), allowance) {
@@ -298,17 +401,35 @@ impl Sets {
             },
             Sets::Plane(plane) => Some(plane.family()),
             Sets::ErdosSelfridge(n) => Some(Family::erdos_selfridge(*n)),
-            Sets::File { path, targets: None } => Some(format::read_family(Input::on_disk(path), name)?),
-            Sets::File { path, targets: Some(targets) } => {
+            Sets::File {
+                path,
+                targets: None,
+            } => Some(format::read_family(Input::on_disk(path), name)?),
+            Sets::File {
+                path,
+                targets: Some(targets),
+            } => {
                 let file = format::read_graph(Input::on_disk(path))?;
                 if file.graph.edges.len() > MAX_FAMILY_CELLS {
                     return Err(too_large());
                 }
-                on_edges(&file.graph, targets, file.edge_board().map_err(|reason| Error::game(name, reason))?)
+                on_edges(
+                    &file.graph,
+                    targets,
+                    file.edge_board()
+                        .map_err(|reason| Error::game(name, reason))?,
+                )
             }
         };
-        let family = Family { scoring: self.scoring(), ..family.ok_or_else(too_large)? };
-        Ok(if rules == Rules::Score || self.can_nest() { family.under(rules) } else { family })
+        let family = Family {
+            scoring: self.scoring(),
+            ..family.ok_or_else(too_large)?
+        };
+        Ok(if rules == Rules::Score || self.can_nest() {
+            family.under(rules)
+        } else {
+            family
+        })
     }
 }
 
@@ -316,7 +437,9 @@ impl fmt::Display for Sets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Sets::Subgraphs { board, targets } => write!(f, "{board}:{targets}"),
-            Sets::Patterns { grid, targets } if targets.all().eq(grid.whole_side().iter()) => grid.fmt(f),
+            Sets::Patterns { grid, targets } if targets.all().eq(grid.whole_side().iter()) => {
+                grid.fmt(f)
+            }
             Sets::Patterns { grid, targets } => write!(f, "{grid}:{targets}"),
             Sets::Vertices { board, target } => write!(f, "{board}{target}"),
             Sets::VertexFile { path, target } => write!(f, "@{path}{target}"),
@@ -324,8 +447,14 @@ impl fmt::Display for Sets {
             Sets::Hex(hex) => hex.fmt(f),
             Sets::Plane(plane) => plane.fmt(f),
             Sets::ErdosSelfridge(n) => write!(f, "es{n}"),
-            Sets::File { path, targets: None } => write!(f, "@{path}"),
-            Sets::File { path, targets: Some(targets) } => write!(f, "@{path}:{targets}"),
+            Sets::File {
+                path,
+                targets: None,
+            } => write!(f, "@{path}"),
+            Sets::File {
+                path,
+                targets: Some(targets),
+            } => write!(f, "@{path}:{targets}"),
         }
     }
 }

@@ -9,12 +9,15 @@ const ROW_ENDS: [char; 5] = ['/', '|', '\n', '\r', ']'];
 
 fn marks(text: &str) -> impl Iterator<Item = char> + Clone {
     let is_layout = |c: char| separates(c) || ROW_ENDS.contains(&c) || "['".contains(c);
-    text.chars().filter(move |&c| !is_layout(c)).map(|c| c.to_ascii_lowercase())
+    text.chars()
+        .filter(move |&c| !is_layout(c))
+        .map(|c| c.to_ascii_lowercase())
 }
 
 /// The board string of a board that is drawn with bars between its cells, blanks for free ones, and perhaps rules.
 pub(crate) fn of_drawing(text: &str, width: usize) -> Option<String> {
-    let is_rule = |line: &&str| line.contains(['+', '┼', '─']) || line.contains("--") || line.contains("==");
+    let is_rule =
+        |line: &&str| line.contains(['+', '┼', '─']) || line.contains("--") || line.contains("==");
     let row = |line: &str| {
         let fields: Vec<&str> = line.split(['|', '│']).map(str::trim).collect();
         let fields = if let ["", inner @ .., ""] = &fields[..]
@@ -25,10 +28,18 @@ pub(crate) fn of_drawing(text: &str, width: usize) -> Option<String> {
             &fields
         };
         let is_drawn = fields.len() > 1 && fields.iter().all(|field| field.len() <= 1);
-        is_drawn.then(|| fields.iter().map(|field| field.chars().next().unwrap_or('.')).collect::<String>())
+        is_drawn.then(|| {
+            fields
+                .iter()
+                .map(|field| field.chars().next().unwrap_or('.'))
+                .collect::<String>()
+        })
     };
-    let rows: Vec<String> =
-        text.lines().filter(|line| !line.trim().is_empty() && !is_rule(line)).map(row).collect::<Option<_>>()?;
+    let rows: Vec<String> = text
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !is_rule(line))
+        .map(row)
+        .collect::<Option<_>>()?;
     (rows.len() > 1).then(|| rows.join("/"))
 }
 
@@ -44,7 +55,8 @@ pub(crate) fn row_width(game: &Game) -> Option<(usize, bool)> {
 /// Whether the text is all marks. Some letters are more likely a misspelled cell, unless they fill the board.
 pub(crate) fn is_board_string(text: &str, board: &Board) -> bool {
     let is_made_of = |allowed: &str| marks(text).all(|c| allowed.contains(c));
-    (is_made_of("xob-._") || is_made_of("bw-._")) && (!is_made_of("bw") || marks(text).count() == board.cells())
+    (is_made_of("xob-._") || is_made_of("bw-._"))
+        && (!is_made_of("bw") || marks(text).count() == board.cells())
 }
 
 pub(crate) fn parse(text: &str, game: &Game) -> Result<Position, String> {
@@ -65,16 +77,26 @@ pub(crate) fn parse(text: &str, game: &Game) -> Result<Position, String> {
         Some(Player::Second) => ['w', 'b'],
         Some(Player::First) | None => ['b', 'w'],
     };
-    let marked = |mark: char| marks(text).enumerate().filter(|&(_, c)| c == mark).map(|(cell, _)| cell).collect();
+    let marked = |mark: char| {
+        marks(text)
+            .enumerate()
+            .filter(|&(_, c)| c == mark)
+            .map(|(cell, _)| cell)
+            .collect()
+    };
     let [first, second] = letters.map(marked);
     Ok(Position::of(first, second))
 }
 
 /// Where the text is in rows, they must be the board's. A row of a cube's text may be a whole layer.
 fn check_shape(text: &str, game: &Game) -> Result<(), String> {
-    let Some((width, is_flat)) = row_width(game) else { return Ok(()) };
+    let Some((width, is_flat)) = row_width(game) else {
+        return Ok(());
+    };
     let words_are_rows = is_flat && text.split(separates).all(|word| marks(word).count() != 1);
-    let rows = text.split(|c| ROW_ENDS.contains(&c) || words_are_rows && separates(c)).map(|row| marks(row).count());
+    let rows = text
+        .split(|c| ROW_ENDS.contains(&c) || words_are_rows && separates(c))
+        .map(|row| marks(row).count());
     let fits = |count: usize| match is_flat {
         true => [0, width, game.board().cells()].contains(&count),
         false => count.is_multiple_of(width),
@@ -83,5 +105,8 @@ fn check_shape(text: &str, game: &Game) -> Result<(), String> {
         return Ok(());
     }
     let width = counted(width as u64, "cell", "cells");
-    Err(format!("the rows of `{}` do not fit the board, whose rows have {width}", excerpt(text)))
+    Err(format!(
+        "the rows of `{}` do not fit the board, whose rows have {width}",
+        excerpt(text)
+    ))
 }

@@ -30,9 +30,15 @@ impl Collector {
         }
         check_name(name)?;
         if name.starts_with(|c| closer(c).is_some()) || unquoted(name) != name {
-            return Err(format!("the cell name `{}` cannot start with a bracket or a quote", excerpt(name)));
+            return Err(format!(
+                "the cell name `{}` cannot start with a bracket or a quote",
+                excerpt(name)
+            ));
         }
-        let cell = *self.by_meaning.entry(meaning(name)).or_insert(self.names.len());
+        let cell = *self
+            .by_meaning
+            .entry(meaning(name))
+            .or_insert(self.names.len());
         if cell == self.names.len() {
             let alike = *self.by_look.entry(look(name)).or_insert(cell);
             if alike != cell && !is_deliberate {

@@ -21,7 +21,8 @@ impl Family {
     /// [`Error::Syntax`] if the text holds no sets or too many, has the marks of another format, or
     /// has a line that could mean something other than a set.
     pub fn from_text(text: &str, origin: &str) -> Result<Family> {
-        let family = read(&text::visible(text)).map_err(|(line, reason)| Error::syntax(origin, line, reason))?;
+        let family = read(&text::visible(text))
+            .map_err(|(line, reason)| Error::syntax(origin, line, reason))?;
         Ok(family.minimal())
     }
 }
@@ -32,12 +33,14 @@ pub(crate) fn read(text: &str) -> Result<Family, Fault> {
     }
     // On several lines, `{1, 2} {1, 3}` may be one set of edges. A file of one such line is a family.
     let mut lines = text::data_lines(text);
-    let only_line = lines
-        .next()
-        .filter(|(_, line)| line.starts_with('{') && line.matches('}').count() > 1 && lines.next().is_none());
+    let only_line = lines.next().filter(|(_, line)| {
+        line.starts_with('{') && line.matches('}').count() > 1 && lines.next().is_none()
+    });
     let collector = match only_line {
         _ if nested::is_nested(text) => nested::read(text),
-        Some((number, line)) => nested::read(&format!("[{line}]")).map_err(|(_, reason)| (number, reason)),
+        Some((number, line)) => {
+            nested::read(&format!("[{line}]")).map_err(|(_, reason)| (number, reason))
+        }
         None => read_rows(text),
     }?;
     coordinates::place(collector.finish().map_err(|reason| (1, reason))?, text)
@@ -48,16 +51,27 @@ fn read_rows(text: &str) -> Result<Collector, Fault> {
     let (mut lines, mut brackets) = (Vec::new(), Vec::new());
     for (number, line) in text::whole_lines(text) {
         let at_line = |reason| (number, reason);
-        let Some(Row { names, bracket }) = Row::parse(line).map_err(at_line)? else { continue };
-        let set: Result<_, _> = names.iter().map(|name| collector.cell(name, bracket.is_some())).collect();
+        let Some(Row { names, bracket }) = Row::parse(line).map_err(at_line)? else {
+            continue;
+        };
+        let set: Result<_, _> = names
+            .iter()
+            .map(|name| collector.cell(name, bracket.is_some()))
+            .collect();
         set.and_then(|set| collector.add(set)).map_err(at_line)?;
         lines.push(number);
         brackets.push(bracket);
     }
     // Among lines with no brackets, `[Rows]` or `(end)` is a remark.
     let is_remark = |row: &usize| collector.sets[*row].len() == 1 && brackets[*row] != Some('{');
-    if let Some(row) = (0..lines.len()).find(is_remark).filter(|_| brackets.contains(&None)) {
-        return Err((lines[row], lone_name(&collector.names[collector.sets[row][0]])));
+    if let Some(row) = (0..lines.len())
+        .find(is_remark)
+        .filter(|_| brackets.contains(&None))
+    {
+        return Err((
+            lines[row],
+            lone_name(&collector.names[collector.sets[row][0]]),
+        ));
     }
     if let [line] = lines[..]
         && could_be_sets(&collector.names)
@@ -71,7 +85,10 @@ fn read_rows(text: &str) -> Result<Collector, Fault> {
         ));
     }
     match heading::find(&collector, |row| brackets[row].is_none()) {
-        Some((row, doubt)) => Err((lines[row], format!("{doubt}, or put braces round the line if it is a set"))),
+        Some((row, doubt)) => Err((
+            lines[row],
+            format!("{doubt}, or put braces round the line if it is a set"),
+        )),
         None => Ok(collector),
     }
 }
@@ -79,7 +96,8 @@ fn read_rows(text: &str) -> Result<Collector, Fault> {
 /// Whether each name could be a run of different digits or letters, as in `123 147` and `abc cde`.
 fn could_be_sets(names: &[String]) -> bool {
     let is_run = |name: &String| {
-        let is_uniform = name.chars().all(char::is_numeric) || name.chars().all(char::is_alphabetic);
+        let is_uniform =
+            name.chars().all(char::is_numeric) || name.chars().all(char::is_alphabetic);
         let distinct = name.chars().collect::<HashSet<char>>().len();
         is_uniform && distinct > 1 && distinct == name.chars().count()
     };
@@ -90,20 +108,33 @@ impl Family {
     fn to_text(&self, is_all_braced: bool) -> String {
         let names = self.cells();
         let line = |set: &[usize]| {
-            let line = set.iter().map(|&cell| names[cell].as_str()).collect::<Vec<_>>().join(" ");
-            if is_all_braced || set.len() == 1 { format!("{{{line}}}") } else { line }
+            let line = set
+                .iter()
+                .map(|&cell| names[cell].as_str())
+                .collect::<Vec<_>>()
+                .join(" ");
+            if is_all_braced || set.len() == 1 {
+                format!("{{{line}}}")
+            } else {
+                line
+            }
         };
         let mut text: String = self.sets.iter().map(|set| line(set) + "\n").collect();
         let used: HashSet<usize> = self.sets.iter().flatten().copied().collect();
-        if is_all_braced && self.sets.len() == 1 && (used.len() == names.len() || self.scoring.is_some()) {
+        if is_all_braced
+            && self.sets.len() == 1
+            && (used.len() == names.len() || self.scoring.is_some())
+        {
             text = format!("{{{}}}\n", text.trim_end());
         }
         if let Some(first) = self.sets.first().filter(|_| used.len() < names.len()) {
             let unused = (0..names.len()).filter(|cell| !used.contains(cell));
             if self.scoring.is_some() {
                 // Here a superset would count.
-                text +=
-                    &format!("# The game also has cells that are in no set: {}\n", line(&unused.collect::<Vec<_>>()));
+                text += &format!(
+                    "# The game also has cells that are in no set: {}\n",
+                    line(&unused.collect::<Vec<_>>())
+                );
             } else {
                 text += &line(&first.iter().copied().chain(unused).collect::<Vec<_>>());
                 text += "  # a superset changes no value; this one names the cells that are in no set\n";
@@ -125,7 +156,8 @@ impl Family {
         if let Figure::Cells(points) | Figure::Network { points, .. } = &self.figure
             && !points.is_empty()
         {
-            let listed = (0..names.len()).filter(|cell| self.scoring.is_none() || used.contains(cell));
+            let listed =
+                (0..names.len()).filter(|cell| self.scoring.is_none() || used.contains(cell));
             text.extend(listed.map(|cell| coordinates::comment(&names[cell], points[cell])));
         }
         text
@@ -137,6 +169,10 @@ impl fmt::Display for Family {
         // The reader is the judge of whether these names are safe without braces.
         let plain = self.to_text(false);
         let reads_back = read(&plain).is_ok_and(|read| read.sets.len() == self.sets.len());
-        f.write_str(&if reads_back { plain } else { self.to_text(true) })
+        f.write_str(&if reads_back {
+            plain
+        } else {
+            self.to_text(true)
+        })
     }
 }

@@ -34,7 +34,11 @@ impl Format {
         if path == STANDARD_INPUT {
             return Format::Graph6;
         }
-        match path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).as_deref() {
+        match path
+            .rsplit_once('.')
+            .map(|(_, extension)| extension.to_ascii_lowercase())
+            .as_deref()
+        {
             Some("hgr") => Format::Hgr,
             Some("json") => Format::Json,
             Some("g6" | "s6" | "d6") => Format::Graph6,
@@ -51,7 +55,14 @@ impl Format {
     }
 
     pub fn is_graph(self) -> bool {
-        matches!(self, Format::Graph6 | Format::EdgeList | Format::Dimacs | Format::Matrix | Format::Foreign(..))
+        matches!(
+            self,
+            Format::Graph6
+                | Format::EdgeList
+                | Format::Dimacs
+                | Format::Matrix
+                | Format::Foreign(..)
+        )
     }
 }
 
@@ -68,12 +79,16 @@ impl<'a> Input<'a> {
     }
 
     fn text(self) -> Result<String> {
-        self.bytes.map_or_else(|| text::read_game(self.path), |bytes| text::decode_game(self.path, bytes))
+        self.bytes.map_or_else(
+            || text::read_game(self.path),
+            |bytes| text::decode_game(self.path, bytes),
+        )
     }
 }
 
 fn read_with<T>(input: Input, reader: fn(&str) -> Result<T, Fault>) -> Result<T> {
-    reader(&text::visible(&input.text()?)).map_err(|(line, reason)| Error::syntax(input.path, line, reason))
+    reader(&text::visible(&input.text()?))
+        .map_err(|(line, reason)| Error::syntax(input.path, line, reason))
 }
 
 /// The game in a `.pg` file, or that of `rules` on the sets in any other.
@@ -82,13 +97,16 @@ pub(crate) fn read_game(input: Input, rules: Rules) -> Result<Game> {
         return Game::from_pg(&input.text()?, &format!("@{}", input.path));
     }
     let name = format!("{}:@{}", rules.as_str(), input.path);
-    read_family(input, &name)?.under(rules).into_game(&name, rules, [1, 1])
+    read_family(input, &name)?
+        .under(rules)
+        .into_game(&name, rules, [1, 1])
 }
 
 /// The graph in a file. One whose extension names no format of graphs is an edge list.
 pub(crate) fn read_graph(input @ Input { path, .. }: Input) -> Result<GraphFile> {
     let convert = |format: &str, reading: String| {
-        let line = format!("import networkx as nx; nx.write_graph6(nx.Graph({reading}), 'graph.g6')");
+        let line =
+            format!("import networkx as nx; nx.write_graph6(nx.Graph({reading}), 'graph.g6')");
         Err(Error::syntax(
             path,
             1,
@@ -96,9 +114,9 @@ pub(crate) fn read_graph(input @ Input { path, .. }: Input) -> Result<GraphFile>
         ))
     };
     match Format::of(path) {
-        Format::Graph6 if path == STANDARD_INPUT => {
-            Err(Error::setting("@- is a stream of graphs, which `solve`, `prove` and `bound` read"))
-        }
+        Format::Graph6 if path == STANDARD_INPUT => Err(Error::setting(
+            "@- is a stream of graphs, which `solve`, `prove` and `bound` read",
+        )),
         Format::Graph6 => read_with(input, GraphFile::encoded),
         Format::Dimacs => read_with(input, GraphFile::dimacs),
         Format::Matrix => read_with(input, GraphFile::matrix),
@@ -107,10 +125,16 @@ pub(crate) fn read_graph(input @ Input { path, .. }: Input) -> Result<GraphFile>
             "a graph in JSON, such as node-link data",
             format!("nx.node_link_graph(__import__('json').load(open({path:?})))"),
         ),
-        Format::Hgr | Format::Pg => {
-            Err(Error::syntax(path, 1, "this kind of file has its own sets, and takes no target"))
-        }
-        Format::Sets if [".graph", ".metis"].iter().any(|ending| path.to_ascii_lowercase().ends_with(ending)) => {
+        Format::Hgr | Format::Pg => Err(Error::syntax(
+            path,
+            1,
+            "this kind of file has its own sets, and takes no target",
+        )),
+        Format::Sets
+            if [".graph", ".metis"]
+                .iter()
+                .any(|ending| path.to_ascii_lowercase().ends_with(ending)) =>
+        {
             Err(Error::syntax(
                 path,
                 1,
@@ -127,9 +151,16 @@ pub(crate) fn read_family(input @ Input { path, .. }: Input, name: &str) -> Resu
         Format::Sets => read_with(input, family_file::read),
         Format::Hgr => read_with(input, hgr::read),
         Format::Json => read_with(input, json::read),
-        Format::Graph6 | Format::EdgeList | Format::Dimacs | Format::Matrix | Format::Foreign(..) => {
-            read_graph(input)?.into_family(VertexTarget::Edge).map_err(|reason| Error::game(name, reason))
-        }
-        Format::Pg => Err(Error::game(name, format!("a .pg file has its own rules and turns, so write @{path} alone"))),
+        Format::Graph6
+        | Format::EdgeList
+        | Format::Dimacs
+        | Format::Matrix
+        | Format::Foreign(..) => read_graph(input)?
+            .into_family(VertexTarget::Edge)
+            .map_err(|reason| Error::game(name, reason)),
+        Format::Pg => Err(Error::game(
+            name,
+            format!("a .pg file has its own rules and turns, so write @{path} alone"),
+        )),
     }
 }

@@ -12,17 +12,40 @@ const HEADING_WORDS: &str = "cell cells col column columns diagonal diagonals ed
 pub(crate) fn find(file: &Collector, is_open: impl Fn(usize) -> bool) -> Option<(usize, String)> {
     let census = Census::of(file)?;
     let shown = |row: usize| {
-        excerpt(&file.sets[row].iter().map(|&cell| file.names[cell].as_str()).collect::<Vec<_>>().join(" "))
+        excerpt(
+            &file.sets[row]
+                .iter()
+                .map(|&cell| file.names[cell].as_str())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     };
     if (0..file.sets.len()).all(&is_open) && census.has_label_column() {
         let label = &file.names[file.sets[0][0]];
-        return Some((0, format!("`{label}` looks like a label, as the first name of every line does: remove them")));
+        return Some((
+            0,
+            format!(
+                "`{label}` looks like a label, as the first name of every line does: remove them"
+            ),
+        ));
     }
     if is_open(0) && census.has_title() {
-        return Some((0, format!("`{}` looks like a title or header: start it with # if it is one", shown(0))));
+        return Some((
+            0,
+            format!(
+                "`{}` looks like a title or header: start it with # if it is one",
+                shown(0)
+            ),
+        ));
     }
     let row = census.remarks().find(|&row| is_open(row))?;
-    Some((row, format!("`{}` looks like a heading or a remark: put # before the words that are no cells", shown(row))))
+    Some((
+        row,
+        format!(
+            "`{}` looks like a heading or a remark: put # before the words that are no cells",
+            shown(row)
+        ),
+    ))
 }
 
 struct Census<'a> {
@@ -39,14 +62,24 @@ impl Census<'_> {
         let mut others = file.sets.iter().filter(|&set| set != first).peekable();
         others.peek()?;
         let mut uses = vec![0; file.names.len()];
-        others.chain([first]).flatten().for_each(|&cell| uses[cell] += 1);
-        Some(Census { names: &file.names, sets: &file.sets, uses })
+        others
+            .chain([first])
+            .flatten()
+            .for_each(|&cell| uses[cell] += 1);
+        Some(Census {
+            names: &file.names,
+            sets: &file.sets,
+            uses,
+        })
     }
 
     /// The names of the cells that `is_apart` picks, and the names of the rest.
     fn split(&self, is_apart: impl Fn(usize) -> bool) -> [Vec<&str>; 2] {
         [true, false].map(|side| {
-            (0..self.names.len()).filter(|&cell| is_apart(cell) == side).map(|cell| self.names[cell].as_str()).collect()
+            (0..self.names.len())
+                .filter(|&cell| is_apart(cell) == side)
+                .map(|cell| self.names[cell].as_str())
+                .collect()
         })
     }
 
@@ -59,7 +92,10 @@ impl Census<'_> {
         let is_mostly_fresh = fresh.len() * 2 >= first.len();
         // Where the other lines overlap and this one stands alone, a `v1` or a length of its own is enough.
         let stands_alone = fresh.len() == first.len() && self.uses.iter().any(|&uses| uses > 1);
-        let has_own_length = self.sets.iter().all(|set| set == first || set.len() != first.len());
+        let has_own_length = self
+            .sets
+            .iter()
+            .all(|set| set == first || set.len() != first.len());
         fresh.iter().any(|&name| {
             let is_odd = stem(name) != name || has_own_length && name.chars().count() > 1;
             !styles.contains(&style(name)) && (is_mostly_fresh || style(name).contains("ord"))
@@ -73,20 +109,33 @@ impl Census<'_> {
         let firsts: HashSet<usize> = self.sets.iter().map(|set| set[0]).collect();
         let [labels, others] = self.split(|cell| firsts.contains(&cell));
         let styles: HashSet<String> = others.iter().map(|name| style(name)).collect();
-        self.sets.iter().all(|set| set.len() > 2 && self.uses[set[0]] == 1)
-            && labels.iter().all(|label| !styles.contains(&style(label)) && stem(label) == stem(labels[0]))
+        self.sets
+            .iter()
+            .all(|set| set.len() > 2 && self.uses[set[0]] == 1)
+            && labels
+                .iter()
+                .all(|label| !styles.contains(&style(label)) && stem(label) == stem(labels[0]))
     }
 
     /// The lines with a stray word among cells that are not words, or with a heading word among words of their own.
     fn remarks(&self) -> impl Iterator<Item = usize> {
         let is_word: Vec<bool> = self.names.iter().map(|name| is_word(name)).collect();
-        let is_heading: Vec<bool> = self.names.iter().map(|name| is_heading_word(name)).collect();
+        let is_heading: Vec<bool> = self
+            .names
+            .iter()
+            .map(|name| is_heading_word(name))
+            .collect();
         let has_word = |set: &&Vec<usize>| set.iter().any(|&cell| is_word[cell]);
         let are_words_rare = self.sets.iter().filter(has_word).count() * 2 <= self.sets.len();
         (0..self.sets.len()).filter(move |&row| {
             let set = &self.sets[row];
-            are_words_rare && set.iter().any(|&cell| is_word[cell] && (self.uses[cell] == 1 || is_heading[cell]))
-                || set.iter().all(|&cell| is_word[cell] && self.uses[cell] == 1)
+            are_words_rare
+                && set
+                    .iter()
+                    .any(|&cell| is_word[cell] && (self.uses[cell] == 1 || is_heading[cell]))
+                || set
+                    .iter()
+                    .all(|&cell| is_word[cell] && self.uses[cell] == 1)
                     && set.iter().any(|&cell| is_heading[cell])
         })
     }
@@ -99,7 +148,9 @@ fn is_word(name: &str) -> bool {
 }
 
 fn is_heading_word(name: &str) -> bool {
-    let word = name.trim_end_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    let word = name
+        .trim_end_matches(|c: char| !c.is_alphabetic())
+        .to_lowercase();
     HEADING_WORDS.split(' ').any(|known| known == word)
 }
 
@@ -111,7 +162,9 @@ fn stem(name: &str) -> &str {
 /// of letters `a`, `A`, `word` or `Word`.
 fn style(name: &str) -> String {
     let characters: Vec<char> = name.chars().collect();
-    let runs = characters.chunk_by(|a, b| a.is_numeric() && b.is_numeric() || a.is_alphabetic() && b.is_alphabetic());
+    let runs = characters.chunk_by(|a, b| {
+        a.is_numeric() && b.is_numeric() || a.is_alphabetic() && b.is_alphabetic()
+    });
     let look = |run: &[char]| match *run {
         [first, _, _, _, ..] if first.is_numeric() => "99".into(),
         [first, ..] if first.is_numeric() => "9".into(),

@@ -40,11 +40,22 @@ impl Header {
         let vertex = |word| {
             let vertex = number(word).filter(|vertex| (1..=self.vertices).contains(vertex));
             vertex.map(|vertex| vertex - 1).ok_or_else(|| {
-                format!("`{}` is not a vertex: the header numbers them 1 to {}", excerpt(word), self.vertices)
+                format!(
+                    "`{}` is not a vertex: the header numbers them 1 to {}",
+                    excerpt(word),
+                    self.vertices
+                )
             })
         };
-        let set: Vec<usize> = words(line).skip(self.has_set_weights.into()).map(vertex).collect::<Result<_, _>>()?;
-        if set.is_empty() { Err("a set needs at least one vertex after its weight".into()) } else { Ok(set) }
+        let set: Vec<usize> = words(line)
+            .skip(self.has_set_weights.into())
+            .map(vertex)
+            .collect::<Result<_, _>>()?;
+        if set.is_empty() {
+            Err("a set needs at least one vertex after its weight".into())
+        } else {
+            Ok(set)
+        }
     }
 }
 
@@ -57,7 +68,8 @@ pub(crate) fn is_pace_comment(line: &str) -> bool {
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     // A number is no name, so a comment may follow it with no space.
-    let lines = data_lines(text).map(|(number, line)| (number, line.split(['#', '%']).next().unwrap_or_default()));
+    let lines = data_lines(text)
+        .map(|(number, line)| (number, line.split(['#', '%']).next().unwrap_or_default()));
     lines.filter(|(_, line)| !is_pace_comment(line))
 }
 
@@ -71,18 +83,36 @@ fn parse(text: &str) -> Result<(Header, Vec<Vec<usize>>), Fault> {
         )
     })?;
     check_size(header.vertices, header.sets).map_err(|reason| (first, reason))?;
-    let weights = if header.has_vertex_weights { header.vertices } else { 0 };
+    let weights = if header.has_vertex_weights {
+        header.vertices
+    } else {
+        0
+    };
     let found = lines.clone().count();
     if found != header.sets + weights {
         let promised = counted(header.sets as u64, "set", "sets");
-        let weights = (weights > 0).then(|| format!(" and {}", counted(weights as u64, "weight", "weights")));
+        let weights =
+            (weights > 0).then(|| format!(" and {}", counted(weights as u64, "weight", "weights")));
         let found = counted(found as u64, "line follows", "lines follow");
-        return Err((first, format!("the header promises {promised}{}, but {found}", weights.unwrap_or_default())));
+        return Err((
+            first,
+            format!(
+                "the header promises {promised}{}, but {found}",
+                weights.unwrap_or_default()
+            ),
+        ));
     }
     let set = |(number, line)| header.set(line).map_err(|reason| (number, reason));
-    let sets = lines.by_ref().take(header.sets).map(set).collect::<Result<_, _>>()?;
+    let sets = lines
+        .by_ref()
+        .take(header.sets)
+        .map(set)
+        .collect::<Result<_, _>>()?;
     match lines.find(|(_, line)| line.trim_matches(separates).parse::<f64>().is_err()) {
-        Some((number, _)) => Err((number, "after the sets, each line holds the weight of one vertex".into())),
+        Some((number, _)) => Err((
+            number,
+            "after the sets, each line holds the weight of one vertex".into(),
+        )),
         None => Ok((header, sets)),
     }
 }
@@ -90,15 +120,23 @@ fn parse(text: &str) -> Result<(Header, Vec<Vec<usize>>), Fault> {
 /// The cells are the vertices, by their numbers. Weights are ignored.
 pub(crate) fn read(text: &str) -> Result<Family, Fault> {
     let (header, sets) = parse(text)?;
-    let names = (1..=header.vertices).map(|vertex| vertex.to_string()).collect();
+    let names = (1..=header.vertices)
+        .map(|vertex| vertex.to_string())
+        .collect();
     coordinates::place(Family::new(Board::Named { names }, sets), text)
 }
 
 /// Whether the first line is more likely a header than a set.
 pub(crate) fn has_header(text: &str) -> bool {
-    let Some((_, opening)) = lines(text).next() else { return false };
-    let Some(header) = Header::parse(opening) else { return false };
+    let Some((_, opening)) = lines(text).next() else {
+        return false;
+    };
+    let Some(header) = Header::parse(opening) else {
+        return false;
+    };
     // Any list of sets matches a count of vertices that is too high, so that needs a second sign.
-    let is_telling = |set: &Vec<usize>| set.contains(&(header.vertices - 1)) || set.len() != words(opening).count();
+    let is_telling = |set: &Vec<usize>| {
+        set.contains(&(header.vertices - 1)) || set.len() != words(opening).count()
+    };
     header.is_pace || parse(text).is_ok_and(|(_, sets)| sets.iter().any(is_telling))
 }

@@ -14,7 +14,8 @@ use crate::catalogue::read::text::{Fault, line_of};
 use crate::game::Figure;
 use crate::game::board::as_seen;
 
-const FORMS: &str = "the file must hold a list of lists, such as [[1, 2], [2, 3]], or an object with `incidences`";
+const FORMS: &str =
+    "the file must hold a list of lists, such as [[1, 2], [2, 3]], or an object with `incidences`";
 
 /// Its parts stay as text until they are used, so that an error can give the line.
 #[derive(Deserialize)]
@@ -30,26 +31,47 @@ struct Hif<'a> {
 }
 
 pub(crate) fn read(text: &str) -> Result<Family, Fault> {
-    let malformed =
-        |error: serde_json::Error| (error.line().max(1), format!("{}; {FORMS}", excerpt(&error.to_string())));
+    let malformed = |error: serde_json::Error| {
+        (
+            error.line().max(1),
+            format!("{}; {FORMS}", excerpt(&error.to_string())),
+        )
+    };
     let mut collector = Collector::default();
     let mut figure = Figure::Plain;
     if text.trim_start().starts_with('{') {
-        figure = read_hif(text, &serde_json::from_str(text).map_err(malformed)?, &mut collector)?;
+        figure = read_hif(
+            text,
+            &serde_json::from_str(text).map_err(malformed)?,
+            &mut collector,
+        )?;
     } else {
-        each(text, &serde_json::from_str::<Vec<_>>(text).map_err(malformed)?, |set| {
-            let set = set.as_array().ok_or(FORMS)?.iter().map(|name| cell(&mut collector, name));
-            let set = set.collect::<Result<_, _>>()?;
-            collector.add(set)
-        })?;
+        each(
+            text,
+            &serde_json::from_str::<Vec<_>>(text).map_err(malformed)?,
+            |set| {
+                let set = set
+                    .as_array()
+                    .ok_or(FORMS)?
+                    .iter()
+                    .map(|name| cell(&mut collector, name));
+                let set = set.collect::<Result<_, _>>()?;
+                collector.add(set)
+            },
+        )?;
     }
-    Ok(collector.finish().map_err(|reason| (1, reason))?.drawn_as(figure))
+    Ok(collector
+        .finish()
+        .map_err(|reason| (1, reason))?
+        .drawn_as(figure))
 }
 
 fn read_hif(text: &str, file: &Hif, collector: &mut Collector) -> Result<Figure, Fault> {
-    each(text, file.network_type.as_slice(), |kind| match kind.as_str() {
-        Some("directed") => Err("a directed hypergraph has heads and tails, not sets".into()),
-        _ => Ok(()),
+    each(text, file.network_type.as_slice(), |kind| {
+        match kind.as_str() {
+            Some("directed") => Err("a directed hypergraph has heads and tails, not sets".into()),
+            _ => Ok(()),
+        }
     })?;
     let mut points = HashMap::new();
     each(text, &file.nodes, |entry| {
@@ -69,9 +91,13 @@ fn read_hif(text: &str, file: &Hif, collector: &mut Collector) -> Result<Figure,
         sets.resize(numbers.len(), Vec::new());
         let cell = node(collector, incidence)?;
         if let Some(id) = incidence["node"].as_str().map(as_seen)
-            && let Some(other) = spellings.insert(cell, id.clone()).filter(|other| *other != id)
+            && let Some(other) = spellings
+                .insert(cell, id.clone())
+                .filter(|other| *other != id)
         {
-            return Err(format!("the nodes `{other}` and `{id}` would be one cell in a position: rename one"));
+            return Err(format!(
+                "the nodes `{other}` and `{id}` would be one cell in a position: rename one"
+            ));
         }
         if !sets[number].contains(&cell) {
             sets[number].push(cell);
@@ -80,25 +106,41 @@ fn read_hif(text: &str, file: &Hif, collector: &mut Collector) -> Result<Figure,
     })?;
     each(text, &file.edges, |entry| match edge(entry)? {
         edge if numbers.contains_key(&edge) => Ok(()),
-        edge => Err(format!("the edge `{}` has no incidences, and a set needs at least one cell", excerpt(&edge))),
+        edge => Err(format!(
+            "the edge `{}` has no incidences, and a set needs at least one cell",
+            excerpt(&edge)
+        )),
     })?;
-    sets.into_iter().try_for_each(|set| collector.add(set)).map_err(|reason| (1, reason))?;
+    sets.into_iter()
+        .try_for_each(|set| collector.add(set))
+        .map_err(|reason| (1, reason))?;
     // Attributes may mean anything, so those that make no picture are not an error.
-    let points: Option<Vec<_>> = (0..collector.names.len()).map(|cell| points.get(&cell).copied()).collect();
-    Ok(points.filter(|points| Figure::can_place(points)).map_or(Figure::Plain, Figure::Cells))
+    let points: Option<Vec<_>> = (0..collector.names.len())
+        .map(|cell| points.get(&cell).copied())
+        .collect();
+    Ok(points
+        .filter(|points| Figure::can_place(points))
+        .map_or(Figure::Plain, Figure::Cells))
 }
 
 /// A node's `pos`, as NetworkX and XGI name it, or its `x` and `y`.
 fn point(attributes: &Value) -> Option<[f64; 2]> {
     let both = |x: &Value, y: &Value| Some([x.as_f64()?, y.as_f64()?]);
-    both(&attributes["pos"][0], &attributes["pos"][1]).or_else(|| both(&attributes["x"], &attributes["y"]))
+    both(&attributes["pos"][0], &attributes["pos"][1])
+        .or_else(|| both(&attributes["x"], &attributes["y"]))
 }
 
 /// Visits these parts of `text`, and gives the line of the one that is refused.
-fn each(text: &str, parts: &[&RawValue], mut visit: impl FnMut(&Value) -> Result<(), String>) -> Result<(), Fault> {
+fn each(
+    text: &str,
+    parts: &[&RawValue],
+    mut visit: impl FnMut(&Value) -> Result<(), String>,
+) -> Result<(), Fault> {
     parts.iter().try_for_each(|part| {
         let value = serde_json::from_str(part.get()).map_err(|error| error.to_string());
-        value.and_then(|value| visit(&value)).map_err(|reason| (line_of(text, part.get()), reason))
+        value
+            .and_then(|value| visit(&value))
+            .map_err(|reason| (line_of(text, part.get()), reason))
     })
 }
 
@@ -111,7 +153,9 @@ fn node(collector: &mut Collector, entry: &Value) -> Result<usize, String> {
 }
 
 fn field<'a>(entry: &'a Value, key: &str) -> Result<&'a Value, String> {
-    entry.get(key).ok_or_else(|| format!("`{}` has no `{key}`", excerpt(&entry.to_string())))
+    entry
+        .get(key)
+        .ok_or_else(|| format!("`{}` has no `{key}`", excerpt(&entry.to_string())))
 }
 
 fn cell(collector: &mut Collector, value: &Value) -> Result<usize, String> {
@@ -125,6 +169,9 @@ fn name(value: &Value) -> Result<String, String> {
     match value {
         Value::String(name) => Ok(name.clone()),
         Value::Number(number) => Ok(number.to_string()),
-        _ => Err(format!("`{}` is not a name: write a string or a number", excerpt(&value.to_string()))),
+        _ => Err(format!(
+            "`{}` is not a name: write a string or a number",
+            excerpt(&value.to_string())
+        )),
     }
 }

@@ -32,7 +32,11 @@ pub struct Notation<'a> {
 impl Game {
     /// The reader and writer of this game's positions.
     pub fn notation(&self) -> Notation<'_> {
-        Notation { game: self, first_number: 1, starter: None }
+        Notation {
+            game: self,
+            first_number: 1,
+            starter: None,
+        }
     }
 
     /// Reads a position in any [`Notation`], such as `12 13 / 34`.
@@ -59,10 +63,13 @@ impl Game {
     ///
     /// [`Error::Position`] if it cannot arise in play.
     pub fn position_of_cells(&self, first: &[Cell], second: &[Cell]) -> Result<Position> {
-        let [first, second] = [first, second].map(|cells| cells.iter().map(|cell| cell.index()).collect());
+        let [first, second] =
+            [first, second].map(|cells| cells.iter().map(|cell| cell.index()).collect());
         let position = Position::of(first, second);
         if first.meets(second) || !position.taken().is_within(self.all_cells()) {
-            return Err(Error::position("the players' cells overlap, or leave the board"));
+            return Err(Error::position(
+                "the players' cells overlap, or leave the board",
+            ));
         }
         self.notation().checked(position)
     }
@@ -71,7 +78,9 @@ impl Game {
         let cells = |mask: u128| Cells([mask as u64, (mask >> 64) as u64]).resized();
         let position = Position::of(cells(first), cells(second));
         if first & second != 0 || !position.taken().is_within(self.all_cells()) {
-            return Err(Error::position(format!("the masks {first:#x} and {second:#x} overlap, or leave the board")));
+            return Err(Error::position(format!(
+                "the masks {first:#x} and {second:#x} overlap, or leave the board"
+            )));
         }
         Ok(self.arranged(position, None))
     }
@@ -89,7 +98,10 @@ impl Game {
 impl<'a> Notation<'a> {
     /// Counts a graph's vertices and a grid's cells from 0 instead of 1.
     pub fn zero_based(self, zero_based: bool) -> Notation<'a> {
-        Notation { first_number: usize::from(!zero_based), ..self }
+        Notation {
+            first_number: usize::from(!zero_based),
+            ..self
+        }
     }
 
     /// The game whose positions it reads and writes.
@@ -99,7 +111,11 @@ impl<'a> Notation<'a> {
 
     /// The same way of writing, for another game.
     pub fn of(self, game: &Game) -> Notation<'_> {
-        Notation { game, first_number: self.first_number, starter: self.starter }
+        Notation {
+            game,
+            first_number: self.first_number,
+            starter: self.starter,
+        }
     }
 
     /// The number of a graph's first vertex, or of a grid's first cell.
@@ -109,7 +125,10 @@ impl<'a> Notation<'a> {
 
     /// In a monotone game, says who starts a turn where a position's text does not.
     pub fn to_move(self, starter: impl Into<Option<Player>>) -> Notation<'a> {
-        Notation { starter: starter.into(), ..self }
+        Notation {
+            starter: starter.into(),
+            ..self
+        }
     }
 
     /// A cell as output writes it, such as `1-2`. A cell that is not on this board is `?`.
@@ -133,25 +152,49 @@ impl<'a> Notation<'a> {
     /// A position as two lists, such as `1-2 1-3 / 3-4`.
     pub fn format(self, position: Position) -> String {
         let names = |player| position.cells(player).map(|cell| self.name_of(cell));
-        let lists = spaced(names(Player::First).chain(["/"]).chain(names(Player::Second)));
-        let Phase { offered, taken, is_handed_over } = position.phase;
+        let lists = spaced(
+            names(Player::First)
+                .chain(["/"])
+                .chain(names(Player::Second)),
+        );
+        let Phase {
+            offered,
+            taken,
+            is_handed_over,
+        } = position.phase;
         match self.game.kind() {
             // With one colour there is one list, but a line with nothing on it is no position.
             Kind::OneColour if position != Position::START => spaced(names(Player::First)),
             Kind::Monotone(_) if position != Position::START => {
-                let so_far = if taken > 0 { format!(" +{taken}") } else { String::new() };
-                format!("{lists} / {}{so_far}", Player::BOTH[usize::from(is_handed_over)])
-            }
-            Kind::Offers(offers) if !offered.is_empty() => {
-                let is_short = is_handed_over && offered.len() < offers.most && offered != self.game.free(position);
+                let so_far = if taken > 0 {
+                    format!(" +{taken}")
+                } else {
+                    String::new()
+                };
                 format!(
-                    "{lists} / {}",
-                    self.format_cells(position.offered().chain(self.game.end_of_turn().filter(|_| is_short)))
+                    "{lists} / {}{so_far}",
+                    Player::BOTH[usize::from(is_handed_over)]
                 )
             }
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => {
-                lists
+            Kind::Offers(offers) if !offered.is_empty() => {
+                let is_short = is_handed_over
+                    && offered.len() < offers.most
+                    && offered != self.game.free(position);
+                format!(
+                    "{lists} / {}",
+                    self.format_cells(
+                        position
+                            .offered()
+                            .chain(self.game.end_of_turn().filter(|_| is_short))
+                    )
+                )
             }
+            Kind::Race
+            | Kind::Avoidance
+            | Kind::Scoring(_)
+            | Kind::OneColour
+            | Kind::Monotone(_)
+            | Kind::Offers(_) => lists,
         }
     }
 
@@ -162,7 +205,9 @@ impl<'a> Notation<'a> {
     /// [`Error::Position`] if the text is misspelled, could mean two positions, or cannot arise in play.
     pub fn parse(self, text: &str) -> Result<Position> {
         let (start, moves) = self.parse_history(text)?;
-        moves.into_iter().try_fold(start, |position, cell| self.play(position, cell))
+        moves
+            .into_iter()
+            .try_fold(start, |position, cell| self.play(position, cell))
     }
 
     /// Reads a position, keeping the order of the moves where the text gives one.
@@ -175,10 +220,11 @@ impl<'a> Notation<'a> {
     /// As [`Notation::parse`].
     pub fn parse_history(self, text: &str) -> Result<(Position, Vec<Cell>)> {
         // A name from an older table can hold an invisible character, so the text is tried as it is first.
-        self.history(text.trim()).or_else(|error| match visible(text) {
-            Cow::Owned(text) => self.history(text.trim()),
-            Cow::Borrowed(_) => Err(error),
-        })
+        self.history(text.trim())
+            .or_else(|error| match visible(text) {
+                Cow::Owned(text) => self.history(text.trim()),
+                Cow::Borrowed(_) => Err(error),
+            })
     }
 
     /// Reads a list of cells.
@@ -201,17 +247,29 @@ impl<'a> Notation<'a> {
         self.play_as(position, cell, || self.cell_name(cell))
     }
 
-    fn play_as(self, position: Position, cell: Cell, token: impl Fn() -> String) -> Result<Position> {
+    fn play_as(
+        self,
+        position: Position,
+        cell: Cell,
+        token: impl Fn() -> String,
+    ) -> Result<Position> {
         let problem = match self.game.status(position) {
-            Status::Finished(_) => format!("comes after the game ended, at move {}", position.ply()),
+            Status::Finished(_) => {
+                format!("comes after the game ended, at move {}", position.ply())
+            }
             _ if position.owner(cell).is_some() => "is played twice: it is already taken".into(),
             Status::ToMove(player) if self.game.legal(position).has(cell.index()) => {
                 return Ok(self.game.after(position, player, cell));
             }
             _ if position.phase.is_handed_over && !position.phase.offered.is_empty() => {
-                format!("is not on offer: Client keeps one of {}", self.format_cells(position.offered()))
+                format!(
+                    "is not on offer: Client keeps one of {}",
+                    self.format_cells(position.offered())
+                )
             }
-            _ if self.game.end_of_turn() == Some(cell) => "comes too soon: a turn needs its cells first".into(),
+            _ if self.game.end_of_turn() == Some(cell) => {
+                "comes too soon: a turn needs its cells first".into()
+            }
             _ if !self.game.all_cells().has(cell.index()) => "is not on the board".into(),
             _ if position.phase.offered.has(cell.index()) => "is offered twice".into(),
             Status::ToMove(_) => format!("cannot be the first move, {}", self.first_moves()),
@@ -220,7 +278,10 @@ impl<'a> Notation<'a> {
     }
 
     fn first_moves(self) -> String {
-        format!("which must be one of {}", self.format_cells(Cell::all_in(self.game.legal(Position::START))))
+        format!(
+            "which must be one of {}",
+            self.format_cells(Cell::all_in(self.game.legal(Position::START)))
+        )
     }
 
     fn reader(self) -> CellReader<'a> {
@@ -233,14 +294,25 @@ impl<'a> Notation<'a> {
     }
 
     fn list(self, text: &str) -> Result<CellList<'_>> {
-        self.reader().list(text).map_err(|problem| self.misspelled(&problem))
+        self.reader()
+            .list(text)
+            .map_err(|problem| self.misspelled(&problem))
     }
 
     /// Shows the forms, with this game's first cells.
     fn misspelled(self, problem: &str) -> Error {
-        let names: Vec<String> = self.game.cells().take(3).map(|cell| self.cell_name(cell)).collect();
+        let names: Vec<String> = self
+            .game
+            .cells()
+            .take(3)
+            .map(|cell| self.cell_name(cell))
+            .collect();
         let first: Vec<&str> = names.iter().step_by(2).map(String::as_str).collect();
-        let lists = format!("{} / {}", first.join(" "), names.get(1).map_or("", String::as_str));
+        let lists = format!(
+            "{} / {}",
+            first.join(" "),
+            names.get(1).map_or("", String::as_str)
+        );
         Error::position(format!(
             "{problem}. A position is each player's cells with a slash between (`{}`), the moves in order (`{}`), or an x, o or - for each cell",
             lists.trim_end(),
@@ -253,10 +325,16 @@ impl<'a> Notation<'a> {
         if let Some(record) = hex_record::parse(text, self.game) {
             return self.recorded(record.map_err(Error::position)?);
         }
-        let drawn = board_string::row_width(self.game).and_then(|(width, _)| board_string::of_drawing(text, width));
+        let drawn = board_string::row_width(self.game)
+            .and_then(|(width, _)| board_string::of_drawing(text, width));
         let text = drawn.as_deref().unwrap_or(text);
-        if is_board_string(text, board) && text.split('/').any(|list| self.reader().list(list).is_err()) {
-            let position = board_string::parse(text, self.game).map_err(|problem| self.misspelled(&problem))?;
+        if is_board_string(text, board)
+            && text
+                .split('/')
+                .any(|list| self.reader().list(list).is_err())
+        {
+            let position = board_string::parse(text, self.game)
+                .map_err(|problem| self.misspelled(&problem))?;
             return Ok((self.checked(position)?, Vec::new()));
         }
         if let Some((first, second)) = text.split_once('/') {
@@ -266,8 +344,13 @@ impl<'a> Notation<'a> {
             return Ok((position, Vec::new()));
         }
         // A lone semicolon can come between two moves, or between the players' lists.
-        let halves = text.split_once(SEMICOLONS).filter(|(_, second)| !second.contains(SEMICOLONS));
-        match (self.moves(text), halves.and_then(|(first, second)| self.two_lists(first, second).ok())) {
+        let halves = text
+            .split_once(SEMICOLONS)
+            .filter(|(_, second)| !second.contains(SEMICOLONS));
+        match (
+            self.moves(text),
+            halves.and_then(|(first, second)| self.two_lists(first, second).ok()),
+        ) {
             (Ok((played, _)), Some(listed)) if played != listed => Err(Error::position(format!(
                 "`{}` is `{}` as two lists, and `{}` as moves in order: write a slash for two lists, or no semicolon for moves",
                 excerpt(text),
@@ -280,7 +363,14 @@ impl<'a> Notation<'a> {
         }
     }
 
-    fn recorded(self, Record { position, to_move, moves }: Record) -> Result<(Position, Vec<Cell>)> {
+    fn recorded(
+        self,
+        Record {
+            position,
+            to_move,
+            moves,
+        }: Record,
+    ) -> Result<(Position, Vec<Cell>)> {
         if !self.is_in_turn(position, to_move) {
             return Err(Error::position(format!(
                 "the record ends at `{}` with the {to_move} player to move, which is a handicap, and only `probe` and `prove` take one",
@@ -297,15 +387,20 @@ impl<'a> Notation<'a> {
     }
 
     fn is_in_turn(self, position: Position, to_move: Player) -> bool {
-        self.game.fits(position) && self.game.status(position).to_move().is_none_or(|mover| mover == to_move)
+        self.game.fits(position)
+            && self
+                .game
+                .status(position)
+                .to_move()
+                .is_none_or(|mover| mover == to_move)
     }
 
     /// As [`Notation::parse`]. A record of Hex with a swap or set-up stones can be out of turn, and then gives who moves.
     pub(crate) fn parse_with_mover(self, text: &str) -> Result<(Position, Option<Player>)> {
         match hex_record::parse(visible(text).trim(), self.game) {
-            Some(Ok(Record { position, to_move, .. })) if !self.is_in_turn(position, to_move) => {
-                Ok((position, Some(to_move)))
-            }
+            Some(Ok(Record {
+                position, to_move, ..
+            })) if !self.is_in_turn(position, to_move) => Ok((position, Some(to_move))),
             _ => Ok((self.parse(text)?, None)),
         }
     }
@@ -314,25 +409,43 @@ impl<'a> Notation<'a> {
     fn moves(self, text: &str) -> Result<(Position, Vec<Cell>)> {
         let unnumbered = without_move_numbers(text).map_err(Error::position)?;
         let list = self.list(unnumbered.as_deref().unwrap_or(text))?;
-        if list.len() > 1 && text.starts_with('{') && in_brackets(text).is_some_and(|inner| !inner.contains('}')) {
-            return Err(
-                self.misspelled(&format!("`{}` is one set, which does not say whose cells they are", excerpt(text)))
-            );
+        if list.len() > 1
+            && text.starts_with('{')
+            && in_brackets(text).is_some_and(|inner| !inner.contains('}'))
+        {
+            return Err(self.misspelled(&format!(
+                "`{}` is one set, which does not say whose cells they are",
+                excerpt(text)
+            )));
         }
-        let play = |position, &(cell, token): &(Cell, &str)| self.play_as(position, cell, || excerpt(token));
-        Ok((list.iter().try_fold(Position::START, play)?, list.iter().map(|&(cell, _)| cell).collect()))
+        let play = |position, &(cell, token): &(Cell, &str)| {
+            self.play_as(position, cell, || excerpt(token))
+        };
+        Ok((
+            list.iter().try_fold(Position::START, play)?,
+            list.iter().map(|&(cell, _)| cell).collect(),
+        ))
     }
 
     fn two_lists(self, first: &str, second: &str) -> Result<Position> {
-        let (second, turn) = second.split_once('/').map_or((second, None), |(second, turn)| (second, Some(turn)));
+        let (second, turn) = second
+            .split_once('/')
+            .map_or((second, None), |(second, turn)| (second, Some(turn)));
         let mut position = Position::START;
         for (player, list) in Player::BOTH.into_iter().zip([first, second]) {
             for (cell, token) in self.list(list)? {
                 if self.game.end_of_turn() == Some(cell) {
                     return Err(self.misspelled(&format!("`{END}` is a move, and not a cell")));
                 } else if let Some(owner) = position.owner(cell) {
-                    let how = if owner == player { "twice" } else { "for both players" };
-                    return Err(Error::position(format!("`{}` is given {how}", excerpt(token))));
+                    let how = if owner == player {
+                        "twice"
+                    } else {
+                        "for both players"
+                    };
+                    return Err(Error::position(format!(
+                        "`{}` is given {how}",
+                        excerpt(token)
+                    )));
                 }
                 position = position.with(player, cell);
             }
@@ -340,15 +453,16 @@ impl<'a> Notation<'a> {
         match (turn, self.game.kind()) {
             (None, _) => self.checked(position),
             (Some(turn), Kind::Monotone(bias)) => self.in_monotone_turn(position, turn, bias),
-            (Some(turn), Kind::Offers(_)) => {
-                self.list(turn)?.into_iter().try_fold(self.checked(position)?, |position, (cell, token)| match position
-                    .phase
-                    .is_handed_over
-                {
-                    true => Err(Error::position(format!("the offer is complete before `{}`", excerpt(token)))),
+            (Some(turn), Kind::Offers(_)) => self.list(turn)?.into_iter().try_fold(
+                self.checked(position)?,
+                |position, (cell, token)| match position.phase.is_handed_over {
+                    true => Err(Error::position(format!(
+                        "the offer is complete before `{}`",
+                        excerpt(token)
+                    ))),
                     false => self.play_as(position, cell, || excerpt(token)),
-                })
-            }
+                },
+            ),
             (Some(_), Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour) => {
                 Err(self.misspelled("there is more than one `/`"))
             }
@@ -356,14 +470,29 @@ impl<'a> Notation<'a> {
     }
 
     /// `turn` is `first` or `second`, and then `+2` if that player has taken two cells in it.
-    fn in_monotone_turn(self, position: Position, turn: &str, bias: [usize; 2]) -> Result<Position> {
+    fn in_monotone_turn(
+        self,
+        position: Position,
+        turn: &str,
+        bias: [usize; 2],
+    ) -> Result<Position> {
         let (name, count) = turn.split_once('+').unwrap_or((turn, "0"));
-        let mover = Player::BOTH.into_iter().find(|player| name.trim().eq_ignore_ascii_case(player.as_str()));
-        let read = mover.zip(number(count.trim())).filter(|&(mover, count)| count <= position.mask(mover).len());
+        let mover = Player::BOTH
+            .into_iter()
+            .find(|player| name.trim().eq_ignore_ascii_case(player.as_str()));
+        let read = mover
+            .zip(number(count.trim()))
+            .filter(|&(mover, count)| count <= position.mask(mover).len());
         let (mover, count) = read.ok_or_else(|| Error::position(format!("`{}` is not who moves: write `first` or `second`, and `+2` after it once they have taken two cells in this turn", excerpt(turn.trim()))))?;
         self.agrees_on(mover)?;
         let position = self.to_move(mover).checked(position)?;
-        Ok(Position { phase: Phase { taken: count.min(bias[mover as usize]) as u8, ..position.phase }, ..position })
+        Ok(Position {
+            phase: Phase {
+                taken: count.min(bias[mover as usize]) as u8,
+                ..position.phase
+            },
+            ..position
+        })
     }
 
     /// A list that is no list of moves: the cells of one colour in any order, or a monotone game's empty board.
@@ -373,21 +502,32 @@ impl<'a> Notation<'a> {
         }
         match (self.game.kind(), self.moves(text)) {
             (Kind::OneColour, Err(error)) => self.two_lists(text, "").map(Some).map_err(|_| error),
-            (Kind::Monotone(_), Ok((_, moves))) if moves.is_empty() => self.checked(Position::START).map(Some),
+            (Kind::Monotone(_), Ok((_, moves))) if moves.is_empty() => {
+                self.checked(Position::START).map(Some)
+            }
             (Kind::Monotone(_), Ok((position, moves)))
                 if moves.len() == position.ply()
-                    && (self.starter.is_some() || self.game.status(position).to_move().is_some()) =>
+                    && (self.starter.is_some()
+                        || self.game.status(position).to_move().is_some()) =>
             {
                 Err(Error::position(format!(
                     "`{}` must say whose cells they are: write the moves with `{END}` after each turn, or else each player's cells with a slash between and --to-move",
                     excerpt(text)
                 )))
             }
-            (Kind::Monotone(_), Ok((position, _))) => {
-                self.game.status(position).to_move().map_or(Ok(()), |mover| self.agrees_on(mover)).map(|()| None)
-            }
+            (Kind::Monotone(_), Ok((position, _))) => self
+                .game
+                .status(position)
+                .to_move()
+                .map_or(Ok(()), |mover| self.agrees_on(mover))
+                .map(|()| None),
             (
-                Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_),
+                Kind::Race
+                | Kind::Avoidance
+                | Kind::Scoring(_)
+                | Kind::OneColour
+                | Kind::Monotone(_)
+                | Kind::Offers(_),
                 _,
             ) => Ok(None),
         }
@@ -412,8 +552,12 @@ impl<'a> Notation<'a> {
             ));
         }
         let position = game.arranged(position, self.starter);
-        let refuse =
-            |problem: String| Err(Error::position(format!("`{}` cannot arise: {problem}", self.format(position))));
+        let refuse = |problem: String| {
+            Err(Error::position(format!(
+                "`{}` cannot arise: {problem}",
+                self.format(position)
+            )))
+        };
         if ply > game.turns() {
             return refuse(format!(
                 "it has {ply} cells taken, and the game has {}",
@@ -423,7 +567,8 @@ impl<'a> Notation<'a> {
         if let Some(offers) = game.kind().offers()
             && !game.fits(position)
         {
-            let [waiters, clients] = [offers.waiter, offers.client()].map(|player| position.mask(player).len() as u64);
+            let [waiters, clients] =
+                [offers.waiter, offers.client()].map(|player| position.mask(player).len() as u64);
             return refuse(format!(
                 "Waiter, the {} player, has {} and Client {clients}, but each round gives Client one and Waiter {}{}",
                 offers.waiter,
@@ -433,10 +578,16 @@ impl<'a> Notation<'a> {
             ));
         }
         if !position.first.is_empty() && !position.first.meets(game.legal(Position::START)) {
-            return refuse(format!("none of its cells can be the first move, {}", self.first_moves()));
+            return refuse(format!(
+                "none of its cells can be the first move, {}",
+                self.first_moves()
+            ));
         }
         if !game.fits(position) {
-            let ([first, second], found) = (game.counts(ply), Player::BOTH.map(|player| position.mask(player).len()));
+            let ([first, second], found) = (
+                game.counts(ply),
+                Player::BOTH.map(|player| position.mask(player).len()),
+            );
             return refuse(format!(
                 "the first player has {} and the second {}, but {} them {first} and {second}",
                 counted(found[0] as u64, "cell", "cells"),
@@ -448,18 +599,30 @@ impl<'a> Notation<'a> {
         let shown = |set| self.format_cells(Cell::all_in(set));
         match Player::BOTH.map(|player| complete(player).next()) {
             [None, None] => Ok(position),
-            [Some(first), Some(second)] => {
-                refuse(format!("both players have completed a set ({} and {})", shown(first), shown(second)))
-            }
+            [Some(first), Some(second)] => refuse(format!(
+                "both players have completed a set ({} and {})",
+                shown(first),
+                shown(second)
+            )),
             [first, second] => {
-                let player = if first.is_some() { Player::First } else { Player::Second };
-                let one_last_move = !complete(player).fold(game.all_cells(), |common, set| common & set).is_empty();
-                let has_just_moved = game.mover(ply - 1).is_none_or(|mover| game.colour_of(mover) == player);
+                let player = if first.is_some() {
+                    Player::First
+                } else {
+                    Player::Second
+                };
+                let one_last_move = !complete(player)
+                    .fold(game.all_cells(), |common, set| common & set)
+                    .is_empty();
+                let has_just_moved = game
+                    .mover(ply - 1)
+                    .is_none_or(|mover| game.colour_of(mover) == player);
                 if has_just_moved && one_last_move {
                     return Ok(position);
                 }
                 let set = shown(first.or(second).unwrap_or_default());
-                refuse(format!("moves were made after the game ended with the {player} player's set {set}"))
+                refuse(format!(
+                    "moves were made after the game ended with the {player} player's set {set}"
+                ))
             }
         }
     }
@@ -479,13 +642,23 @@ fn spaced<'t>(words: impl Iterator<Item = &'t str>) -> String {
 fn without_move_numbers(text: &str) -> Result<Option<String>, String> {
     let count = |word: &str| word.strip_suffix(['.', ')']).and_then(number);
     let words: Vec<&str> = text.split_whitespace().collect();
-    let numbers_a_move = |pair: &[&str]| count(pair[0]).is_some() && !pair[1].contains(['.', ')', ']']);
+    let numbers_a_move =
+        |pair: &[&str]| count(pair[0]).is_some() && !pair[1].contains(['.', ')', ']']);
     if text.contains('(') && !text.contains('.') || !words.windows(2).any(numbers_a_move) {
         return Ok(None);
     }
     let numbers: Vec<usize> = words.iter().filter_map(|word| count(word)).collect();
     if count(words[0]).is_none() || !numbers.iter().copied().eq(1..=numbers.len()) {
-        return Err(format!("`{}` looks like numbered moves, but they do not count 1. 2. 3.", excerpt(text)));
+        return Err(format!(
+            "`{}` looks like numbered moves, but they do not count 1. 2. 3.",
+            excerpt(text)
+        ));
     }
-    Ok(Some(words.into_iter().filter(|word| count(word).is_none()).collect::<Vec<_>>().join(" ")))
+    Ok(Some(
+        words
+            .into_iter()
+            .filter(|word| count(word).is_none())
+            .collect::<Vec<_>>()
+            .join(" "),
+    ))
 }

@@ -23,16 +23,36 @@ pub fn expand_range(name: &str) -> Result<Vec<String>> {
     while let Some((before, after)) = split_at_dots(rest) {
         let stem = before.trim_end_matches(|c: char| c.is_ascii_digit());
         // Only a setting's value has a sign. Any other dash joins two numbers, as in `bias=1-1..4`.
-        let stem = stem.strip_suffix('-').filter(|stem| stem.ends_with('=')).unwrap_or(stem);
-        rest = after.strip_prefix('-').unwrap_or(after).trim_start_matches(|c: char| c.is_ascii_digit());
-        let ends = before[stem.len()..].parse::<i64>().ok().zip(after[..after.len() - rest.len()].parse::<i64>().ok());
-        let (low, high) = ends
-            .filter(|(low, high)| low <= high)
-            .ok_or_else(|| Error::game(name, "write a range as in K3..7, the smaller number first"))?;
-        if high.abs_diff(low).saturating_add(1).saturating_mul(names.len() as u64) > MAX_GAMES {
-            return Err(Error::game(name, format!("a range stands for at most {MAX_GAMES} games")));
+        let stem = stem
+            .strip_suffix('-')
+            .filter(|stem| stem.ends_with('='))
+            .unwrap_or(stem);
+        rest = after
+            .strip_prefix('-')
+            .unwrap_or(after)
+            .trim_start_matches(|c: char| c.is_ascii_digit());
+        let ends = before[stem.len()..]
+            .parse::<i64>()
+            .ok()
+            .zip(after[..after.len() - rest.len()].parse::<i64>().ok());
+        let (low, high) = ends.filter(|(low, high)| low <= high).ok_or_else(|| {
+            Error::game(name, "write a range as in K3..7, the smaller number first")
+        })?;
+        if high
+            .abs_diff(low)
+            .saturating_add(1)
+            .saturating_mul(names.len() as u64)
+            > MAX_GAMES
+        {
+            return Err(Error::game(
+                name,
+                format!("a range stands for at most {MAX_GAMES} games"),
+            ));
         }
-        names = names.iter().flat_map(|start| (low..=high).map(move |n| format!("{start}{stem}{n}"))).collect();
+        names = names
+            .iter()
+            .flat_map(|start| (low..=high).map(move |n| format!("{start}{stem}{n}")))
+            .collect();
     }
     Ok(names.into_iter().map(|start| start + rest).collect())
 }
@@ -40,6 +60,8 @@ pub fn expand_range(name: &str) -> Result<Vec<String>> {
 /// Dots with no digit beside them are the gaps of a shape, as in `shape=x../xxx`.
 fn split_at_dots(text: &str) -> Option<(&str, &str)> {
     let is_digit = |c: char| c.is_ascii_digit();
-    let mut parts = text.match_indices("..").map(|(at, _)| (&text[..at], &text[at + 2..]));
+    let mut parts = text
+        .match_indices("..")
+        .map(|(at, _)| (&text[..at], &text[at + 2..]));
     parts.find(|(before, after)| before.ends_with(is_digit) || after.starts_with(is_digit))
 }

@@ -2,7 +2,9 @@
 
 /// Whether the text starts as a record does.
 pub(crate) fn is_sgf(text: &str) -> bool {
-    text.trim_start().strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(';'))
+    text.trim_start()
+        .strip_prefix('(')
+        .is_some_and(|rest| rest.trim_start().starts_with(';'))
 }
 
 /// The first record of a collection, and the text after it. `None` if its brackets are not yet closed.
@@ -25,7 +27,8 @@ pub(crate) fn split_first(text: &str) -> Option<(&str, &str)> {
 
 /// Each value with its property's name, along the first branch at every fork.
 pub(super) fn main_line(text: &str) -> Result<Vec<(String, String)>, String> {
-    let (mut properties, mut name, mut is_new_name, mut characters) = (Vec::new(), String::new(), true, text.chars());
+    let (mut properties, mut name, mut is_new_name, mut characters) =
+        (Vec::new(), String::new(), true, text.chars());
     let unclosed = || "the SGF record is cut short".to_owned();
     loop {
         match characters.next().ok_or_else(unclosed)? {

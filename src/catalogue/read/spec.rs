@@ -19,7 +19,12 @@ use crate::game::{Allowance, Game, Goal, Kind, Rules, Scoring, Way};
 /// A parsed name. No file is read and no set listed until something needs them.
 #[derive(Clone)]
 pub(crate) enum Spec {
-    Sets { name: String, rules: Rules, sets: Sets, suffixes: Suffixes },
+    Sets {
+        name: String,
+        rules: Rules,
+        sets: Sets,
+        suffixes: Suffixes,
+    },
     PgFile(String),
 }
 
@@ -47,14 +52,24 @@ impl Spec {
             };
         }
         let lower = text.to_ascii_lowercase();
-        let plain_sim = lower.strip_suffix('+').filter(|stem| stem.starts_with("sim") && !stem.contains(':'));
-        let suffixes = Suffixes::parse(&format!("{suffixes}{}", plain_sim.map_or("", |_| ":monotone")))?;
+        let plain_sim = lower
+            .strip_suffix('+')
+            .filter(|stem| stem.starts_with("sim") && !stem.contains(':'));
+        let suffixes = Suffixes::parse(&format!(
+            "{suffixes}{}",
+            plain_sim.map_or("", |_| ":monotone")
+        ))?;
         let long_form = match plain_sim.unwrap_or(&lower) {
             "sim" => Some("avoid:K6:K3".to_owned()),
             "tictactoe" => Some("achieve:3x3".to_owned()),
             "qubic" => Some("achieve:4x4x4".to_owned()),
             _ => {
-                let size = |stem: &str| plain_sim.unwrap_or(&lower).strip_prefix(stem).and_then(number);
+                let size = |stem: &str| {
+                    plain_sim
+                        .unwrap_or(&lower)
+                        .strip_prefix(stem)
+                        .and_then(number)
+                };
                 let hex = || size("hex").map(|n| format!("maker-breaker:hex{n}x{n}"));
                 size("sim").map(|n| format!("avoid:K{n}:K3")).or_else(hex)
             }
@@ -64,23 +79,52 @@ impl Spec {
             .unwrap_or(text)
             .split_once(':')
             .ok_or("write sim, simN, sim+, tictactoe, qubic, hexN or RULES:BOARD[:TARGET], as in achieve:K5:K3")?;
-        let rules = Rules::ALL.iter().copied().find(|known| known.as_str().eq_ignore_ascii_case(rules));
-        let known = || Rules::ALL.iter().map(|rules| rules.as_str()).collect::<Vec<_>>().join(", ");
+        let rules = Rules::ALL
+            .iter()
+            .copied()
+            .find(|known| known.as_str().eq_ignore_ascii_case(rules));
+        let known = || {
+            Rules::ALL
+                .iter()
+                .map(|rules| rules.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let rules = rules.ok_or_else(|| format!("the rules must be one of {}", known()))?;
         let sets = Sets::parse(board)?;
         if sets.has_two_targets() && !rules.gives_both_sets() {
-            return Err(format!("in {} only one player has a target, so there can be no -vs-", rules.as_str()));
+            return Err(format!(
+                "in {} only one player has a target, so there can be no -vs-",
+                rules.as_str()
+            ));
         }
         if sets.scoring().is_some() && rules != Rules::Score {
-            return Err(format!("clique and degree are scores, so write score:{}", excerpt(&sets.to_string())));
+            return Err(format!(
+                "clique and degree are scores, so write score:{}",
+                excerpt(&sets.to_string())
+            ));
         }
-        suffixes.need.iter().try_for_each(|need| need.suits(rules))?;
+        suffixes
+            .need
+            .iter()
+            .try_for_each(|need| need.suits(rules))?;
         rules.check_bias(suffixes.bias)?;
         let name = match long_form {
-            Some(_) => format!("{lower}{}", Suffixes { way: suffixes.way.filter(|_| plain_sim.is_none()), ..suffixes }),
+            Some(_) => format!(
+                "{lower}{}",
+                Suffixes {
+                    way: suffixes.way.filter(|_| plain_sim.is_none()),
+                    ..suffixes
+                }
+            ),
             None => Spec::name_of(rules, &sets, suffixes),
         };
-        Ok(Spec::Sets { name, rules, sets, suffixes })
+        Ok(Spec::Sets {
+            name,
+            rules,
+            sets,
+            suffixes,
+        })
     }
 
     fn name_of(rules: Rules, sets: &Sets, suffixes: Suffixes) -> String {
@@ -90,9 +134,11 @@ impl Spec {
     /// The file that the game is read from.
     pub fn file(&self) -> Option<&str> {
         match self {
-            Spec::PgFile(path) | Spec::Sets { sets: Sets::File { path, .. } | Sets::VertexFile { path, .. }, .. } => {
-                Some(path)
-            }
+            Spec::PgFile(path)
+            | Spec::Sets {
+                sets: Sets::File { path, .. } | Sets::VertexFile { path, .. },
+                ..
+            } => Some(path),
             Spec::Sets { .. } => None,
         }
     }
@@ -108,14 +154,28 @@ impl Spec {
     /// player may happen to have sets, and then no rule set names the other start.
     pub fn name_under(&self, rules: Rules, bias: [usize; 2]) -> Option<String> {
         match self {
-            Spec::PgFile(_) | Spec::Sets { rules: Rules::Score, .. } => None,
-            Spec::Sets { sets, suffixes, .. } => Some(Spec::name_of(rules, sets, Suffixes { bias, ..*suffixes })),
+            Spec::PgFile(_)
+            | Spec::Sets {
+                rules: Rules::Score,
+                ..
+            } => None,
+            Spec::Sets { sets, suffixes, .. } => {
+                Some(Spec::name_of(rules, sets, Suffixes { bias, ..*suffixes }))
+            }
         }
     }
 
     /// Whether its game ends as soon as Breaker has a goal.
     pub fn gives_breaker_a_goal(&self) -> bool {
-        let Spec::Sets { rules, sets, suffixes, .. } = self else { return false };
+        let Spec::Sets {
+            rules,
+            sets,
+            suffixes,
+            ..
+        } = self
+        else {
+            return false;
+        };
         matches!(rules, Rules::MakerBreaker | Rules::BreakerMaker)
             && suffixes.need.is_none()
             && sets.gives_breaker_a_goal()
@@ -123,7 +183,14 @@ impl Spec {
 
     /// That of its game or, where it asks for a score, of the game that finds the score.
     pub fn kind(&self) -> Kind {
-        let &Spec::Sets { rules, suffixes: Suffixes { need, way, bias }, .. } = self else { return Kind::Race };
+        let &Spec::Sets {
+            rules,
+            suffixes: Suffixes { need, way, bias },
+            ..
+        } = self
+        else {
+            return Kind::Race;
+        };
         match (need, way) {
             (Some(_), _) => Kind::Scoring(Scoring::Sets),
             (None, Some(Way::OneColour)) => Kind::OneColour,
@@ -141,7 +208,9 @@ impl Spec {
     pub fn game(self, allowance: &Allowance) -> Result<Game> {
         match self.listed(allowance) {
             Ok(game) => Ok(game.renamed(self.name())),
-            Err(Error::TooLarge { reason, .. }) if !self.has_bound() => Err(Error::too_large(reason)),
+            Err(Error::TooLarge { reason, .. }) if !self.has_bound() => {
+                Err(Error::too_large(reason))
+            }
             Err(error) => Err(error),
         }
     }
@@ -152,12 +221,24 @@ impl Spec {
         }
         match self {
             Spec::PgFile(path) => Game::from_pg(&text::read_game(path)?, &self.name()),
-            Spec::Sets { name, rules, sets, suffixes: Suffixes { need, way, bias } } => {
+            Spec::Sets {
+                name,
+                rules,
+                sets,
+                suffixes: Suffixes { need, way, bias },
+            } => {
                 check_cells(name, sets.cell_count().unwrap_or(0))?;
                 let counted = |count| {
-                    let goal =
-                        if *rules == Rules::BreakerMaker { Goal::Lead(count).exchanged() } else { Goal::Lead(count) };
-                    Family { goal, ..sets.family(name, Rules::Score, allowance)? }.into_game(name, *rules, *bias)
+                    let goal = if *rules == Rules::BreakerMaker {
+                        Goal::Lead(count).exchanged()
+                    } else {
+                        Goal::Lead(count)
+                    };
+                    Family {
+                        goal,
+                        ..sets.family(name, Rules::Score, allowance)?
+                    }
+                    .into_game(name, *rules, *bias)
                 };
                 let counted = match *need {
                     Some(Need::Count(count)) => return counted(count),
@@ -165,9 +246,14 @@ impl Spec {
                     None => None,
                 };
                 // A vertex with no edge is a point that Maker has already, which only a scoring game can state.
-                if let Some(scored) =
-                    counted.as_ref().filter(|scored| scored.model().sets.iter().flatten().any(|set| set.is_empty()))
-                    && *rules != Rules::Score
+                if let Some(scored) = counted.as_ref().filter(|scored| {
+                    scored
+                        .model()
+                        .sets
+                        .iter()
+                        .flatten()
+                        .any(|set| set.is_empty())
+                }) && *rules != Rules::Score
                 {
                     return Ok(scored.clone().with_counted(counted));
                 }
@@ -175,7 +261,9 @@ impl Spec {
                     true => sets.with_both_goals(name, *rules, allowance),
                     false => sets.family(name, *rules, allowance),
                 };
-                let game = family?.into_game(name, *rules, *bias)?.with_counted(counted);
+                let game = family?
+                    .into_game(name, *rules, *bias)?
+                    .with_counted(counted);
                 match *way {
                     Some(way) => game.with_way(way),
                     None => Ok(game),
@@ -187,13 +275,21 @@ impl Spec {
 
 /// The files that the game of this name is read from: none, if the name is not valid.
 pub(crate) fn files_named(game_name: &str) -> Vec<std::path::PathBuf> {
-    Spec::parse(game_name).iter().filter_map(Spec::file).map(Into::into).collect()
+    Spec::parse(game_name)
+        .iter()
+        .filter_map(Spec::file)
+        .map(Into::into)
+        .collect()
 }
 
 /// Where the path ends, in a name that has one. The name may still hold ranges.
 pub(crate) fn end_of_path(name: &str) -> Option<usize> {
     let (name, _) = suffixes::split(name);
-    let board = if name.trim_start().starts_with('@') { name } else { name.split_once(':')?.1 };
+    let board = if name.trim_start().starts_with('@') {
+        name
+    } else {
+        name.split_once(':')?.1
+    };
     let (_, target) = split_target(board.trim_start().strip_prefix('@')?);
     Some(name.len() - target.map_or(0, str::len))
 }
@@ -212,10 +308,15 @@ impl FromStr for Family {
     /// For a `.pg` file these are Black's sets, without the cells owned from the start.
     fn from_str(name: &str) -> Result<Family> {
         match Spec::parse(name)? {
-            Spec::Sets { name, sets, suffixes: Suffixes { need: Some(_), .. }, .. } => {
-                sets.family(&name, Rules::Score, &Allowance::default())
-            }
-            Spec::Sets { name, rules, sets, .. } => sets.family(&name, rules, &Allowance::default()),
+            Spec::Sets {
+                name,
+                sets,
+                suffixes: Suffixes { need: Some(_), .. },
+                ..
+            } => sets.family(&name, Rules::Score, &Allowance::default()),
+            Spec::Sets {
+                name, rules, sets, ..
+            } => sets.family(&name, rules, &Allowance::default()),
             Spec::PgFile(path) => PgGame::open(&path).map(PgGame::into_black_family),
         }
     }

@@ -11,9 +11,14 @@ pub(crate) fn meaning(name: &str) -> String {
         let digits = text.strip_prefix('-').unwrap_or(text);
         !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
     };
-    let name = name.strip_suffix(['.', '。']).filter(|rest| rest.ends_with(char::is_alphanumeric)).unwrap_or(&name);
+    let name = name
+        .strip_suffix(['.', '。'])
+        .filter(|rest| rest.ends_with(char::is_alphanumeric))
+        .unwrap_or(&name);
     match name.split_once('.') {
-        Some((whole, zeros)) if is_integer(whole) && zeros.bytes().all(|byte| byte == b'0') => whole.to_owned(),
+        Some((whole, zeros)) if is_integer(whole) && zeros.bytes().all(|byte| byte == b'0') => {
+            whole.to_owned()
+        }
         _ => in_exponent_form(name).map_or_else(|| name.to_owned(), |value| value.to_string()),
     }
 }
@@ -26,14 +31,26 @@ fn in_exponent_form(name: &str) -> Option<i32> {
 
 /// The same for names that may or may not be meant as one: `7`, `07` and `７`, or `a-b`, `a–b` and `b-a`.
 pub(crate) fn look(name: &str) -> String {
-    let plain: String = name.nfkc().map(|c| if matches!(c, '‐'..='―' | '−') { '-' } else { c }).collect();
+    let plain: String = name
+        .nfkc()
+        .map(|c| {
+            if matches!(c, '‐'..='―' | '−') {
+                '-'
+            } else {
+                c
+            }
+        })
+        .collect();
     let plain = meaning(&plain);
-    if let Some((one, other)) =
-        plain.split_once('-').filter(|(one, other)| one > other && !other.is_empty() && !other.contains('-'))
+    if let Some((one, other)) = plain
+        .split_once('-')
+        .filter(|(one, other)| one > other && !other.is_empty() && !other.contains('-'))
     {
         return format!("{other}-{one}");
     }
-    plain.parse::<i128>().map_or(plain, |value| value.to_string())
+    plain
+        .parse::<i128>()
+        .map_or(plain, |value| value.to_string())
 }
 
 /// The cell that `name` spells exactly, or else the only one that it can mean.

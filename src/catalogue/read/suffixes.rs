@@ -18,9 +18,16 @@ pub(crate) enum Need {
 
 impl Need {
     fn parse(text: &str) -> Result<Need, String> {
-        let count = text.parse().ok().filter(|count: &i32| count.unsigned_abs() <= MAX_NEED);
-        (count.map(Need::Count).or((text == "max").then_some(Need::Most)))
-            .ok_or_else(|| format!("write need=max, or need=K with a whole number of at most {MAX_NEED}"))
+        let count = text
+            .parse()
+            .ok()
+            .filter(|count: &i32| count.unsigned_abs() <= MAX_NEED);
+        (count
+            .map(Need::Count)
+            .or((text == "max").then_some(Need::Most)))
+        .ok_or_else(|| {
+            format!("write need=max, or need=K with a whole number of at most {MAX_NEED}")
+        })
     }
 
     pub(super) fn suits(self, rules: Rules) -> Result<(), String> {
@@ -48,7 +55,12 @@ impl Need {
 /// A name without its suffixes, and those.
 pub(crate) fn split(name: &str) -> (&str, &str) {
     let lower = name.to_ascii_lowercase();
-    name.split_at(KEYS.iter().filter_map(|key| lower.find(key)).min().unwrap_or(name.len()))
+    name.split_at(
+        KEYS.iter()
+            .filter_map(|key| lower.find(key))
+            .min()
+            .unwrap_or(name.len()),
+    )
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -75,16 +87,27 @@ impl Suffixes {
             }
         }
         if let (Some(_), Some(way)) = (need, way) {
-            return Err(format!("a {} game ends with one set, so it takes no need=", Way::as_str(way)));
+            return Err(format!(
+                "a {} game ends with one set, so it takes no need=",
+                Way::as_str(way)
+            ));
         }
-        Ok(Suffixes { need, way, bias: bias.unwrap_or([1, 1]) })
+        Ok(Suffixes {
+            need,
+            way,
+            bias: bias.unwrap_or([1, 1]),
+        })
     }
 }
 
 fn parse_bias(text: &str) -> Result<[usize; 2], String> {
     let count = |text| number(text).filter(|count| (1..=MAX_BIAS).contains(count));
-    let counts = text.split_once('-').and_then(|(first, second)| count(first).zip(count(second)));
-    counts.map(Into::into).ok_or_else(|| format!("write the bias last, as bias=P-Q with each from 1 to {MAX_BIAS}"))
+    let counts = text
+        .split_once('-')
+        .and_then(|(first, second)| count(first).zip(count(second)));
+    counts
+        .map(Into::into)
+        .ok_or_else(|| format!("write the bias last, as bias=P-Q with each from 1 to {MAX_BIAS}"))
 }
 
 impl fmt::Display for Suffixes {
@@ -97,6 +120,7 @@ impl fmt::Display for Suffixes {
         if self.bias != [1, 1] {
             write!(f, ":bias={}-{}", self.bias[0], self.bias[1])?;
         }
-        self.way.map_or(Ok(()), |way| write!(f, ":{}", way.as_str()))
+        self.way
+            .map_or(Ok(()), |way| write!(f, ":{}", way.as_str()))
     }
 }

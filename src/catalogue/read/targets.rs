@@ -18,13 +18,25 @@ impl<T> Targets<T> {
         Targets(vec![vec![target]])
     }
 
-    pub fn parse(text: &str, target: impl Fn(&str) -> Result<T, String>) -> Result<Targets<T>, String> {
-        let sides: Vec<Vec<&str>> = split(text, "-vs-").into_iter().map(|side| split(side, "-or-")).collect();
+    pub fn parse(
+        text: &str,
+        target: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Targets<T>, String> {
+        let sides: Vec<Vec<&str>> = split(text, "-vs-")
+            .into_iter()
+            .map(|side| split(side, "-or-"))
+            .collect();
         if sides.len() > 2 || sides.iter().any(|side| side.len() > MAX_ALTERNATIVES) {
-            return Err(format!("a name has at most one -vs-, and {MAX_ALTERNATIVES} targets on each side of it"));
+            return Err(format!(
+                "a name has at most one -vs-, and {MAX_ALTERNATIVES} targets on each side of it"
+            ));
         }
         let side = |side: Vec<&str>| side.into_iter().map(&target).collect();
-        sides.into_iter().map(side).collect::<Result<_, _>>().map(Targets)
+        sides
+            .into_iter()
+            .map(side)
+            .collect::<Result<_, _>>()
+            .map(Targets)
     }
 
     pub fn are_two(&self) -> bool {
@@ -59,7 +71,12 @@ impl<T> Targets<T> {
                 (sets.len() <= MAX_SETS).then_some(sets)
             })
         };
-        let mut sides = self.0.iter().map(union).collect::<Option<Vec<_>>>()?.into_iter();
+        let mut sides = self
+            .0
+            .iter()
+            .map(union)
+            .collect::<Option<Vec<_>>>()?
+            .into_iter();
         Some((sides.next()?, sides.next()))
     }
 }
@@ -77,7 +94,12 @@ fn split<'a>(text: &'a str, word: &str) -> Vec<&'a str> {
 
 impl<T: fmt::Display> fmt::Display for Targets<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let side = |side: &Vec<T>| side.iter().map(T::to_string).collect::<Vec<_>>().join("-or-");
+        let side = |side: &Vec<T>| {
+            side.iter()
+                .map(T::to_string)
+                .collect::<Vec<_>>()
+                .join("-or-")
+        };
         f.write_str(&self.0.iter().map(side).collect::<Vec<_>>().join("-vs-"))
     }
 }

@@ -21,7 +21,8 @@ const MAX_LINES: usize = 5_000_000;
 /// The number of a line, and why it is refused.
 pub(crate) type Fault = (usize, String);
 
-pub(crate) const SPREADSHEET: &str = "this is a spreadsheet or an archive, not text; export the sheet as CSV";
+pub(crate) const SPREADSHEET: &str =
+    "this is a spreadsheet or an archive, not text; export the sheet as CSV";
 
 /// Whether a file starts as `.xlsx` and `.ods` files do, or as `.xls` files do.
 pub(crate) fn is_spreadsheet(start: &[u8]) -> bool {
@@ -39,13 +40,17 @@ pub(crate) fn read_game(path: &str) -> Result<String> {
 }
 
 fn read_within(path: &Path, limit: u64) -> Result<String> {
-    let file = File::open(path).map_err(|cause| with_hint(path, cause)).map_err(Error::io(path))?;
+    let file = File::open(path)
+        .map_err(|cause| with_hint(path, cause))
+        .map_err(Error::io(path))?;
     if file.metadata().is_ok_and(|found| found.len() > limit) {
         return Err(too_large(path, limit));
     }
     // A pipe has no length to ask for.
     let mut bytes = Vec::new();
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
+    file.take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(Error::io(path))?;
     decoded(path, &bytes, limit)
 }
 
@@ -55,7 +60,11 @@ pub(crate) fn decode_game(path: &str, bytes: &[u8]) -> Result<String> {
 }
 
 fn too_large(path: &Path, limit: u64) -> Error {
-    Error::too_large(format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20))
+    Error::too_large(format!(
+        "{} is larger than the limit of {} MiB",
+        path.display(),
+        limit >> 20
+    ))
 }
 
 fn decoded(path: &Path, bytes: &[u8], limit: u64) -> Result<String> {
@@ -68,7 +77,10 @@ fn decoded(path: &Path, bytes: &[u8], limit: u64) -> Result<String> {
     let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
     if whole_lines(&text).nth(MAX_LINES).is_some() {
         let most = grouped(MAX_LINES as u64);
-        return Err(Error::too_large(format!("{} has more than the limit of {most} lines", path.display())));
+        return Err(Error::too_large(format!(
+            "{} has more than the limit of {most} lines",
+            path.display()
+        )));
     }
     Ok(text)
 }
@@ -77,7 +89,9 @@ fn with_hint(path: &Path, cause: io::Error) -> io::Error {
     let name = path.to_string_lossy();
     let hint = match name.rsplit_once(':') {
         _ if cause.kind() != io::ErrorKind::NotFound => return cause,
-        _ if name.starts_with('~') => "a shell does not expand ~ after @, so write $HOME or the whole path",
+        _ if name.starts_with('~') => {
+            "a shell does not expand ~ after @, so write $HOME or the whole path"
+        }
         Some((file, _)) if Path::new(file).is_file() => {
             "only a graph's target, a way to play, :need=K and :bias=P-Q can follow a file's name"
         }
@@ -89,8 +103,14 @@ fn with_hint(path: &Path, cause: io::Error) -> io::Error {
 /// Without the byte-order marks of joined files and the zero-width characters of pasted text.
 pub(crate) fn visible(text: &str) -> Cow<'_, str> {
     // These shape the letters or emoji beside them, so a name keeps them.
-    let is_noise = |c: char| is_invisible(c) && !matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}');
-    if text.is_ascii() || !text.contains(is_noise) { text.into() } else { text.replace(is_noise, "").into() }
+    let is_noise = |c: char| {
+        is_invisible(c) && !matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}')
+    };
+    if text.is_ascii() || !text.contains(is_noise) {
+        text.into()
+    } else {
+        text.replace(is_noise, "").into()
+    }
 }
 
 /// The lines that are not blank, numbered from 1, whichever way they end.
@@ -108,20 +128,36 @@ pub(crate) fn whole_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + C
 
 fn line_ends(text: &str) -> usize {
     let bytes = text.as_bytes();
-    let pairs = bytes.iter().zip(bytes.iter().skip(1)).filter(|&(&one, &next)| (one == b'\r') & (next == b'\n'));
-    bytes.iter().filter(|&&byte| (byte == b'\n') | (byte == b'\r')).count() - pairs.count()
+    let pairs = bytes
+        .iter()
+        .zip(bytes.iter().skip(1))
+        .filter(|&(&one, &next)| (one == b'\r') & (next == b'\n'));
+    bytes
+        .iter()
+        .filter(|&&byte| (byte == b'\n') | (byte == b'\r'))
+        .count()
+        - pairs.count()
 }
 
 /// As `whole_lines`, each cut at the `comment` character.
 pub(crate) fn lines(text: &str, comment: char) -> impl Iterator<Item = (usize, &str)> {
-    whole_lines(text).map(move |(number, line)| (number, line.split(comment).next().unwrap_or_default()))
+    whole_lines(text)
+        .map(move |(number, line)| (number, line.split(comment).next().unwrap_or_default()))
 }
 
 /// The lines that hold data, trimmed, each cut at a `#` or `%` that is not inside a name.
 pub(crate) fn data_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let lines = whole_lines(text).map(|(number, line)| {
-        let starts_comment = |&(at, _): &(usize, &str)| !line[..at].ends_with(char::is_alphanumeric);
-        (number, line[..line.match_indices(['#', '%']).find(starts_comment).map_or(line.len(), |(at, _)| at)].trim())
+        let starts_comment =
+            |&(at, _): &(usize, &str)| !line[..at].ends_with(char::is_alphanumeric);
+        (
+            number,
+            line[..line
+                .match_indices(['#', '%'])
+                .find(starts_comment)
+                .map_or(line.len(), |(at, _)| at)]
+                .trim(),
+        )
     });
     lines.filter(|(_, line)| words(line).next().is_some())
 }
@@ -150,7 +186,9 @@ pub(crate) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// The bracket that closes `open`.
 pub(crate) fn closer(open: char) -> Option<char> {
-    [('{', '}'), ('[', ']'), ('(', ')')].into_iter().find_map(|pair| (pair.0 == open).then_some(pair.1))
+    [('{', '}'), ('[', ']'), ('(', ')')]
+        .into_iter()
+        .find_map(|pair| (pair.0 == open).then_some(pair.1))
 }
 
 /// What is between the first and last characters, if those are a pair of brackets.
@@ -162,5 +200,8 @@ pub(crate) fn in_brackets(text: &str) -> Option<&str> {
 /// Without one pair of quotes, straight or as a word processor curls them.
 pub(crate) fn unquoted(name: &str) -> &str {
     let pairs = [('\'', '\''), ('"', '"'), ('‘', '’'), ('“', '”')];
-    pairs.into_iter().find_map(|(open, close)| name.strip_prefix(open)?.strip_suffix(close)).unwrap_or(name)
+    pairs
+        .into_iter()
+        .find_map(|(open, close)| name.strip_prefix(open)?.strip_suffix(close))
+        .unwrap_or(name)
 }

@@ -26,7 +26,12 @@ pub(super) fn is_never_filled(game: &Game) -> bool {
     let cells: Vec<_> = game.cells().map(|_| solver.new_var_default()).collect();
     for (sets, is_first) in [(first, true), (second, false)] {
         for set in sets {
-            solver.add_clause_reuse(&mut set.members().map(|cell| Lit::new(cells[cell], !is_first)).collect());
+            solver.add_clause_reuse(
+                &mut set
+                    .members()
+                    .map(|cell| Lit::new(cells[cell], !is_first))
+                    .collect(),
+            );
         }
     }
     solver.solve_limited(&[]) == lbool::FALSE

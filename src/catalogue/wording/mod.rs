@@ -8,7 +8,8 @@ use target::Target;
 use super::Notation;
 use crate::base::numbers::counted;
 use crate::game::{
-    Board, Cell, END, Figure, Game, Kind, Model, Offers, Player, Position, Role, Scoring, Status, Winner,
+    Board, Cell, END, Figure, Game, Kind, Model, Offers, Player, Position, Role, Scoring, Status,
+    Winner,
 };
 
 impl Game {
@@ -23,12 +24,21 @@ impl Game {
     /// # Ok::<(), simtb::Error>(())
     /// ```
     pub fn goal(&self, player: Player) -> String {
-        let (unit, target) = (self.unit(), Target::of(self, self.only_holder().unwrap_or(player)).any);
+        let (unit, target) = (
+            self.unit(),
+            Target::of(self, self.only_holder().unwrap_or(player)).any,
+        );
         let mut text = match self.kind() {
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) => format!("{} {}", self.pace(player), self.aim(player)),
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) => {
+                format!("{} {}", self.pace(player), self.aim(player))
+            }
             Kind::OneColour => format!(
                 "Take one {unit} a turn, in the one colour that both players share. Whoever completes {target} {}, and whoever has no {unit} to take loses.",
-                if self.completing_wins() { "wins" } else { "loses" }
+                if self.completing_wins() {
+                    "wins"
+                } else {
+                    "loses"
+                }
             ),
             Kind::Monotone(bias) => format!(
                 "Take at least {} a turn, or all that are left, and then play `{END}`. {}",
@@ -50,7 +60,9 @@ impl Game {
 
     /// The rows of each polyomino that the rules name.
     pub(crate) fn shapes(&self) -> Vec<String> {
-        let mut shapes = Player::BOTH.map(|player| Target::of(self, player).shapes).concat();
+        let mut shapes = Player::BOTH
+            .map(|player| Target::of(self, player).shapes)
+            .concat();
         shapes.sort_unstable();
         shapes.dedup();
         shapes
@@ -76,20 +88,41 @@ impl Game {
         reader: Option<Player>,
         notation: Notation,
     ) -> Option<String> {
-        let Status::Finished(winner) = self.status(position) else { return None };
+        let Status::Finished(winner) = self.status(position) else {
+            return None;
+        };
         let result = match (winner.player(), reader) {
             (None, _) => "A draw".to_owned(),
-            (Some(player), Some(reader)) => if player == reader { "You won" } else { "You lost" }.to_owned(),
-            (Some(player), None) => format!("{} won", self.title(player)).replacen("the ", "The ", 1),
+            (Some(player), Some(reader)) => if player == reader {
+                "You won"
+            } else {
+                "You lost"
+            }
+            .to_owned(),
+            (Some(player), None) => {
+                format!("{} won", self.title(player)).replacen("the ", "The ", 1)
+            }
         };
-        let who = |player| if reader == Some(player) { "you".to_owned() } else { self.title(player) };
+        let who = |player| {
+            if reader == Some(player) {
+                "you".to_owned()
+            } else {
+                self.title(player)
+            }
+        };
         let cause = if let Some(completer) = self.completer(position) {
             let target = Target::of(self, completer);
-            let set = self.complete_sets(completer, self.held(position, completer)).next()?;
+            let set = self
+                .complete_sets(completer, self.held(position, completer))
+                .next()?;
             let named = target.instance(notation, set);
             match last_move.filter(|cell| set.has(cell.index())) {
                 Some(cell) => {
-                    let whose = if reader == Some(completer) { "your".to_owned() } else { who(completer) + "'s" };
+                    let whose = if reader == Some(completer) {
+                        "your".to_owned()
+                    } else {
+                        who(completer) + "'s"
+                    };
                     let cell = notation.cell_name(cell);
                     match self.kind().has_one_colour() {
                         true => format!("{} completed the {named} with {cell}", who(completer)),
@@ -99,15 +132,33 @@ impl Game {
                 None => format!("{} completed the {named}", who(completer)),
             }
         } else if let Some([first, second]) = self.scores(position) {
-            format!("{} scored {first}, and {} scored {second}", who(Player::First), who(Player::Second))
+            format!(
+                "{} scored {first}, and {} scored {second}",
+                who(Player::First),
+                who(Player::Second)
+            )
         } else if self.kind().has_one_colour() {
-            format!("{} had no {} to take", who(Model::last_to_move(self.turns()).opponent()), self.unit())
+            format!(
+                "{} had no {} to take",
+                who(Model::last_to_move(self.turns()).opponent()),
+                self.unit()
+            )
         } else {
             let holder = self.only_holder();
             let targets = Player::BOTH.map(|player| Target::of(self, holder.unwrap_or(player)).any);
-            let target = if targets[0] == targets[1] { &targets[0] } else { "their target" };
-            let nobody = holder.map_or("nobody completed".to_owned(), |holder| who(holder) + " did not complete");
-            let end = if self.fills_board() { "the board is full" } else { "the turns have run out" };
+            let target = if targets[0] == targets[1] {
+                &targets[0]
+            } else {
+                "their target"
+            };
+            let nobody = holder.map_or("nobody completed".to_owned(), |holder| {
+                who(holder) + " did not complete"
+            });
+            let end = if self.fills_board() {
+                "the board is full"
+            } else {
+                "the turns have run out"
+            };
             format!("{end}, and {nobody} {target}")
         };
         Some(format!("{result}: {cause}."))
@@ -115,7 +166,8 @@ impl Game {
 
     /// A player, in the middle of a sentence.
     pub(crate) fn title(&self, player: Player) -> String {
-        self.role(player).map_or_else(|| format!("the {player} player"), Role::title)
+        self.role(player)
+            .map_or_else(|| format!("the {player} player"), Role::title)
     }
 
     fn fills_board(&self) -> bool {
@@ -123,7 +175,11 @@ impl Game {
     }
 
     fn unit(&self) -> &'static str {
-        if matches!(self.board(), Board::Graph { .. }) { "edge" } else { "cell" }
+        if matches!(self.board(), Board::Graph { .. }) {
+            "edge"
+        } else {
+            "cell"
+        }
     }
 
     fn rules_of_offers(&self, offers: Offers, player: Player, target: &str) -> String {
@@ -148,14 +204,25 @@ impl Game {
     fn pace(&self, player: Player) -> String {
         let unit = self.unit();
         let turns: Vec<&[Player]> = self.movers().chunk_by(|a, b| a == b).collect();
-        let own = || turns.iter().filter(|turn| turn[0] == player).map(|turn| turn.len());
+        let own = || {
+            turns
+                .iter()
+                .filter(|turn| turn[0] == player)
+                .map(|turn| turn.len())
+        };
         let usual = own().next().unwrap_or(1);
         // The last turn of all can be cut short.
         let is_odd = |(at, turn): (usize, &&[Player])| {
             turn[0] == player && (turn.len() > usual || turn.len() < usual && at + 1 < turns.len())
         };
         let mut pace = if turns.iter().enumerate().any(is_odd) {
-            format!("Your turns take {} {unit}s.", own().map(|count| count.to_string()).collect::<Vec<_>>().join(", "))
+            format!(
+                "Your turns take {} {unit}s.",
+                own()
+                    .map(|count| count.to_string())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
         } else if usual == 1 {
             format!("Take one {unit} a turn.")
         } else {
@@ -172,17 +239,28 @@ impl Game {
         let [own, theirs] = [player, player.opponent()].map(|player| Target::of(self, player).any);
         if let Some(scoring) = self.ending_rule().scoring() {
             let score = match scoring {
-                Scoring::Sets => format!("You score a point whenever you complete {own} in your own colour"),
-                Scoring::Clique => "Your score is the number of vertices of the largest clique in your colour".into(),
-                Scoring::Degree => "Your score is the most edges of your colour that meet at one vertex".into(),
+                Scoring::Sets => {
+                    format!("You score a point whenever you complete {own} in your own colour")
+                }
+                Scoring::Clique => {
+                    "Your score is the number of vertices of the largest clique in your colour"
+                        .into()
+                }
+                Scoring::Degree => {
+                    "Your score is the most edges of your colour that meet at one vertex".into()
+                }
             };
             let (margin, other) = (self.margin(player), self.title(player.opponent()));
             return match self.role(player) {
                 _ if self.can_be_drawn() => {
-                    format!("{score}. When the board is full the higher score wins, and equal scores draw.")
+                    format!(
+                        "{score}. When the board is full the higher score wins, and equal scores draw."
+                    )
                 }
                 Some(Role::Maker) => {
-                    format!("{score}. As Maker, you win if you have {margin} or more when the board is full.")
+                    format!(
+                        "{score}. As Maker, you win if you have {margin} or more when the board is full."
+                    )
                 }
                 Some(_) => format!(
                     "{other} scores a point for completing {theirs}. As Breaker, you win if {other} has fewer than {} when the board is full.",
@@ -193,36 +271,60 @@ impl Game {
                 ),
             };
         }
-        if let Some(role) = self.role(player).filter(|_| self.breaker_with_goal().is_some()) {
+        if let Some(role) = self
+            .role(player)
+            .filter(|_| self.breaker_with_goal().is_some())
+        {
             let other = self.title(player.opponent());
             return format!(
                 "As {}, complete {own} in your own colour to win. You lose if {other} completes {theirs}. One of the two always happens.",
                 role.title()
             );
         }
-        let end = if self.fills_board() { "the board fills up" } else { "the turns run out" };
+        let end = if self.fills_board() {
+            "the board fills up"
+        } else {
+            "the turns run out"
+        };
         let result = match self.out_of_turns() {
             Winner::Draw => "it is a draw",
             winner if winner == player.into() => "you win",
             _ => "you lose",
         };
-        let (otherwise, other) = (format!("{result} if {end} first"), self.title(player.opponent()));
-        let task = match (self.only_holder().map(|holder| holder == player), self.completing_wins()) {
-            _ if Player::BOTH.into_iter().all(|player| !self.has_sets(player)) => {
+        let (otherwise, other) = (
+            format!("{result} if {end} first"),
+            self.title(player.opponent()),
+        );
+        let task = match (
+            self.only_holder().map(|holder| holder == player),
+            self.completing_wins(),
+        ) {
+            _ if Player::BOTH
+                .into_iter()
+                .all(|player| !self.has_sets(player)) =>
+            {
                 return format!("This board has no set to complete, so {result} when {end}.");
             }
             (Some(true), true) => format!("complete {own} in your own colour to win"),
             (Some(true), false) => format!("do not complete {own} in your own colour, or you lose"),
             (Some(false), true) if matches!(self.figure(), Figure::Hex { .. }) => {
-                format!("join the left and right sides, which stops {other} from completing {theirs}")
+                format!(
+                    "join the left and right sides, which stops {other} from completing {theirs}"
+                )
             }
             (Some(false), true) => format!("stop {other} from completing {theirs}"),
             (Some(false), false) => format!("force {other} to complete {theirs}"),
             (None, wins) => {
-                let (verb, verbs) = if wins { ("win", "wins") } else { ("lose", "loses") };
+                let (verb, verbs) = if wins {
+                    ("win", "wins")
+                } else {
+                    ("lose", "loses")
+                };
                 let task = match own == theirs {
                     true => format!("Whoever first completes {own} in their own colour {verbs}"),
-                    false => format!("You {verb} by completing {own} in your own colour, and {other} by {theirs}"),
+                    false => format!(
+                        "You {verb} by completing {own} in your own colour, and {other} by {theirs}"
+                    ),
                 };
                 return match draws::is_never_filled(self) {
                     true => format!("{task}. That always happens, so there are no draws."),

@@ -18,33 +18,63 @@ pub(super) struct Target {
 impl Target {
     /// A table keeps only the sets and the game's name, so the words come from the name where it fits the board.
     pub fn of(game: &Game, player: Player) -> Target {
-        let is_shared = game.model().sets[0] == game.model().sets[1] || game.only_holder().is_some();
+        let is_shared =
+            game.model().sets[0] == game.model().sets[1] || game.only_holder().is_some();
         let is_breaker = game.breaker_with_goal() == Some(player);
         let spec = game.spec();
-        let sets = if let Some(Spec::Sets { sets, .. }) = &spec { Some(sets) } else { None };
+        let sets = if let Some(Spec::Sets { sets, .. }) = &spec {
+            Some(sets)
+        } else {
+            None
+        };
         let known = match (game.figure(), game.board(), sets) {
             (Figure::Hex { .. }, ..) if is_breaker || player == Player::Second && !is_shared => {
-                Some(Target::new("a chain from the left column to the right", "chain"))
+                Some(Target::new(
+                    "a chain from the left column to the right",
+                    "chain",
+                ))
             }
-            (Figure::Hex { .. }, ..) => Some(Target::new("a chain from the top row to the bottom", "chain")),
+            (Figure::Hex { .. }, ..) => Some(Target::new(
+                "a chain from the top row to the bottom",
+                "chain",
+            )),
             (Figure::ProjectivePlane { .. } | Figure::AffinePlane { .. }, ..) => {
                 Some(Target::new("a line of the plane", "line"))
             }
-            (Figure::Network { .. }, _, Some(Sets::Vertices { target, .. } | Sets::VertexFile { target, .. })) => {
-                Some(if is_breaker { Target::breakers(*target) } else { Target::vertices(*target) })
-            }
+            (
+                Figure::Network { .. },
+                _,
+                Some(Sets::Vertices { target, .. } | Sets::VertexFile { target, .. }),
+            ) => Some(if is_breaker {
+                Target::breakers(*target)
+            } else {
+                Target::vertices(*target)
+            }),
             (Figure::Network { .. }, ..) => Some(Target::vertices(VertexTarget::Edge)),
-            (_, Board::Named { .. }, Some(Sets::Triples(triples))) => {
-                Some(Target::new(&format!("all the triples of some {} points", triples.clique), "clique"))
-            }
+            (_, Board::Named { .. }, Some(Sets::Triples(triples))) => Some(Target::new(
+                &format!("all the triples of some {} points", triples.clique),
+                "clique",
+            )),
             (
                 _,
                 Board::Graph { .. },
-                Some(Sets::Subgraphs { targets, .. } | Sets::File { targets: Some(targets), .. }),
-            ) => targets.of(player).iter().map(Target::subgraph).reduce(Target::or),
-            (_, Board::Grid { .. }, Some(Sets::Patterns { targets, .. })) => {
-                targets.of(player).iter().map(Target::pattern).reduce(Target::or)
-            }
+                Some(
+                    Sets::Subgraphs { targets, .. }
+                    | Sets::File {
+                        targets: Some(targets),
+                        ..
+                    },
+                ),
+            ) => targets
+                .of(player)
+                .iter()
+                .map(Target::subgraph)
+                .reduce(Target::or),
+            (_, Board::Grid { .. }, Some(Sets::Patterns { targets, .. })) => targets
+                .of(player)
+                .iter()
+                .map(Target::pattern)
+                .reduce(Target::or),
             _ => None,
         };
         known.unwrap_or_else(|| match is_shared {
@@ -54,16 +84,29 @@ impl Target {
     }
 
     fn new(any: &str, noun: &str) -> Target {
-        Target { any: any.to_owned(), noun: noun.to_owned(), shapes: Vec::new() }
+        Target {
+            any: any.to_owned(),
+            noun: noun.to_owned(),
+            shapes: Vec::new(),
+        }
     }
 
     fn one(noun: &str) -> Target {
-        let is_vowel = ["8", "11-", "18-"].iter().any(|start| noun.starts_with(start));
-        Target::new(&format!("{} {noun}", if is_vowel { "an" } else { "a" }), noun)
+        let is_vowel = ["8", "11-", "18-"]
+            .iter()
+            .any(|start| noun.starts_with(start));
+        Target::new(
+            &format!("{} {noun}", if is_vowel { "an" } else { "a" }),
+            noun,
+        )
     }
 
     fn or(self, other: Target) -> Target {
-        let noun = if self.noun == other.noun { &self.noun } else { "target" };
+        let noun = if self.noun == other.noun {
+            &self.noun
+        } else {
+            "target"
+        };
         Target {
             shapes: [&self.shapes[..], &other.shapes].concat(),
             ..Target::new(&format!("{} or {}", self.any, other.any), noun)
@@ -74,7 +117,10 @@ impl Target {
         let (noun, meaning) = match target {
             VertexTarget::Dominating => ("dominating set", "every vertex is in it or next to it"),
             VertexTarget::TotalDominating => ("total dominating set", "every vertex is next to it"),
-            VertexTarget::Resolving => ("resolving set", "no two vertices have the same distances to it"),
+            VertexTarget::Resolving => (
+                "resolving set",
+                "no two vertices have the same distances to it",
+            ),
             VertexTarget::Edge => return Target::new("both ends of an edge", "edge"),
         };
         Target::new(&format!("a {noun} ({meaning})"), noun)
@@ -83,51 +129,74 @@ impl Target {
     /// A set that Maker must meet, and Breaker wants whole.
     fn breakers(target: VertexTarget) -> Target {
         match target {
-            VertexTarget::Dominating => {
-                Target::new("a closed neighbourhood (a vertex and all that are next to it)", "closed neighbourhood")
-            }
-            VertexTarget::TotalDominating => {
-                Target::new("an open neighbourhood (all the vertices that are next to one)", "open neighbourhood")
-            }
-            VertexTarget::Resolving | VertexTarget::Edge => {
-                Target::new("the set of all the vertices that tell some two apart", "set")
-            }
+            VertexTarget::Dominating => Target::new(
+                "a closed neighbourhood (a vertex and all that are next to it)",
+                "closed neighbourhood",
+            ),
+            VertexTarget::TotalDominating => Target::new(
+                "an open neighbourhood (all the vertices that are next to one)",
+                "open neighbourhood",
+            ),
+            VertexTarget::Resolving | VertexTarget::Edge => Target::new(
+                "the set of all the vertices that tell some two apart",
+                "set",
+            ),
         }
     }
 
     fn subgraph(target: &Subgraph) -> Target {
         match target {
             Subgraph::Copy(GraphName::Complete(3) | GraphName::Cycle(3)) => Target::one("triangle"),
-            Subgraph::Copy(GraphName::Complete(n)) => Target::new(&format!("a clique on {n} vertices"), "clique"),
-            Subgraph::Copy(GraphName::Cycle(n)) => Target::one(&format!("{n}-cycle")),
-            Subgraph::Copy(GraphName::Path(n)) => Target::new(&format!("a path through {n} vertices"), "path"),
-            Subgraph::Copy(graph) => Target::one(&format!("copy of {graph}")),
-            Subgraph::HamiltonCycle => Target::new("a Hamilton cycle (through every vertex)", "Hamilton cycle"),
-            Subgraph::HamiltonPath => Target::new("a Hamilton path (through every vertex)", "Hamilton path"),
-            Subgraph::IsolatedVertex | Subgraph::Degree => Target::new("all the edges at some vertex", "star"),
-            Subgraph::PerfectMatching | Subgraph::SpanningTree | Subgraph::Cycle | Subgraph::Clique => {
-                Target::one(&target.to_string().replace('-', " "))
+            Subgraph::Copy(GraphName::Complete(n)) => {
+                Target::new(&format!("a clique on {n} vertices"), "clique")
             }
+            Subgraph::Copy(GraphName::Cycle(n)) => Target::one(&format!("{n}-cycle")),
+            Subgraph::Copy(GraphName::Path(n)) => {
+                Target::new(&format!("a path through {n} vertices"), "path")
+            }
+            Subgraph::Copy(graph) => Target::one(&format!("copy of {graph}")),
+            Subgraph::HamiltonCycle => {
+                Target::new("a Hamilton cycle (through every vertex)", "Hamilton cycle")
+            }
+            Subgraph::HamiltonPath => {
+                Target::new("a Hamilton path (through every vertex)", "Hamilton path")
+            }
+            Subgraph::IsolatedVertex | Subgraph::Degree => {
+                Target::new("all the edges at some vertex", "star")
+            }
+            Subgraph::PerfectMatching
+            | Subgraph::SpanningTree
+            | Subgraph::Cycle
+            | Subgraph::Clique => Target::one(&target.to_string().replace('-', " ")),
         }
     }
 
     fn pattern(pattern: &Pattern) -> Target {
-        const NUMBERS: [&str; 9] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+        const NUMBERS: [&str; 9] = [
+            "one", "two", "three", "four", "five", "six", "seven", "eight", "nine",
+        ];
         let name = pattern.to_string();
         match pattern {
-            Pattern::Line(length) => {
-                Target::new(&format!("{} in a row", NUMBERS.get(length - 1).unwrap_or(&&*name)), "line")
-            }
-            Pattern::Progression(terms) => {
-                Target::new(&format!("an arithmetic progression of {terms} terms"), "progression")
-            }
+            Pattern::Line(length) => Target::new(
+                &format!("{} in a row", NUMBERS.get(length - 1).unwrap_or(&&*name)),
+                "line",
+            ),
+            Pattern::Progression(terms) => Target::new(
+                &format!("an arithmetic progression of {terms} terms"),
+                "progression",
+            ),
             Pattern::Polyomino(polyomino) => {
                 let rows = polyomino.rows();
                 let any = match name.starts_with("shape=") {
                     true => format!("the polyomino {rows} (turned or flipped as you like)"),
-                    false => format!("the polyomino {name} (in rows {rows}, turned or flipped as you like)"),
+                    false => format!(
+                        "the polyomino {name} (in rows {rows}, turned or flipped as you like)"
+                    ),
                 };
-                Target { shapes: vec![rows], ..Target::new(&any, "polyomino") }
+                Target {
+                    shapes: vec![rows],
+                    ..Target::new(&any, "polyomino")
+                }
             }
         }
     }
@@ -135,7 +204,9 @@ impl Target {
     /// One of the sets: `triangle 4-5-6`, or `line 1 5 9`.
     pub fn instance(&self, notation: Notation, set: CellSet) -> String {
         let vertices = match notation.game().board() {
-            Board::Graph { edges, .. } => vertices_in_order(set.members().map(|cell| edges[cell]).collect()),
+            Board::Graph { edges, .. } => {
+                vertices_in_order(set.members().map(|cell| edges[cell]).collect())
+            }
             _ => None,
         };
         let parts = match vertices {

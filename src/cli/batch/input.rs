@@ -11,7 +11,9 @@ use sheet::Sheet;
 
 use crate::base::error::excerpt;
 use crate::catalogue::read::sgf;
-use crate::catalogue::read::text::{SPREADSHEET, is_spreadsheet, separates, spreadsheet_error, visible, whole_lines};
+use crate::catalogue::read::text::{
+    SPREADSHEET, is_spreadsheet, separates, spreadsheet_error, visible, whole_lines,
+};
 
 const LONGEST_RECORD: usize = 4 << 20;
 
@@ -27,14 +29,22 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn new() -> Splitter {
-        Splitter { lines: Lines::new(), sheet: None, record: None, is_text: None }
+        Splitter {
+            lines: Lines::new(),
+            sheet: None,
+            record: None,
+            is_text: None,
+        }
     }
 
     /// The entries that these bytes complete. No bytes means the end of the input.
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Entry> {
         let mut entries = Vec::new();
         if self.is_text.is_none() && is_spreadsheet(bytes) {
-            entries.push(Entry { line: 1, position: Err(SPREADSHEET.into()) });
+            entries.push(Entry {
+                line: 1,
+                position: Err(SPREADSHEET.into()),
+            });
         }
         if !*self.is_text.get_or_insert(entries.is_empty()) {
             return entries;
@@ -53,7 +63,10 @@ impl Splitter {
         });
         if bytes.is_empty() {
             entries.extend(self.sheet.as_mut().and_then(Sheet::abandon));
-            entries.extend(self.record.take().map(|(line, text)| Entry { line, position: Ok(text) }));
+            entries.extend(self.record.take().map(|(line, text)| Entry {
+                line,
+                position: Ok(text),
+            }));
         }
         entries
     }
@@ -66,25 +79,50 @@ pub fn records(text: &str) -> Vec<Entry> {
     for (number, line) in whole_lines(text) {
         add_to_record(&mut record, number as u64, line, &mut entries);
     }
-    entries.extend(record.map(|(line, text)| Entry { line, position: Ok(text) }));
+    entries.extend(record.map(|(line, text)| Entry {
+        line,
+        position: Ok(text),
+    }));
     if entries.is_empty() {
-        entries.push(Entry { line: 1, position: Err("the file holds no SGF record".into()) });
+        entries.push(Entry {
+            line: 1,
+            position: Err("the file holds no SGF record".into()),
+        });
     }
     entries
 }
 
 /// Adds a line to the open `record`, and makes an entry of each record that it closes.
-fn add_to_record(record: &mut Option<(u64, String)>, number: u64, line: &str, entries: &mut Vec<Entry>) {
+fn add_to_record(
+    record: &mut Option<(u64, String)>,
+    number: u64,
+    line: &str,
+    entries: &mut Vec<Entry>,
+) {
     let (mut first_line, mut text) = record.take().unwrap_or((number, String::new()));
     text += line;
     text.push('\n');
-    while let Some((whole, later)) = line.contains(')').then(|| sgf::split_first(&text)).flatten() {
-        entries.push(Entry { line: first_line, position: Ok(whole.trim().to_owned()) });
+    while let Some((whole, later)) = line
+        .contains(')')
+        .then(|| sgf::split_first(&text))
+        .flatten()
+    {
+        entries.push(Entry {
+            line: first_line,
+            position: Ok(whole.trim().to_owned()),
+        });
         first_line = number;
-        text = if later.trim_start().starts_with('(') { later.to_owned() } else { String::new() };
+        text = if later.trim_start().starts_with('(') {
+            later.to_owned()
+        } else {
+            String::new()
+        };
     }
     if text.len() > LONGEST_RECORD {
-        entries.push(Entry { line: first_line, position: Err("the SGF record is never closed".into()) });
+        entries.push(Entry {
+            line: first_line,
+            position: Err("the SGF record is never closed".into()),
+        });
     } else if !text.is_empty() {
         *record = Some((first_line, text));
     }
@@ -92,7 +130,12 @@ fn add_to_record(record: &mut Option<(u64, String)>, number: u64, line: &str, en
 
 /// Reads a line that is not inside quotes. `None` for a blank line, a comment, a header or an unfinished row.
 fn entry(sheet: &mut Option<Sheet>, number: u64, line: &str) -> Option<Entry> {
-    let found = |position| Some(Entry { line: number, position });
+    let found = |position| {
+        Some(Entry {
+            line: number,
+            position,
+        })
+    };
     if line.len() > LONGEST_LINE {
         return found(Err(format!("the line is longer than {LONGEST_LINE} bytes")));
     }
@@ -103,13 +146,20 @@ fn entry(sheet: &mut Option<Sheet>, number: u64, line: &str) -> Option<Entry> {
         return None;
     }
     if let Some(error) = spreadsheet_error(content)
-        && !sheet.as_mut().is_some_and(|sheet| sheet.is_numbered_row(line))
+        && !sheet
+            .as_mut()
+            .is_some_and(|sheet| sheet.is_numbered_row(line))
     {
-        let advice = "format the column as text, since a position that starts with - is taken for a formula";
-        return found(Err(format!("`{}` is a spreadsheet's error, and no position: {advice}", excerpt(error))));
+        let advice =
+            "format the column as text, since a position that starts with - is taken for a formula";
+        return found(Err(format!(
+            "`{}` is a spreadsheet's error, and no position: {advice}",
+            excerpt(error)
+        )));
     }
     if let Some(sheet) = sheet {
-        return (!content.starts_with('#') || sheet.is_numbered_row(line)).then(|| sheet.feed(number, line))?;
+        return (!content.starts_with('#') || sheet.is_numbered_row(line))
+            .then(|| sheet.feed(number, line))?;
     }
     if let Some(headed) = Sheet::headed(line.split(" # ").next().unwrap_or_default()) {
         *sheet = Some(headed).filter(|sheet| sheet.columns() > 1);
@@ -119,7 +169,9 @@ fn entry(sheet: &mut Option<Sheet>, number: u64, line: &str) -> Option<Entry> {
     match text.matches('"').count() % 2 {
         _ if content.starts_with('#') => None,
         0 => found(Ok(unescaped(text.trim_matches(separates)))),
-        _ => found(Err("a quote on this line is never closed; close it or remove it".into())),
+        _ => found(Err(
+            "a quote on this line is never closed; close it or remove it".into(),
+        )),
     }
 }
 

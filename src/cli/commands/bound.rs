@@ -23,15 +23,34 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let mut rows = vec![row!["game", "sets", "potential", "blocker first", "blocker second", "conclusion"]];
+    let mut rows = vec![row![
+        "game",
+        "sets",
+        "potential",
+        "blocker first",
+        "blocker second",
+        "conclusion"
+    ]];
     let mut errors = Vec::new();
-    let word = |holds: Option<bool>| holds.map_or("-", |holds| if holds { "holds" } else { "unknown" });
+    let word =
+        |holds: Option<bool>| holds.map_or("-", |holds| if holds { "holds" } else { "unknown" });
     let games = Games::expand(&arguments.games, &ResultOptions::default(), out)?;
     let verdict = games.answer_each(out, Bound::of, json::bound, |out, name, bound| {
         rows.push(match bound {
             Ok(bound) => {
-                let [first, second] = [bound.blocker_holds_moving_first, bound.blocker_holds_moving_second].map(word);
-                row![bound.game, bound.sets, bound.potential, first, second, bound.conclusion]
+                let [first, second] = [
+                    bound.blocker_holds_moving_first,
+                    bound.blocker_holds_moving_second,
+                ]
+                .map(word);
+                row![
+                    bound.game,
+                    bound.sets,
+                    bound.potential,
+                    first,
+                    second,
+                    bound.conclusion
+                ]
             }
             Err(message) if games.has_streams() => row![name, "", "", format!("error: {message}")],
             Err(message) => {
@@ -41,13 +60,16 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         });
         // A stream has no end to wait for, so its rows are not aligned.
         if games.has_streams() {
-            rows.drain(..).try_for_each(|row| writeln!(out, "{}", row.join("\t")))?;
+            rows.drain(..)
+                .try_for_each(|row| writeln!(out, "{}", row.join("\t")))?;
         }
         Ok(())
     })?;
     if !out.is_json && !games.has_streams() {
         out.columns(rows)?;
-        (1..).zip(&errors).try_for_each(|(number, error)| writeln!(out, "error {number}: {error}"))?;
+        (1..)
+            .zip(&errors)
+            .try_for_each(|(number, error)| writeln!(out, "error {number}: {error}"))?;
     }
     Ok(verdict)
 }

@@ -61,17 +61,29 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     if let Some(folder) = arguments.work_dir {
         build = build.work_dir(folder);
     }
-    let path = arguments
-        .output
-        .unwrap_or_else(|| folder::path(&folder::from_env(), &game, arguments.options.metric(), arguments.from_ply));
+    let path = arguments.output.unwrap_or_else(|| {
+        folder::path(
+            &folder::from_env(),
+            &game,
+            arguments.options.metric(),
+            arguments.from_ply,
+        )
+    });
     if arguments.dry_run {
-        let estimate = if arguments.measure { build.measured_estimate() } else { build.estimate() }?;
+        let estimate = if arguments.measure {
+            build.measured_estimate()
+        } else {
+            build.estimate()
+        }?;
         let outcomes = build.metric(Metric::Outcome);
         let is_worth_offering = arguments.options.metric() == Metric::Distance
             && estimate.cpu_seconds > WORTH_OFFERING_OUTCOMES
             && outcomes.would_fit(&path);
         let saves = |outcomes: &Estimate| outcomes.cpu_seconds < 0.75 * estimate.cpu_seconds;
-        let outcomes = is_worth_offering.then(|| outcomes.quick_estimate()).transpose()?.filter(saves);
+        let outcomes = is_worth_offering
+            .then(|| outcomes.quick_estimate())
+            .transpose()?
+            .filter(saves);
         print_estimate(&game, &estimate, outcomes.as_ref(), out)?;
         return Ok(Exit::Positive);
     }
@@ -119,9 +131,21 @@ fn print_estimate(
         row!["memory", bytes(estimate.memory_bytes)],
         row![
             "or, with --memory",
-            format!("{} of memory and {} of disk", bytes(estimate.least_memory_bytes), bytes(estimate.work_bytes))
+            format!(
+                "{} of memory and {} of disk",
+                bytes(estimate.least_memory_bytes),
+                bytes(estimate.work_bytes)
+            )
         ],
-        row!["processor time", format!("{} s, shared among the cores", grouped(estimate.cpu_seconds.ceil() as u128))],
+        row![
+            "processor time",
+            format!(
+                "{} s, shared among the cores",
+                grouped(estimate.cpu_seconds.ceil() as u128)
+            )
+        ],
     ])?;
-    outcomes.map_or(Ok(()), |outcomes| writeln!(out, "with --outcomes, for the winners alone: {outcomes}"))
+    outcomes.map_or(Ok(()), |outcomes| {
+        writeln!(out, "with --outcomes, for the winners alone: {outcomes}")
+    })
 }

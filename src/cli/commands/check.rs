@@ -47,17 +47,29 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let table = arguments.oracle.open()?;
-    let (notation, side) = (arguments.oracle.notation(table.game(), out)?, Player::from(arguments.side));
+    let (notation, side) = (
+        arguments.oracle.notation(table.game(), out)?,
+        Player::from(arguments.side),
+    );
     let start = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
-    let strategy = arguments.program.strategy(&arguments.strategy, table.game(), out)?;
+    let strategy = arguments
+        .program
+        .strategy(&arguments.strategy, table.game(), out)?;
     let name = strategy.name();
     if arguments.certificate.is_some() {
         table.game().require_usual_turns("a certificate")?;
     }
-    let certificate_file = arguments.certificate.as_deref().map(|path| OutputFile::create(path, out)).transpose()?;
+    let certificate_file = arguments
+        .certificate
+        .as_deref()
+        .map(|path| OutputFile::create(path, out))
+        .transpose()?;
     let trial = Trial::new(&table, &*strategy, side);
     let report = trial.check(start)?;
-    let games = arguments.count_games.then(|| trial.count_games(start)).transpose()?;
+    let games = arguments
+        .count_games
+        .then(|| trial.count_games(start))
+        .transpose()?;
     if let Some(file) = certificate_file {
         file.finish(&json::certificate(&table, notation, &name, &report))?;
     }
@@ -69,15 +81,31 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     if out.is_json {
         out.json(&json::check(notation, &name, &report, games))?;
     } else {
-        let place = if start == Position::START { String::new() } else { format!(" from {}", notation.format(start)) };
-        writeln!(out, "{name}\nfor the {side} player in {}{place}", table.game().name())?;
+        let place = if start == Position::START {
+            String::new()
+        } else {
+            format!(" from {}", notation.format(start))
+        };
+        writeln!(
+            out,
+            "{name}\nfor the {side} player in {}{place}",
+            table.game().name()
+        )?;
         print_report(&report, notation, out)?;
         if let Some(games) = games {
-            writeln!(out, "\ngames: {} to {}, over all tie-breaks", grouped(*games.start()), grouped(*games.end()))?;
+            writeln!(
+                out,
+                "\ngames: {} to {}, over all tie-breaks",
+                grouped(*games.start()),
+                grouped(*games.end())
+            )?;
         }
         if let Some(example) = &report.counterexample {
             let position = notation.format(example.blunder.position);
-            let command = arguments.oracle.table.command(&["compare", &arguments.strategy, &position], out);
+            let command = arguments
+                .oracle
+                .table
+                .command(&["compare", &arguments.strategy, &position], out);
             writeln!(out, "\nto see each rule's scores there: {command}")?;
         }
     }
@@ -88,29 +116,66 @@ fn print_report(report: &Report, notation: Notation, out: &mut Output) -> io::Re
     match (report.guarantees, report.best_possible) {
         (Outcome::Loss, Outcome::Loss) => writeln!(out, "loses, as every strategy does")?,
         (got, best) if got == best => writeln!(out, "guarantees a {got}, the best possible")?,
-        (got, best) => writeln!(out, "FALLS SHORT: it can end in a {got}, where perfect play guarantees a {best}")?,
+        (got, best) => writeln!(
+            out,
+            "FALLS SHORT: it can end in a {got}, where perfect play guarantees a {best}"
+        )?,
     }
-    let unit = if report.is_by_class { "up to symmetry" } else { "labelled" };
+    let unit = if report.is_by_class {
+        "up to symmetry"
+    } else {
+        "labelled"
+    };
     let blunders = counted(report.blunders.len() as u64, "blunder", "blunders");
-    writeln!(out, "{} ({unit}), {blunders}\n", counted(report.decisions, "decision", "decisions"))?;
-    let settled = report.settled.iter().map(|(rule, decisions)| row![rule, grouped(*decisions)]);
+    writeln!(
+        out,
+        "{} ({unit}), {blunders}\n",
+        counted(report.decisions, "decision", "decisions")
+    )?;
+    let settled = report
+        .settled
+        .iter()
+        .map(|(rule, decisions)| row![rule, grouped(*decisions)]);
     out.columns(
         [row!["settled by", "decisions"]]
             .into_iter()
             .chain(settled)
             .chain([row!["(still tied)", grouped(report.tied)]]),
     )?;
-    report.counterexample.as_ref().map_or(Ok(()), |example| print_counterexample(example, notation, out))
+    report.counterexample.as_ref().map_or(Ok(()), |example| {
+        print_counterexample(example, notation, out)
+    })
 }
 
-fn print_counterexample(example: &Counterexample, notation: Notation, out: &mut Output) -> io::Result<()> {
+fn print_counterexample(
+    example: &Counterexample,
+    notation: Notation,
+    out: &mut Output,
+) -> io::Result<()> {
     let blunder = &example.blunder;
-    writeln!(out, "\na shortest counterexample: {}", notation.format_cells(example.moves.iter().copied()))?;
-    let (number, played) = (blunder.position.ply() + 1, notation.cell_name(example.moves[blunder.index]));
-    writeln!(out, "move {number}, {played}, throws the result away at {}", notation.format(blunder.position))?;
+    writeln!(
+        out,
+        "\na shortest counterexample: {}",
+        notation.format_cells(example.moves.iter().copied())
+    )?;
+    let (number, played) = (
+        blunder.position.ply() + 1,
+        notation.cell_name(example.moves[blunder.index]),
+    );
+    writeln!(
+        out,
+        "move {number}, {played}, throws the result away at {}",
+        notation.format(blunder.position)
+    )?;
     let holding = notation.format_cells(blunder.holding.iter().copied());
     match &blunder.rule {
-        Some(rule) => writeln!(out, "`{rule}` preferred it to the moves that hold: {holding}"),
-        None => writeln!(out, "the rules left it tied with a move that holds; these hold: {holding}"),
+        Some(rule) => writeln!(
+            out,
+            "`{rule}` preferred it to the moves that hold: {holding}"
+        ),
+        None => writeln!(
+            out,
+            "the rules left it tied with a move that holds; these hold: {holding}"
+        ),
     }
 }

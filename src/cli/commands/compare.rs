@@ -9,7 +9,9 @@ use anyhow::{Result, ensure};
 
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, STRATEGY_HELP, Side};
-use crate::cli::terminal::output::{Exit, Output, csv_text, grouped, note, plies, plies_heading, row, situation};
+use crate::cli::terminal::output::{
+    Exit, Output, csv_text, grouped, note, plies, plies_heading, row, situation,
+};
 use crate::cli::terminal::output_file::OutputFile;
 use crate::oracle::Move;
 use crate::report::json;
@@ -41,41 +43,97 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     // Only a table can list its classes.
-    let table = if arguments.position.is_empty() { arguments.oracle.table.open()? } else { arguments.oracle.open()? };
-    let strategy = arguments.program.strategy(&arguments.strategy, table.game(), out)?;
+    let table = if arguments.position.is_empty() {
+        arguments.oracle.table.open()?
+    } else {
+        arguments.oracle.open()?
+    };
+    let strategy = arguments
+        .program
+        .strategy(&arguments.strategy, table.game(), out)?;
     let side = arguments.side.map(Player::from);
     if let Some(widest) = table.table().filter(|_| arguments.position.is_empty()) {
-        over_table(widest, &*strategy, side.unwrap_or(Player::Second), arguments.csv.as_deref(), out)?;
+        over_table(
+            widest,
+            &*strategy,
+            side.unwrap_or(Player::Second),
+            arguments.csv.as_deref(),
+            out,
+        )?;
     } else {
-        let position = arguments.oracle.notation(table.game(), out)?.parse(&arguments.position.join(" "))?;
+        let position = arguments
+            .oracle
+            .notation(table.game(), out)?
+            .parse(&arguments.position.join(" "))?;
         if let Some((side, mover)) = side.zip(table.game().status(position).to_move()) {
-            ensure!(side == mover, "--side is {side}, and the {mover} player is to move in this position");
+            ensure!(
+                side == mover,
+                "--side is {side}, and the {mover} player is to move in this position"
+            );
         }
         at_position(&table, &*strategy, position, out)?;
     }
     Ok(Exit::Positive)
 }
 
-fn at_position(table: &dyn Oracle, strategy: &dyn Strategy, position: Position, out: &mut Output) -> Result<()> {
+fn at_position(
+    table: &dyn Oracle,
+    strategy: &dyn Strategy,
+    position: Position,
+    out: &mut Output,
+) -> Result<()> {
     let notation = out.notation(table.game());
     if out.is_json {
         return Ok(out.json(&json::comparison(table, notation, strategy, position)?)?);
     }
     let (probe, explanation) = (table.probe(position)?, strategy.explain(table, position)?);
-    writeln!(out, "{}\n{}\n", notation.format(position), situation(probe.to_move, probe.value))?;
-    (1..).zip(&explanation.rules).try_for_each(|(number, rule)| writeln!(out, "rule {number}: {rule}"))?;
+    writeln!(
+        out,
+        "{}\n{}\n",
+        notation.format(position),
+        situation(probe.to_move, probe.value)
+    )?;
+    (1..)
+        .zip(&explanation.rules)
+        .try_for_each(|(number, rule)| writeln!(out, "rule {number}: {rule}"))?;
     let rule_numbers = (1..=explanation.rules.len()).map(|number| number.to_string());
-    let header =
-        [row!["move"], rule_numbers.collect(), row!["eliminated by", "winner", plies_heading(probe.value)]].concat();
+    let header = [
+        row!["move"],
+        rule_numbers.collect(),
+        row!["eliminated by", "winner", plies_heading(probe.value)],
+    ]
+    .concat();
     let judged = |choice: &Move| {
-        let judged = explanation.moves.iter().find(|judged| judged.cell == choice.cell)?;
-        let scores = judged.scores.iter().map(|score| score.map(|score| score.to_string()).unwrap_or_default());
+        let judged = explanation
+            .moves
+            .iter()
+            .find(|judged| judged.cell == choice.cell)?;
+        let scores = judged
+            .scores
+            .iter()
+            .map(|score| score.map(|score| score.to_string()).unwrap_or_default());
         let verdict = explanation.rule_of(judged.verdict).unwrap_or("CHOSEN");
-        let value = row![verdict, choice.value.winner, plies(choice.value), if choice.best { "best" } else { "" }];
-        Some([row![notation.cell_name(choice.cell)], scores.collect(), value].concat())
+        let value = row![
+            verdict,
+            choice.value.winner,
+            plies(choice.value),
+            if choice.best { "best" } else { "" }
+        ];
+        Some(
+            [
+                row![notation.cell_name(choice.cell)],
+                scores.collect(),
+                value,
+            ]
+            .concat(),
+        )
     };
     writeln!(out)?;
-    out.columns([header].into_iter().chain(probe.moves.iter().filter_map(judged)))?;
+    out.columns(
+        [header]
+            .into_iter()
+            .chain(probe.moves.iter().filter_map(judged)),
+    )?;
     Ok(writeln!(
         out,
         "\nchosen: {}\nbest:   {}",
@@ -93,15 +151,29 @@ fn over_table(
 ) -> Result<()> {
     let notation = out.notation(table.game());
     let is_piped = csv == Some(Path::new("-"));
-    let mut saved = csv.filter(|_| !is_piped).map(|path| OutputFile::create(path, out)).transpose()?;
+    let mut saved = csv
+        .filter(|_| !is_piped)
+        .map(|path| OutputFile::create(path, out))
+        .transpose()?;
     let file: &mut dyn Write = match &mut saved {
         Some(file) => file.writer(),
         None if is_piped => out,
         None => &mut io::sink(),
     };
-    writeln!(file, "position,ply,winner,plies,chosen,best,worst_winner,worst_plies")?;
+    writeln!(
+        file,
+        "position,ply,winner,plies,chosen,best,worst_winner,worst_plies"
+    )?;
     let layers = Trial::new(table, strategy, side).compare(
-        |Disagreement { position, value, chosen, best, worst, .. }| -> Result<()> {
+        |Disagreement {
+             position,
+             value,
+             chosen,
+             best,
+             worst,
+             ..
+         }|
+         -> Result<()> {
             if csv.is_some() {
                 // A lone edge such as 1-2 would become a date in a spreadsheet, so lists are bracketed.
                 let [chosen, best] = [chosen, best].map(|cells| notation.format_cells(cells));
@@ -120,7 +192,17 @@ fn over_table(
         },
     )?;
     saved.map_or(Ok(()), |file| file.finish(""))?;
-    if is_piped { Ok(()) } else { Ok(print_agreement(&strategy.name(), side, table.info().metric, &layers, out)?) }
+    if is_piped {
+        Ok(())
+    } else {
+        Ok(print_agreement(
+            &strategy.name(),
+            side,
+            table.info().metric,
+            &layers,
+            out,
+        )?)
+    }
 }
 
 fn print_agreement(
@@ -145,9 +227,23 @@ fn print_agreement(
     if metric == Metric::Outcome {
         note("note: counting the fastest wins needs distances, and this is an outcome table");
     }
-    let header = [row!["ply"], counts(&total).iter().map(|&(name, _)| name.to_owned()).collect()].concat();
+    let header = [
+        row!["ply"],
+        counts(&total)
+            .iter()
+            .map(|&(name, _)| name.to_owned())
+            .collect(),
+    ]
+    .concat();
     let line = |label: String, of: &Agreement| {
-        [vec![label], counts(of).iter().map(|&(_, count)| grouped(count)).collect()].concat()
+        [
+            vec![label],
+            counts(of)
+                .iter()
+                .map(|&(_, count)| grouped(count))
+                .collect(),
+        ]
+        .concat()
     };
     writeln!(out, "{strategy}\nclasses with the {side} player to move\n")?;
     out.columns(

@@ -64,9 +64,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let table =
-        (arguments.values || arguments.counterexample.is_some()).then(|| arguments.oracle.open()).transpose()?;
-    let game = table.as_ref().map_or_else(|| arguments.oracle.table.game(), |table| Ok(table.game().clone()))?;
+    let table = (arguments.values || arguments.counterexample.is_some())
+        .then(|| arguments.oracle.open())
+        .transpose()?;
+    let game = table.as_ref().map_or_else(
+        || arguments.oracle.table.game(),
+        |table| Ok(table.game().clone()),
+    )?;
     let notation = arguments.oracle.notation(&game, out)?;
     let text = arguments.position.join(" ");
     let (position, (_, moves)) = (notation.parse(&text)?, notation.parse_history(&text)?);
@@ -81,7 +85,11 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
                 "--numbers needs the moves in the order played, with no slash"
             );
             vec![Panel {
-                numbered: if arguments.numbers { (1..).zip(moves).collect() } else { Vec::new() },
+                numbered: if arguments.numbers {
+                    (1..).zip(moves).collect()
+                } else {
+                    Vec::new()
+                },
                 ..Panel::of(position)
             }]
         }
@@ -89,11 +97,14 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     for panel in &mut panels {
         panel.shows_losers = arguments.losers;
         if arguments.pairing {
-            panel.pairs =
-                super::pair::find(&game, position, arguments.oracle.time)?.context("there is no pairing to draw")?;
+            panel.pairs = super::pair::find(&game, position, arguments.oracle.time)?
+                .context("there is no pairing to draw")?;
         }
-        panel.values =
-            table.as_ref().filter(|_| arguments.values).map(|table| table.probe(panel.position)).transpose()?;
+        panel.values = table
+            .as_ref()
+            .filter(|_| arguments.values)
+            .map(|table| table.probe(panel.position))
+            .transpose()?;
     }
 
     let scene = Picture::new(out.notation(&game), &panels, arguments.columns.into())?;
@@ -105,7 +116,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (format, picture) = match arguments.format {
         Some(Format::Tikz) => ("tikz", scene.tikz()),
         None if is_tex => ("tikz", scene.tikz()),
-        _ => ("svg", scene.svg(&format!("{}: {}", game.name(), notation.format(position)))),
+        _ => (
+            "svg",
+            scene.svg(&format!("{}: {}", game.name(), notation.format(position))),
+        ),
     };
     if let Some(path) = &arguments.output {
         OutputFile::create(path, out)?.finish(&picture)?;
@@ -129,9 +143,12 @@ fn counterexample(
     mut position: Position,
 ) -> Result<Vec<Panel>> {
     let report = Trial::new(table, strategy, side).check(position)?;
-    let example = report
-        .counterexample
-        .with_context(|| format!("`{}` does not fall short, so there is no counterexample to draw", strategy.name()))?;
+    let example = report.counterexample.with_context(|| {
+        format!(
+            "`{}` does not fall short, so there is no counterexample to draw",
+            strategy.name()
+        )
+    })?;
     let mut panels = Vec::new();
     let mut numbered: Vec<(usize, Cell)> = Vec::new();
     let mut caption = Vec::new();
@@ -143,7 +160,11 @@ fn counterexample(
             "{}. {}{}",
             position.ply(),
             notation.cell_name(cell),
-            if index == example.blunder.index { " (blunder)" } else { "" }
+            if index == example.blunder.index {
+                " (blunder)"
+            } else {
+                ""
+            }
         ));
         if mover == Some(side) || index + 1 == example.moves.len() {
             panels.push(Panel {

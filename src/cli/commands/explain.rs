@@ -53,21 +53,41 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let (game, time) = arguments.resources.game(&arguments.game, Some(arguments.time))?;
+    let (game, time) = arguments
+        .resources
+        .game(&arguments.game, Some(arguments.time))?;
     let notation = out.notation(&game);
     let position = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
-    let file = arguments.output.as_deref().map(|path| OutputFile::create(path, out)).transpose()?;
-    let prover =
-        folder::with_endgame(&folder::from_env(), arguments.resources.prover(&game).time(time.unwrap_or_default()))?;
-    let guide = prover.explain(position).map_err(of_whole_time(Some(arguments.time)))?;
+    let file = arguments
+        .output
+        .as_deref()
+        .map(|path| OutputFile::create(path, out))
+        .transpose()?;
+    let prover = folder::with_endgame(
+        &folder::from_env(),
+        arguments
+            .resources
+            .prover(&game)
+            .time(time.unwrap_or_default()),
+    )?;
+    let guide = prover
+        .explain(position)
+        .map_err(of_whole_time(Some(arguments.time)))?;
     drop(prover);
 
-    let ending = arguments.output.as_ref().and_then(|path| path.extension()).map(|ending| ending.to_ascii_lowercase());
-    let format = arguments.format.unwrap_or(match ending.as_ref().and_then(|ending| ending.to_str()) {
-        Some("svg") => Format::Svg,
-        Some("tex" | "tikz") => Format::Tikz,
-        _ => Format::Text,
-    });
+    let ending = arguments
+        .output
+        .as_ref()
+        .and_then(|path| path.extension())
+        .map(|ending| ending.to_ascii_lowercase());
+    let format =
+        arguments
+            .format
+            .unwrap_or(match ending.as_ref().and_then(|ending| ending.to_str()) {
+                Some("svg") => Format::Svg,
+                Some("tex" | "tikz") => Format::Tikz,
+                _ => Format::Text,
+            });
     let shown = |most| guide.shortened(arguments.decisions.unwrap_or(most));
     let picture = || Picture::of_guide(&shown(40), notation, arguments.columns.into());
     let text = match format {

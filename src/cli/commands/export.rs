@@ -29,9 +29,20 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
             out.json(&json::class(notation, &class))?;
         } else {
             // No cell name holds a comma, a quote or a line break, so no field needs quoting.
-            let Class { index, position, orbit, value } = class;
+            let Class {
+                index,
+                position,
+                orbit,
+                value,
+            } = class;
             let place = csv_text(&notation.format(position));
-            writeln!(out, "{index},{place},{},{orbit},{},{}", position.ply(), value.winner, plies(value))?;
+            writeln!(
+                out,
+                "{index},{place},{},{orbit},{},{}",
+                position.ply(),
+                value.winner,
+                plies(value)
+            )?;
         }
     }
     Ok(Exit::Positive)

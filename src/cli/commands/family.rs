@@ -29,13 +29,21 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (games, is_json, is_zero_based) = (
-        Games::expand(std::slice::from_ref(&arguments.game), &ResultOptions::default(), out)?,
+        Games::expand(
+            std::slice::from_ref(&arguments.game),
+            &ResultOptions::default(),
+            out,
+        )?,
         out.is_json,
         out.is_zero_based,
     );
     let is_range = !games.is_single;
     let list = |name: &str| {
-        let family = if arguments.sizes.is_empty() { name.parse() } else { Family::with_sizes(&arguments.sizes) }?;
+        let family = if arguments.sizes.is_empty() {
+            name.parse()
+        } else {
+            Family::with_sizes(&arguments.sizes)
+        }?;
         if is_zero_based && matches!(family.board, Board::Grid { .. }) {
             note("note: with --zero-based the cells are numbered from 0");
         }

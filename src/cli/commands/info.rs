@@ -12,7 +12,9 @@ use crate::{Game, Metric, Player, json};
 
 /// Show what a table holds
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  simtb info\n  simtb info -g sim7\n  simtb info -t biased.simtb --json")]
+#[command(
+    after_help = "Examples:\n  simtb info\n  simtb info -g sim7\n  simtb info -t biased.simtb --json"
+)]
 pub struct Arguments {
     #[command(flatten)]
     table: TableChoice,
@@ -25,9 +27,16 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         out.json(&json::info(&table, kernel))?;
         return Ok(Exit::Positive);
     }
-    let group = grouped(info.symmetries) + if info.is_full_group { "" } else { " (a subgroup)" };
+    let group = grouped(info.symmetries)
+        + if info.is_full_group {
+            ""
+        } else {
+            " (a subgroup)"
+        };
     out.columns(
-        file_rows(game, table.path(), info).into_iter().chain([row!["symmetries", group], row!["kernel", kernel]]),
+        file_rows(game, table.path(), info)
+            .into_iter()
+            .chain([row!["symmetries", group], row!["kernel", kernel]]),
     )?;
     writeln!(out)?;
     match Player::BOTH.map(|player| game.goal(player)) {
@@ -45,7 +54,18 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
             grouped(layer.draws)
         ]
     });
-    out.columns([row!["ply", "classes", "positions", "first wins", "second wins", "draws"]].into_iter().chain(layers))?;
+    out.columns(
+        [row![
+            "ply",
+            "classes",
+            "positions",
+            "first wins",
+            "second wins",
+            "draws"
+        ]]
+        .into_iter()
+        .chain(layers),
+    )?;
     Ok(Exit::Positive)
 }
 
@@ -55,11 +75,18 @@ pub fn file_rows(game: &Game, path: Option<&Path>, info: &Info) -> Vec<Vec<Strin
         row!["game", game.name()],
         match info.value {
             Some(value) => row!["value", value],
-            None => row!["covers", format!("positions with at least {} cells taken", info.from_ply)],
+            None => row![
+                "covers",
+                format!("positions with at least {} cells taken", info.from_ply)
+            ],
         },
         row![
             "holds",
-            if info.metric == Metric::Outcome { "winners, and no distances" } else { "winners and distances" }
+            if info.metric == Metric::Outcome {
+                "winners, and no distances"
+            } else {
+                "winners and distances"
+            }
         ],
         row!["classes", grouped(info.classes)],
         row!["positions", grouped(info.positions)],
@@ -81,16 +108,33 @@ pub fn note_subgroup(game: &Game, info: &Info) {
 /// Says what a set-family file was taken to hold, so that a slip in it shows.
 pub fn note_family(game: &Game) {
     let holder = game.only_holder().unwrap_or(Player::First) as usize;
-    let sizes: Vec<usize> = game.model().sets[holder].iter().map(|set| set.len()).collect();
-    if let Some((least, most)) =
-        sizes.iter().min().zip(sizes.iter().max()).filter(|_| game.file().is_some() && game.black().is_none())
+    let sizes: Vec<usize> = game.model().sets[holder]
+        .iter()
+        .map(|set| set.len())
+        .collect();
+    if let Some((least, most)) = sizes
+        .iter()
+        .min()
+        .zip(sizes.iter().max())
+        .filter(|_| game.file().is_some() && game.black().is_none())
     {
         let (cells, sets) = (
             counted(game.cells().count() as u64, "cell", "cells"),
             counted(sizes.len() as u64, "minimal set", "minimal sets"),
         );
-        let size = if least == most { least.to_string() } else { format!("{least} to {most}") };
-        let aim = if game.model().goal.meeter().is_some() { ", which are all to be met" } else { "" };
-        note(format!("note: {} has {cells} and {sets} of size {size}{aim}", game.name()));
+        let size = if least == most {
+            least.to_string()
+        } else {
+            format!("{least} to {most}")
+        };
+        let aim = if game.model().goal.meeter().is_some() {
+            ", which are all to be met"
+        } else {
+            ""
+        };
+        note(format!(
+            "note: {} has {cells} and {sets} of size {size}{aim}",
+            game.name()
+        ));
     }
 }

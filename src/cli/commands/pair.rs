@@ -31,25 +31,42 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let (game, time) = listing::listed(&arguments.game, None, Some(arguments.time))?;
     let notation = out.notation(&game);
     let position = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
-    ensure!(game.status(position).to_move().is_some(), "the game is over at `{}`", notation.format(position));
-    let pairs = find(&game, position, time.unwrap_or_default()).map_err(of_whole_time(Some(arguments.time)))?;
+    ensure!(
+        game.status(position).to_move().is_some(),
+        "the game is over at `{}`",
+        notation.format(position)
+    );
+    let pairs = find(&game, position, time.unwrap_or_default())
+        .map_err(of_whole_time(Some(arguments.time)))?;
     let maker = game.title(game.maker());
     match &pairs {
         _ if out.is_json => out.json(&json::pairing(notation, position, pairs.as_deref()))?,
         None => writeln!(out, "no pairing stops {maker}")?,
-        Some(pairs) if pairs.is_empty() => writeln!(out, "no pairs are needed: {maker} has no set left")?,
+        Some(pairs) if pairs.is_empty() => {
+            writeln!(out, "no pairs are needed: {maker} has no set left")?
+        }
         Some(pairs) => {
             let count = counted(pairs.len() as u64, "pair", "pairs");
-            writeln!(out, "{count}: answering each cell with its partner stops {maker}")?;
-            pairs.iter().try_for_each(|&pair| writeln!(out, "{}", notation.format_cells(pair)))?;
+            writeln!(
+                out,
+                "{count}: answering each cell with its partner stops {maker}"
+            )?;
+            pairs
+                .iter()
+                .try_for_each(|&pair| writeln!(out, "{}", notation.format_cells(pair)))?;
         }
     }
     Ok(Exit::positive_if(pairs.is_some()))
 }
 
-pub fn find(game: &Game, position: Position, limit: Duration) -> crate::Result<Option<Vec<[Cell; 2]>>> {
-    game.pairing(position, &Cancel::after(limit)).map_err(|error| match error {
-        Error::Cancelled => Error::Unfinished { limit },
-        other => other,
-    })
+pub fn find(
+    game: &Game,
+    position: Position,
+    limit: Duration,
+) -> crate::Result<Option<Vec<[Cell; 2]>>> {
+    game.pairing(position, &Cancel::after(limit))
+        .map_err(|error| match error {
+            Error::Cancelled => Error::Unfinished { limit },
+            other => other,
+        })
 }

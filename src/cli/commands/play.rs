@@ -58,7 +58,9 @@ struct Match<'a> {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     if out.is_json {
-        bail!("`play` is for people and has no JSON; a program can converse with `simtb probe --batch - --json`");
+        bail!(
+            "`play` is for people and has no JSON; a program can converse with `simtb probe --batch - --json`"
+        );
     }
     let table = arguments.oracle.open()?;
     let notation = arguments.oracle.notation(table.game(), out)?;
@@ -67,11 +69,19 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         Err(Error::Unfinished { .. }) => None,
         answer => Some(answer?.winner),
     };
-    let strategy = (!arguments.opponent.eq_ignore_ascii_case("human"))
-        .then(|| arguments.program.strategy(&arguments.opponent, table.game(), out));
-    let opponent = strategy.transpose()?.map(|strategy| (Player::from(arguments.side).opponent(), strategy));
-    let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    let has_colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let strategy = (!arguments.opponent.eq_ignore_ascii_case("human")).then(|| {
+        arguments
+            .program
+            .strategy(&arguments.opponent, table.game(), out)
+    });
+    let opponent = strategy
+        .transpose()?
+        .map(|strategy| (Player::from(arguments.side).opponent(), strategy));
+    let mut random = arguments
+        .seed
+        .map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    let has_colour = io::stdout().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
 
     let marks = if table.game().kind().has_one_colour() {
         "both players are X"
@@ -82,11 +92,21 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let goals = Player::BOTH.map(|player| table.game().goal(player));
     match opponent.is_some() || goals[0] == goals[1] {
         true => writeln!(out, "{}", goals[Player::from(arguments.side) as usize]),
-        false => writeln!(out, "First player: {}\nSecond player: {}", goals[0], goals[1]),
+        false => writeln!(
+            out,
+            "First player: {}\nSecond player: {}",
+            goals[0], goals[1]
+        ),
     }?;
     writeln!(out, "{HELP}")?;
-    if let Some((side, _)) = opponent.as_ref().filter(|(side, _)| winner == Some((*side).into())) {
-        writeln!(out, "Your side loses against perfect play. To have the winning side, add --side {side}.")?;
+    if let Some((side, _)) = opponent
+        .as_ref()
+        .filter(|(side, _)| winner == Some((*side).into()))
+    {
+        writeln!(
+            out,
+            "Your side loses against perfect play. To have the winning side, add --side {side}."
+        )?;
     }
     let mut game = Match {
         table: &table,
@@ -123,7 +143,9 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
                 .map_or("undo or quit".to_owned(), |mover| format!("{mover} player"))
         )?;
         out.flush()?;
-        let Some(line) = lines.next().transpose()? else { break };
+        let Some(line) = lines.next().transpose()? else {
+            break;
+        };
         table.check_unchanged()?;
         if !game.obey(String::from_utf8_lossy(&line).trim(), out)? {
             return Ok(Exit::Positive);
@@ -135,12 +157,15 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
 
 impl Match<'_> {
     fn is_opponents_turn(&self) -> bool {
-        self.opponent.as_ref().is_some_and(|(side, _)| self.table.game().status(self.position) == Status::ToMove(*side))
+        self.opponent.as_ref().is_some_and(|(side, _)| {
+            self.table.game().status(self.position) == Status::ToMove(*side)
+        })
     }
 
     fn play(&mut self, cell: Cell) -> crate::Result<()> {
         let after = self.notation.play(self.position, cell)?;
-        self.history.push((std::mem::replace(&mut self.position, after), cell));
+        self.history
+            .push((std::mem::replace(&mut self.position, after), cell));
         Ok(())
     }
 
@@ -148,16 +173,24 @@ impl Match<'_> {
     fn is_one_turn(&self, cells: &[Cell]) -> bool {
         let game = self.table.game();
         let play = |position, &cell| {
-            game.play(position, cell).ok().filter(|_| game.mover_at(position) == game.mover_at(self.position))
+            game.play(position, cell)
+                .ok()
+                .filter(|_| game.mover_at(position) == game.mover_at(self.position))
         };
         cells.iter().try_fold(self.position, play).is_some()
     }
 
     fn let_opponent_move(&mut self, random: &mut fastrand::Rng, out: &mut Output) -> Result<()> {
-        while let Some((_, strategy)) = self.opponent.as_ref().filter(|_| self.is_opponents_turn()) {
+        while let Some((_, strategy)) = self.opponent.as_ref().filter(|_| self.is_opponents_turn())
+        {
             let moves = strategy.choose(self.table, self.position)?;
             let cell = moves[random.usize(..moves.len())];
-            writeln!(out, "{} plays {}", strategy.name(), self.notation.cell_name(cell))?;
+            writeln!(
+                out,
+                "{} plays {}",
+                strategy.name(),
+                self.notation.cell_name(cell)
+            )?;
             self.play(cell)?;
         }
         Ok(())
@@ -166,16 +199,21 @@ impl Match<'_> {
     /// False to quit. A cell's name wins over a command's, and `:undo` is always the command.
     fn obey(&mut self, line: &str, out: &mut Output) -> Result<bool> {
         // The board is a table, so `1 3` is a natural way to type an edge.
-        let cells = self
-            .notation
-            .parse_cells(line)
-            .or_else(|error| self.notation.parse_cells(&format!("({line})")).map_err(|_| error));
-        match (cells.as_deref(), line.trim_start_matches(':').to_lowercase().as_str()) {
+        let cells = self.notation.parse_cells(line).or_else(|error| {
+            self.notation
+                .parse_cells(&format!("({line})"))
+                .map_err(|_| error)
+        });
+        match (
+            cells.as_deref(),
+            line.trim_start_matches(':').to_lowercase().as_str(),
+        ) {
             (Ok([]), _) => {}
             (Ok(&[cell]), _) => self.play(cell).or_else(|error| writeln!(out, "{error}"))?,
-            (Ok(cells), _) if self.is_one_turn(cells) => {
-                cells.iter().try_for_each(|&cell| self.play(cell)).or_else(|error| writeln!(out, "{error}"))?
-            }
+            (Ok(cells), _) if self.is_one_turn(cells) => cells
+                .iter()
+                .try_for_each(|&cell| self.play(cell))
+                .or_else(|error| writeln!(out, "{error}"))?,
             (Ok(_), _) => writeln!(out, "one move at a time, please, or all of your own turn")?,
             (_, "quit" | "q" | "exit") => return Ok(false),
             (_, "help" | "?") => writeln!(out, "{HELP}")?,
@@ -198,7 +236,10 @@ impl Match<'_> {
     /// Goes back to before a person's last move.
     fn undo(&mut self, out: &mut Output) -> io::Result<()> {
         let opponent = self.opponent.as_ref().map(|&(side, _)| side);
-        let Some(at) = self.history.iter().rposition(|&(before, _)| self.table.game().mover_at(before) != opponent)
+        let Some(at) = self
+            .history
+            .iter()
+            .rposition(|&(before, _)| self.table.game().mover_at(before) != opponent)
         else {
             return writeln!(out, "there is nothing to undo");
         };
@@ -208,22 +249,37 @@ impl Match<'_> {
     }
 
     fn announce_end(&self, out: &mut Output) -> io::Result<()> {
-        let (last, reader) = (self.history.last().map(|&(_, cell)| cell), self.opponent.as_ref());
+        let (last, reader) = (
+            self.history.last().map(|&(_, cell)| cell),
+            self.opponent.as_ref(),
+        );
         let reader = reader.map(|(side, _)| side.opponent());
-        let Some(ending) = self.table.game().ending(self.position, last, reader, self.notation) else {
+        let Some(ending) = self
+            .table
+            .game()
+            .ending(self.position, last, reader, self.notation)
+        else {
             return Ok(());
         };
         writeln!(out, "{ending}")?;
-        let moves = self.notation.format_cells(self.history.iter().map(|&(_, cell)| cell));
+        let moves = self
+            .notation
+            .format_cells(self.history.iter().map(|&(_, cell)| cell));
         let start = self
             .history
             .first()
             .map(|&(start, _)| start)
             .filter(|&start| start != Position::START)
             .map(|start| self.notation.format(start));
-        let words: Vec<&str> =
-            ["review", &moves].into_iter().chain(start.iter().flat_map(|start| ["--from", start])).collect();
+        let words: Vec<&str> = ["review", &moves]
+            .into_iter()
+            .chain(start.iter().flat_map(|start| ["--from", start]))
+            .collect();
         let command = self.choice.table.command(&words, out);
-        if moves.is_empty() { Ok(()) } else { writeln!(out, "To go through the game: {command}") }
+        if moves.is_empty() {
+            Ok(())
+        } else {
+            writeln!(out, "To go through the game: {command}")
+        }
     }
 }

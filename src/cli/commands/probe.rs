@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::cli::options::tables::OracleChoice;
-use crate::cli::terminal::output::{Exit, Output, in_own_terms, joined, plies, plies_heading, row, situation};
+use crate::cli::terminal::output::{
+    Exit, Output, in_own_terms, joined, plies, plies_heading, row, situation,
+};
 use crate::oracle::Move;
 use crate::report::json;
 use crate::{Oracle, Question};
@@ -38,12 +40,17 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     }
     let (game, notation) = (table.game(), arguments.oracle.notation(table.game(), out)?);
     let question = Question::parse(notation, &arguments.position.join(" "))?;
-    let (probe, line, source) = table.look_up(question, arguments.line, |game| arguments.oracle.prover(game))?;
+    let (probe, line, source) = table.look_up(question, arguments.line, |game| {
+        arguments.oracle.prover(game)
+    })?;
     if out.is_json {
         out.json(&json::ranked(notation, question, &probe, line, source))?;
         return Ok(Exit::Positive);
     }
-    let value = joined([situation(probe.to_move, probe.value), in_own_terms(game, question, probe.value)]);
+    let value = joined([
+        situation(probe.to_move, probe.value),
+        in_own_terms(game, question, probe.value),
+    ]);
     writeln!(out, "{}\n{value}", notation.format(question.position()))?;
     if probe.moves.is_empty() {
         return Ok(Exit::Positive);
@@ -58,7 +65,9 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     };
     writeln!(out)?;
     out.columns(
-        [row!["move", "winner", plies_heading(probe.value)]].into_iter().chain(probe.moves.iter().map(ranked)),
+        [row!["move", "winner", plies_heading(probe.value)]]
+            .into_iter()
+            .chain(probe.moves.iter().map(ranked)),
     )?;
     if let Some(line) = line {
         writeln!(out, "\nbest line: {}", notation.format_cells(line))?;

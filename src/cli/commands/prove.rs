@@ -72,8 +72,15 @@ pub struct Arguments {
 }
 
 fn techniques() -> impl TypedValueParser<Value = Technique> {
-    let named = |name: String| Technique::ALL.iter().copied().find(|known| known.as_str() == name).ok_or("unknown");
-    PossibleValuesParser::new(Technique::ALL.iter().map(|technique| technique.as_str())).try_map(named)
+    let named = |name: String| {
+        Technique::ALL
+            .iter()
+            .copied()
+            .find(|known| known.as_str() == name)
+            .ok_or("unknown")
+    };
+    PossibleValuesParser::new(Technique::ALL.iter().map(|technique| technique.as_str()))
+        .try_map(named)
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
@@ -84,7 +91,9 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     }
     // Each task of a sweep has a stream of its own, and works alone.
     ensure!(
-        launched_tasks() == 1 || games.are_all_streams() || games.is_single && !arguments.results.both_starts,
+        launched_tasks() == 1
+            || games.are_all_streams()
+            || games.is_single && !arguments.results.both_starts,
         "ranks share one search, so give them one game and one start, or each its own stream of graphs"
     );
     ensure!(
@@ -92,18 +101,38 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         "the graphs of a stream are too many to keep checkpoints; resume by its input_line"
     );
     let cancel = cancel_on_interrupt();
-    let run =
-        Run { arguments: &arguments, cancel: &cancel, is_zero_based: out.is_zero_based, failure: Mutex::default() };
+    let run = Run {
+        arguments: &arguments,
+        cancel: &cancel,
+        is_zero_based: out.is_zero_based,
+        failure: Mutex::default(),
+    };
     let fields = [Field::Winner, Field::Plies, Field::Move, Field::Nodes];
-    let rows =
-        Rows { games: &games, options: &arguments.results, resources: &arguments.resources, cancel: &cancel, fields };
-    let as_json = |Valued { game, question, solution, .. }: &Valued| match solution {
+    let rows = Rows {
+        games: &games,
+        options: &arguments.results,
+        resources: &arguments.resources,
+        cancel: &cancel,
+        fields,
+    };
+    let as_json = |Valued {
+                       game,
+                       question,
+                       solution,
+                       ..
+                   }: &Valued| match solution {
         Solution::Search(finding) => Some(json::finding(run.notation(game), *question, finding)),
         Solution::Table(_) => None,
     };
-    let exit = rows.print(out, |subject, resources| prove(subject, resources, &run), as_json)?;
+    let exit = rows.print(
+        out,
+        |subject, resources| prove(subject, resources, &run),
+        as_json,
+    )?;
     match run.failure.locked().take() {
-        Some(cause) => Err(anyhow::Error::from(cause).context("the answer stands, but no proof was written")),
+        Some(cause) => {
+            Err(anyhow::Error::from(cause).context("the answer stands, but no proof was written"))
+        }
         None => Ok(exit),
     }
 }
@@ -123,7 +152,9 @@ impl Run<'_> {
 }
 
 fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Valued> {
-    let Run { arguments, cancel, .. } = *run;
+    let Run {
+        arguments, cancel, ..
+    } = *run;
     let (game, time) = resources.game(subject.name, arguments.time)?;
     let other = arguments.results.other_start(&game)?;
     if !subject.is_streamed() {
@@ -132,9 +163,18 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
     let limit = time.map_or_else(|| cancel.clone(), |time| cancel.or_after(time));
     let prover = |game: &Game| {
         let prover = resources.prover(game).cancelled_by(&limit);
-        let prover = arguments.without.iter().fold(prover, |prover, &technique| prover.without(technique));
+        let prover = arguments
+            .without
+            .iter()
+            .fold(prover, |prover, &technique| prover.without(technique));
         let prover = arguments.work_dir.iter().fold(prover, Prover::work_dir);
-        match arguments.table.as_ref().map(Table::open).transpose()?.map(Arc::new) {
+        match arguments
+            .table
+            .as_ref()
+            .map(Table::open)
+            .transpose()?
+            .map(Arc::new)
+        {
             Some(table) => prover.endgame(table.clone(), table.info().from_ply),
             None if subject.is_streamed() => Ok(prover),
             None => folder::with_endgame(&folder::from_env(), prover),
@@ -151,22 +191,39 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
         None => prover.prove(question),
     };
     let started = Instant::now();
-    let finding =
-        if subject.is_streamed() { search(&prover(&game)?)? } else { among_ranks(prover(&game)?, question, search)? };
+    let finding = if subject.is_streamed() {
+        search(&prover(&game)?)?
+    } else {
+        among_ranks(prover(&game)?, question, search)?
+    };
     if finding.conclusion == Conclusion::Stopped && !subject.is_streamed() {
         match &arguments.work_dir {
-            Some(folder) => note(format!("note: the same command goes on from the checkpoint in {}", folder.display())),
-            None if started.elapsed() >= WORTH_KEEPING => {
-                note("note: that work is lost; with --work-dir DIR, a search that stops can be resumed")
-            }
+            Some(folder) => note(format!(
+                "note: the same command goes on from the checkpoint in {}",
+                folder.display()
+            )),
+            None if started.elapsed() >= WORTH_KEEPING => note(
+                "note: that work is lost; with --work-dir DIR, a search that stops can be resumed",
+            ),
             None => {}
         }
     }
     if arguments.proof.is_some() && finding.answer().is_none() {
         note("no proof was written: that needs a win or a draw, and the time to write it");
     }
-    let other = other.map(|other| prover(&other)?.prove(question).map(|found| (other, found.answer()))).transpose()?;
-    Ok(Valued { game, question, solution: Solution::Search(finding), other })
+    let other = other
+        .map(|other| {
+            prover(&other)?
+                .prove(question)
+                .map(|found| (other, found.answer()))
+        })
+        .transpose()?;
+    Ok(Valued {
+        game,
+        question,
+        solution: Solution::Search(finding),
+        other,
+    })
 }
 
 /// Under an MPI launcher, only rank 0 goes on to print the finding.
@@ -178,7 +235,9 @@ fn among_ranks(
     match (launched_tasks(), question) {
         (1, _) => search(&prover),
         #[cfg(feature = "mpi")]
-        (_, question) => Ok(prover.with_mpi(question, search)?.unwrap_or_else(|| std::process::exit(0))),
+        (_, question) => Ok(prover
+            .with_mpi(question, search)?
+            .unwrap_or_else(|| std::process::exit(0))),
         #[cfg(not(feature = "mpi"))]
         _ => Err(Error::setting(
             "this simtb was started as several ranks, and was compiled without MPI; install it with `--features mpi`",
@@ -190,7 +249,11 @@ fn question(notation: Notation, arguments: &Arguments) -> crate::Result<Question
     let game = notation.game();
     let text = arguments.from.as_deref().unwrap_or_default();
     let Some(to_move) = arguments.to_move else {
-        return if text.is_empty() { Ok(Question::at(Position::START)) } else { Question::parse(notation, text) };
+        return if text.is_empty() {
+            Ok(Question::at(Position::START))
+        } else {
+            Question::parse(notation, text)
+        };
     };
     let (first, second) = match text.split_once('/') {
         Some((_, second)) if second.contains('/') => {
@@ -200,7 +263,16 @@ fn question(notation: Notation, arguments: &Arguments) -> crate::Result<Question
         }
         Some(lists) => lists,
         None if text.trim().is_empty() || game.kind().has_one_colour() => (text, ""),
-        None => return Err(Error::position("with --to-move, --from is each player's cells with a slash between")),
+        None => {
+            return Err(Error::position(
+                "with --to-move, --from is each player's cells with a slash between",
+            ));
+        }
     };
-    Ok(Question::handicap(&notation.parse_cells(first)?, &notation.parse_cells(second)?, to_move.into()).in_game(game))
+    Ok(Question::handicap(
+        &notation.parse_cells(first)?,
+        &notation.parse_cells(second)?,
+        to_move.into(),
+    )
+    .in_game(game))
 }

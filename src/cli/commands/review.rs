@@ -51,7 +51,9 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
             }
         }
     };
-    let end = moves.iter().try_fold(start, |position, &cell| notation.play(position, cell))?;
+    let end = moves
+        .iter()
+        .try_fold(start, |position, &cell| notation.play(position, cell))?;
     if out.is_json {
         out.json(&json::review(&table, notation, start, &moves)?)?;
         return Ok(Exit::Positive);
@@ -75,8 +77,16 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         ]
     };
     let heading = plies_heading(reviewed.last().map_or(last.value, |played| played.value));
-    out.columns([row!["ply", "player", "move", "winner", heading]].into_iter().chain(reviewed.iter().map(judged)))?;
-    let mistakes = counted(reviewed.iter().filter(|played| played.is_mistake).count() as u64, "mistake", "mistakes");
+    out.columns(
+        [row!["ply", "player", "move", "winner", heading]]
+            .into_iter()
+            .chain(reviewed.iter().map(judged)),
+    )?;
+    let mistakes = counted(
+        reviewed.iter().filter(|played| played.is_mistake).count() as u64,
+        "mistake",
+        "mistakes",
+    );
     writeln!(out, "\n{mistakes}; {}", situation(last.to_move, last.value))?;
     Ok(Exit::Positive)
 }

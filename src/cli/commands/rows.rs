@@ -48,26 +48,62 @@ impl Rows<'_> {
         value: impl Fn(Subject, &Resources) -> crate::Result<Valued> + Sync,
         as_json: impl Fn(&Valued) -> Reply + Sync,
     ) -> Result<Exit> {
-        let Rows { games, options, resources, cancel, fields } = self;
+        let Rows {
+            games,
+            options,
+            resources,
+            cancel,
+            fields,
+        } = self;
         let mut results = Results::new(games, options, &fields.map(Field::column));
         let shared = games.has_streams().then(|| resources.shared());
         let answerer = Answerer {
             answer: |subject: Subject| {
-                value(subject, shared.as_ref().filter(|_| subject.is_streamed()).unwrap_or(resources))
+                value(
+                    subject,
+                    shared
+                        .as_ref()
+                        .filter(|_| subject.is_streamed())
+                        .unwrap_or(resources),
+                )
             },
             as_json: |valued: &Valued| {
-                json::with_other_start(as_json(valued), &valued.game, valued.solution.answer(), valued.other.as_ref())
+                json::with_other_start(
+                    as_json(valued),
+                    &valued.game,
+                    valued.solution.answer(),
+                    valued.other.as_ref(),
+                )
             },
             outcome: Valued::outcome,
         };
-        let verdict = games.answer(out, options, cancel, &answerer, |out, subject, valued| match valued {
-            Ok(valued) => {
-                let entries = fields.map(|field| valued.entry(field, &results, out));
-                let (subject, remark) = (Subject { name: valued.game.name(), ..subject }, valued.remark(out));
-                results.row(out, subject, &entries.each_ref().map(String::as_str), valued.outcome(), &remark)
-            }
-            Err(message) => results.error(out, subject, &message),
-        })?;
+        let verdict =
+            games.answer(
+                out,
+                options,
+                cancel,
+                &answerer,
+                |out, subject, valued| match valued {
+                    Ok(valued) => {
+                        let entries = fields.map(|field| valued.entry(field, &results, out));
+                        let (subject, remark) = (
+                            Subject {
+                                name: valued.game.name(),
+                                ..subject
+                            },
+                            valued.remark(out),
+                        );
+                        results.row(
+                            out,
+                            subject,
+                            &entries.each_ref().map(String::as_str),
+                            valued.outcome(),
+                            &remark,
+                        )
+                    }
+                    Err(message) => results.error(out, subject, &message),
+                },
+            )?;
         results.finish(out)?;
         Ok(verdict)
     }
@@ -97,11 +133,15 @@ impl Valued {
             Solution::Search(finding) => finding.answer_so_far(),
         };
         match (field, &self.solution) {
-            (Field::Winner, _) => answer.map_or("?", |answer| answer.winner.as_str()).to_owned(),
+            (Field::Winner, _) => answer
+                .map_or("?", |answer| answer.winner.as_str())
+                .to_owned(),
             (Field::Plies, _) => answer.map(plies).unwrap_or_default(),
             (Field::Classes, Solution::Table(info)) => results.number(info.classes),
             (Field::Positions, Solution::Table(info)) => results.number(info.positions),
-            (Field::Move, Solution::Search(finding)) => out.notation(&self.game).format_cells(finding.cell),
+            (Field::Move, Solution::Search(finding)) => {
+                out.notation(&self.game).format_cells(finding.cell)
+            }
             (Field::Nodes, Solution::Search(finding)) => results.number(finding.nodes),
             _ => String::new(),
         }
@@ -109,10 +149,18 @@ impl Valued {
 
     /// What the entries do not say.
     fn remark(&self, out: &Output) -> String {
-        let &Valued { ref game, question, ref solution, ref other } = self;
+        let &Valued {
+            ref game,
+            question,
+            ref solution,
+            ref other,
+        } = self;
         // Without this, a handicap's row would pass for the game's own value.
         let handicap = question.to_move.map(|starter| {
-            format!("handicap: the {starter} player moves at {}", out.notation(game).format(question.position))
+            format!(
+                "handicap: the {starter} player moves at {}",
+                out.notation(game).format(question.position)
+            )
         });
         let score = match solution {
             Solution::Table(_) => None,
@@ -122,19 +170,32 @@ impl Valued {
             Solution::Table(_) => None,
             Solution::Search(finding) => match finding.conclusion {
                 Conclusion::Proved(_) => finding.nimber.map(|nimber| format!("nimber {nimber}")),
-                Conclusion::NotWithin => {
-                    question.within.map(|plies| format!("nobody can force a win within {plies} plies"))
-                }
+                Conclusion::NotWithin => question
+                    .within
+                    .map(|plies| format!("nobody can force a win within {plies} plies")),
                 Conclusion::Stopped => Some(
-                    format!("stopped: {}", known(finding, game.can_be_drawn())).trim_end_matches([':', ' ']).to_owned(),
+                    format!("stopped: {}", known(finding, game.can_be_drawn()))
+                        .trim_end_matches([':', ' '])
+                        .to_owned(),
                 ),
             },
         };
         let other = other.as_ref().map(|(game, answer)| {
-            let result = answer.map(|answer| in_own_terms(game, Question::at(Position::START), answer));
-            format!("if {} starts, {}", game.title(Player::First), result.as_deref().unwrap_or("not settled"))
+            let result =
+                answer.map(|answer| in_own_terms(game, Question::at(Position::START), answer));
+            format!(
+                "if {} starts, {}",
+                game.title(Player::First),
+                result.as_deref().unwrap_or("not settled")
+            )
         });
-        let own = solution.answer().map(|answer| in_own_terms(game, question, answer));
-        joined([handicap, score, of_search, own, other].into_iter().flatten())
+        let own = solution
+            .answer()
+            .map(|answer| in_own_terms(game, question, answer));
+        joined(
+            [handicap, score, of_search, own, other]
+                .into_iter()
+                .flatten(),
+        )
     }
 }

@@ -36,13 +36,20 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let features = match arguments.features.as_slice() {
         [] => Feature::defaults(table.game()),
         [all] if all.eq_ignore_ascii_case("all") => Feature::suited_to(table.game()),
-        names => names.iter().map(|name| name.parse()).collect::<crate::Result<_>>()?,
+        names => names
+            .iter()
+            .map(|name| name.parse())
+            .collect::<crate::Result<_>>()?,
     };
     let search = Search::new(&table, side, &features, arguments.max_rules)?;
     note(format!(
         "searching up to {} over {}",
         counted(search.lists(), "rule list", "rule lists"),
-        features.iter().map(|feature| feature.name()).collect::<Vec<_>>().join(", ")
+        features
+            .iter()
+            .map(|feature| feature.name())
+            .collect::<Vec<_>>()
+            .join(", ")
     ));
     let report = search.run()?;
     if report.best_possible == Outcome::Loss {
@@ -56,7 +63,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         let goal = format!("guarantees the {side} player a {}", report.best_possible);
         if let Some(length) = report.proved_none_up_to {
             match length {
-                0 => writeln!(out, "avoiding an immediate loss is not enough: a rule is needed")?,
+                0 => writeln!(
+                    out,
+                    "avoiding an immediate loss is not enough: a rule is needed"
+                )?,
                 _ => writeln!(
                     out,
                     "over these features, no list of up to {} {goal}",
@@ -67,9 +77,12 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         if !report.strategies.is_empty() {
             writeln!(out, "each of these {goal}:\n")?;
             out.columns(
-                [row!["rules", "decisions"]]
-                    .into_iter()
-                    .chain(report.strategies.iter().map(|found| row![found.rules, grouped(found.decisions)])),
+                [row!["rules", "decisions"]].into_iter().chain(
+                    report
+                        .strategies
+                        .iter()
+                        .map(|found| row![found.rules, grouped(found.decisions)]),
+                ),
             )?;
         }
     }

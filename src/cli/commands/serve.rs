@@ -34,7 +34,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let Arguments { port, host, time, table } = arguments;
+    let Arguments {
+        port,
+        host,
+        time,
+        table,
+    } = arguments;
     let listener = match TcpListener::bind((host, port)) {
         Ok(listener) => listener,
         Err(cause) if cause.kind() == ErrorKind::AddrInUse => {
@@ -44,7 +49,12 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     };
     let (searched, mut offered) = match table.open() {
         Ok(tables) => (None, vec![tables]),
-        Err(error) if matches!(error.downcast_ref(), Some(Error::NoTable { .. } | Error::TooLarge { .. })) => {
+        Err(error)
+            if matches!(
+                error.downcast_ref(),
+                Some(Error::NoTable { .. } | Error::TooLarge { .. })
+            ) =>
+        {
             (Some(table.game()?), Vec::new())
         }
         Err(error) => return Err(error),
@@ -52,9 +62,13 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     for path in folder::files(&folder::from_env()) {
         match Table::open(path) {
             Ok(other)
-                if offered.iter().filter_map(|known| known.table()).any(|known| {
-                    known.info().digest == other.info().digest && known.game().is_same_as(other.game())
-                }) => {}
+                if offered
+                    .iter()
+                    .filter_map(|known| known.table())
+                    .any(|known| {
+                        known.info().digest == other.info().digest
+                            && known.game().is_same_as(other.game())
+                    }) => {}
             Ok(other) => offered.push(other.into()),
             Err(error) => note(format!("note: not offering {error}")),
         }
@@ -62,12 +76,19 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let mut catalogue = Catalogue::new(searched.as_ref(), offered, time);
     catalogue.is_zero_based = out.is_zero_based;
     // For its note about grids.
-    catalogue.offers().iter().for_each(|offer| _ = out.notation(offer.game()));
+    catalogue
+        .offers()
+        .iter()
+        .for_each(|offer| _ = out.notation(offer.game()));
     let url = format!("http://{}/", listener.local_addr()?);
     if out.is_json {
         out.json(&serde_json::json!({"url": url}))?;
     } else {
-        writeln!(out, "serving {} at {url} (Ctrl-C stops it)", catalogue.offers()[0].id)?;
+        writeln!(
+            out,
+            "serving {} at {url} (Ctrl-C stops it)",
+            catalogue.offers()[0].id
+        )?;
     }
     out.flush()?;
     web::serve(listener, catalogue)?;

@@ -52,18 +52,41 @@ enum Method {
 const LONG_SECONDS: f64 = 10.0;
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let (games, cancel) = (Games::expand(&arguments.games, &arguments.results, out)?, cancel_on_interrupt());
+    let (games, cancel) = (
+        Games::expand(&arguments.games, &arguments.results, out)?,
+        cancel_on_interrupt(),
+    );
     let (options, resources) = (&arguments.results, &arguments.options.resources);
-    let fields = [Field::Classes, Field::Positions, Field::Winner, Field::Plies];
-    Rows { games: &games, options, resources, cancel: &cancel, fields }.print(
+    let fields = [
+        Field::Classes,
+        Field::Positions,
+        Field::Winner,
+        Field::Plies,
+    ];
+    Rows {
+        games: &games,
+        options,
+        resources,
+        cancel: &cancel,
+        fields,
+    }
+    .print(
         out,
         |subject, resources| solve(subject, &arguments, resources, &cancel),
         |valued| json::solution(&valued.game, &valued.solution),
     )
 }
 
-fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel: &Cancel) -> crate::Result<Valued> {
-    let ((game, time), is_alone) = (resources.game(subject.name, arguments.time)?, !subject.is_streamed());
+fn solve(
+    subject: Subject,
+    arguments: &Arguments,
+    resources: &Resources,
+    cancel: &Cancel,
+) -> crate::Result<Valued> {
+    let ((game, time), is_alone) = (
+        resources.game(subject.name, arguments.time)?,
+        !subject.is_streamed(),
+    );
     let other = arguments.results.other_start(&game)?;
     if is_alone {
         info::note_family(&game);
@@ -81,10 +104,22 @@ fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel:
                 note(format!("solving {}, estimated at {estimate}", game.name()));
             }
         };
-        let (build, prover) =
-            (arguments.options.build_with(game, resources).on_start(announce), resources.prover(game));
-        let prover = if is_alone { folder::with_endgame(&folder::from_env(), prover)? } else { prover };
-        let solver = Solver::using(build, prover).metric(arguments.options.metric()).method(method).time(time);
+        let (build, prover) = (
+            arguments
+                .options
+                .build_with(game, resources)
+                .on_start(announce),
+            resources.prover(game),
+        );
+        let prover = if is_alone {
+            folder::with_endgame(&folder::from_env(), prover)?
+        } else {
+            prover
+        };
+        let solver = Solver::using(build, prover)
+            .metric(arguments.options.metric())
+            .method(method)
+            .time(time);
         match solver.cancelled_by(cancel).solve() {
             // Ctrl-C ends a table as a signal would.
             Err(Error::Cancelled) => std::process::exit(130),
@@ -95,6 +130,13 @@ fn solve(subject: Subject, arguments: &Arguments, resources: &Resources, cancel:
     if let Some(Solution::Table(info)) = is_alone.then_some(&own) {
         info::note_subgroup(&game, info);
     }
-    let other = other.map(|other| solution(&other).map(|solved| (other.clone(), solved.answer()))).transpose()?;
-    Ok(Valued { game, question: Question::at(Position::START), solution: own, other })
+    let other = other
+        .map(|other| solution(&other).map(|solved| (other.clone(), solved.answer())))
+        .transpose()?;
+    Ok(Valued {
+        game,
+        question: Question::at(Position::START),
+        solution: own,
+        other,
+    })
 }

@@ -23,12 +23,18 @@ pub fn run(out: &mut Output) -> Result<Exit> {
     }
     writeln!(out, "Strategies")?;
     out.columns(built_ins().iter().flat_map(|known| {
-        [row![known.name, known.description]].into_iter().chain(known.rules.map(|rules| row!["", format!("= {rules}")]))
+        [row![known.name, known.description]]
+            .into_iter()
+            .chain(known.rules.map(|rules| row!["", format!("= {rules}")]))
     }))?;
     writeln!(out, "\n{RULE_LANGUAGE}")?;
     for features in Feature::all().chunk_by(|a, b| a.games() == b.games()) {
         writeln!(out, "\nFeatures for {}", features[0].games())?;
-        out.columns(features.iter().map(|feature| row![feature.name(), feature.description()]))?;
+        out.columns(
+            features
+                .iter()
+                .map(|feature| row![feature.name(), feature.description()]),
+        )?;
     }
     Ok(Exit::Positive)
 }

@@ -65,8 +65,17 @@ fn table(arguments: &Arguments, limit: &Cancel, out: &mut Output) -> Result<Exit
                 Some(count) => table.verify_sample(count, arguments.seed, limit)?,
                 None => table.verify(limit)?,
             };
-            let place = table.path().map(|path| format!("{}: ", path.display())).unwrap_or_default();
-            (checked, faults.into_iter().map(|fault| format!("{place}{fault}")).collect())
+            let place = table
+                .path()
+                .map(|path| format!("{}: ", path.display()))
+                .unwrap_or_default();
+            (
+                checked,
+                faults
+                    .into_iter()
+                    .map(|fault| format!("{place}{fault}"))
+                    .collect(),
+            )
         }
         Err(error) if is_damage(&error) => (0, vec![error.to_string()]),
         Err(error) => return Err(error),
@@ -74,33 +83,50 @@ fn table(arguments: &Arguments, limit: &Cancel, out: &mut Output) -> Result<Exit
     if out.is_json {
         out.json(&json::verified(&faults, checked))?;
     } else if faults.is_empty() {
-        let [one, many] =
-            if arguments.sample.is_some() { ["random class", "random classes"] } else { ["class", "classes"] };
+        let [one, many] = if arguments.sample.is_some() {
+            ["random class", "random classes"]
+        } else {
+            ["class", "classes"]
+        };
         writeln!(
             out,
             "ok: every checksum holds, and the values of {} follow from their moves",
             counted(checked, one, many)
         )?;
     } else {
-        faults.iter().try_for_each(|fault| writeln!(out, "fault: {fault}"))?;
+        faults
+            .iter()
+            .try_for_each(|fault| writeln!(out, "fault: {fault}"))?;
     }
     Ok(Exit::positive_if(faults.is_empty()))
 }
 
 fn proof(path: &Path, arguments: &Arguments, limit: &Cancel, out: &mut Output) -> Result<Exit> {
-    let listed = arguments.table.name().map(|name| arguments.resources.game(name, arguments.time)).transpose()?;
+    let listed = arguments
+        .table
+        .name()
+        .map(|name| arguments.resources.game(name, arguments.time))
+        .transpose()?;
     let game = listed.as_ref().map(|(game, _)| game);
-    let memory = arguments.resources.memory().unwrap_or_else(available_memory);
+    let memory = arguments
+        .resources
+        .memory()
+        .unwrap_or_else(available_memory);
     let check = ProofCheck::of_file_within(path, game, limit, memory)?;
     if check.faults.is_empty() && !check.is_name_checked {
-        note("note: this holds for the rules in the file; give --game to check that they are those of its name");
+        note(
+            "note: this holds for the rules in the file; give --game to check that they are those of its name",
+        );
     }
     if out.is_json {
         out.json(&json::proof_check(&check))?;
     } else if check.faults.is_empty() {
         writeln!(out, "ok: {}", check.shows)?;
     } else {
-        check.faults.iter().try_for_each(|fault| writeln!(out, "fault: {}: {fault}", path.display()))?;
+        check
+            .faults
+            .iter()
+            .try_for_each(|fault| writeln!(out, "fault: {}: {fault}", path.display()))?;
     }
     Ok(Exit::positive_if(check.faults.is_empty()))
 }
@@ -108,6 +134,9 @@ fn proof(path: &Path, arguments: &Arguments, limit: &Cancel, out: &mut Output) -
 fn is_damage(error: &anyhow::Error) -> bool {
     matches!(
         error.downcast_ref(),
-        Some(Error::Table { fault: TableFault::Damaged(_) | TableFault::Truncated { .. }, .. })
+        Some(Error::Table {
+            fault: TableFault::Damaged(_) | TableFault::Truncated { .. },
+            ..
+        })
     )
 }

@@ -79,28 +79,43 @@ struct Row<T> {
 impl Games {
     pub fn expand(given: &[String], options: &ResultOptions, out: &Output) -> Result<Games> {
         let wants_streams = options.format == Some(Format::Graph6);
-        let ranges =
-            given.iter().map(|name| crate::catalogue::expand_range(name)).collect::<crate::Result<Vec<_>>>()?;
+        let ranges = given
+            .iter()
+            .map(|name| crate::catalogue::expand_range(name))
+            .collect::<crate::Result<Vec<_>>>()?;
         let is_one_name = given.len() == 1 && ranges[0] == given;
-        let member = |name: String| Graphs::named(&name, wants_streams).map_or(Member::Game(name), Member::Stream);
-        let ranges: Vec<Vec<Member>> =
-            ranges.into_iter().map(|range| range.into_iter().map(member).collect()).collect();
+        let member = |name: String| {
+            Graphs::named(&name, wants_streams).map_or(Member::Game(name), Member::Stream)
+        };
+        let ranges: Vec<Vec<Member>> = ranges
+            .into_iter()
+            .map(|range| range.into_iter().map(member).collect())
+            .collect();
         let is_piped = |member: &&Member| matches!(member, Member::Stream(graphs) if graphs.path == STANDARD_INPUT);
         ensure!(
             ranges.iter().flatten().filter(is_piped).count() <= 1,
             "standard input can be read only once: save the graphs as a .g6 file to play several games on them"
         );
-        let games = Games { is_single: is_one_name && matches!(ranges[0][..], [Member::Game(_)]), ranges };
+        let games = Games {
+            is_single: is_one_name && matches!(ranges[0][..], [Member::Game(_)]),
+            ranges,
+        };
         options.check(games.are_all_streams(), out)?;
         Ok(games)
     }
 
     pub fn are_all_streams(&self) -> bool {
-        self.ranges.iter().flatten().all(|member| matches!(member, Member::Stream(_)))
+        self.ranges
+            .iter()
+            .flatten()
+            .all(|member| matches!(member, Member::Stream(_)))
     }
 
     pub fn has_streams(&self) -> bool {
-        self.ranges.iter().flatten().any(|member| matches!(member, Member::Stream(_)))
+        self.ranges
+            .iter()
+            .flatten()
+            .any(|member| matches!(member, Member::Stream(_)))
     }
 
     /// Of a column that holds the names, under the title `game`.
@@ -120,10 +135,20 @@ impl Games {
         as_json: impl Fn(&T) -> Reply + Sync,
         mut as_text: impl FnMut(&mut Output, &str, Result<T, String>) -> io::Result<()>,
     ) -> Result<Exit> {
-        let answerer =
-            Answerer { answer: |subject: Subject| answer(subject.name), as_json, outcome: |_: &T| Outcome::default() };
-        let as_text = |out: &mut Output, subject: Subject, answered| as_text(out, subject.name, answered);
-        self.answer(out, &ResultOptions::default(), &Cancel::new(), &answerer, as_text)
+        let answerer = Answerer {
+            answer: |subject: Subject| answer(subject.name),
+            as_json,
+            outcome: |_: &T| Outcome::default(),
+        };
+        let as_text =
+            |out: &mut Output, subject: Subject, answered| as_text(out, subject.name, answered);
+        self.answer(
+            out,
+            &ResultOptions::default(),
+            &Cancel::new(),
+            &answerer,
+            as_text,
+        )
     }
 
     /// As `answer_each`, with a say in which games are printed and how far it goes.
@@ -148,12 +173,28 @@ impl Games {
                 Answered::ForText(answered)
             };
             let graph = subject.graph.map(|graph| graph.map(str::to_owned));
-            Row { name: subject.name.to_owned(), graph, input_line: subject.input_line, answered, outcome }
+            Row {
+                name: subject.name.to_owned(),
+                graph,
+                input_line: subject.input_line,
+                answered,
+                outcome,
+            }
         };
         // Gives whether to go on with the range.
         let mut print = |out: &mut Output, row: Row<T>| {
-            let Row { name, graph, input_line, answered, outcome } = row;
-            let subject = Subject { name: &name, graph: graph.as_ref().map(Option::as_deref), input_line };
+            let Row {
+                name,
+                graph,
+                input_line,
+                answered,
+                outcome,
+            } = row;
+            let subject = Subject {
+                name: &name,
+                graph: graph.as_ref().map(Option::as_deref),
+                input_line,
+            };
             let is_settled = outcome.is_some_and(|outcome| !outcome.is_unsettled);
             all_good &= is_settled;
             match answered {
@@ -172,7 +213,11 @@ impl Games {
             for member in range.iter().take_while(|_| !cancel.is_cancelled()) {
                 let goes_on = match member {
                     Member::Game(name) => {
-                        let subject = Subject { name, graph: None, input_line: None };
+                        let subject = Subject {
+                            name,
+                            graph: None,
+                            input_line: None,
+                        };
                         let answered = match (answerer.answer)(subject) {
                             Err(error) if self.is_single => return Err(error.into()),
                             other => other.map_err(|error| advice::with_remedies(&error)),
@@ -182,11 +227,22 @@ impl Games {
                     Member::Stream(graphs) => {
                         let answer = |entry: &Entry| {
                             let game = graphs.game(entry);
-                            let (graph, name) =
-                                game.as_ref().map_or((None, ""), |(graph, name)| (Some(&**graph), name));
-                            let subject = Subject { name, graph: Some(graph), input_line: Some(entry.line) };
-                            let answer = |_| (answerer.answer)(subject).map_err(|error| advice::with_remedies(&error));
-                            row(subject, game.as_ref().map_err(String::clone).and_then(answer))
+                            let (graph, name) = game
+                                .as_ref()
+                                .map_or((None, ""), |(graph, name)| (Some(&**graph), name));
+                            let subject = Subject {
+                                name,
+                                graph: Some(graph),
+                                input_line: Some(entry.line),
+                            };
+                            let answer = |_| {
+                                (answerer.answer)(subject)
+                                    .map_err(|error| advice::with_remedies(&error))
+                            };
+                            row(
+                                subject,
+                                game.as_ref().map_err(String::clone).and_then(answer),
+                            )
                         };
                         stream(graphs, out, cancel, answer, &mut print).map(|()| true)?
                     }
@@ -215,7 +271,10 @@ fn json_line(subject: Subject, reply: Result<impl Serialize, &String>) -> Vec<u8
         Ok(reply) => serde_json::to_writer(&mut line, &Line { subject, reply }),
         Err(error) => serde_json::to_writer(
             &mut line,
-            &Line { subject, reply: serde_json::json!({"game": game, "error": error}) },
+            &Line {
+                subject,
+                reply: serde_json::json!({"game": game, "error": error}),
+            },
         ),
     }
     .ok();
@@ -224,8 +283,15 @@ fn json_line(subject: Subject, reply: Result<impl Serialize, &String>) -> Vec<u8
 }
 
 /// Only graphs go to standard output, so that another program can read it.
-fn print_graph(out: &mut Output, subject: Subject, is_settled: Result<bool, String>) -> io::Result<()> {
-    let (line, graph) = (subject.input_line.unwrap_or_default(), subject.graph.flatten().unwrap_or_default());
+fn print_graph(
+    out: &mut Output,
+    subject: Subject,
+    is_settled: Result<bool, String>,
+) -> io::Result<()> {
+    let (line, graph) = (
+        subject.input_line.unwrap_or_default(),
+        subject.graph.flatten().unwrap_or_default(),
+    );
     match is_settled {
         Ok(true) => return writeln!(out, "{graph}"),
         Ok(false) => note(format!("line {line}: {graph} is not settled")),
@@ -244,8 +310,14 @@ fn stream<T: Send>(
 ) -> Result<()> {
     let (mut entries, mut tally, mut count) = (graphs.entries(cancel)?, BTreeMap::new(), 0);
     let is_shown = io::stderr().is_terminal();
-    let progress = if is_shown { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
-    let progress = progress.with_style(ProgressStyle::with_template("{spinner} {elapsed}  {human_pos} graphs")?);
+    let progress = if is_shown {
+        ProgressBar::new_spinner()
+    } else {
+        ProgressBar::hidden()
+    };
+    let progress = progress.with_style(ProgressStyle::with_template(
+        "{spinner} {elapsed}  {human_pos} graphs",
+    )?);
     let mut size = thread_count();
     while let Some(first) = entries.next().filter(|_| !cancel.is_cancelled()) {
         let (started, more) = (Instant::now(), entries.ready().min(size - 1));
@@ -255,12 +327,16 @@ fn stream<T: Send>(
             .collect::<io::Result<_>>()
             .context(graphs.path.clone())?;
         let rows: Vec<Row<T>> = in_pool(|| batch.par_iter().map(&answer).collect());
-        size =
-            if started.elapsed() < BATCH_TIME { (2 * size).min(1 << 13) } else { (size / 2).max(4 * thread_count()) };
+        size = if started.elapsed() < BATCH_TIME {
+            (2 * size).min(1 << 13)
+        } else {
+            (size / 2).max(4 * thread_count())
+        };
         let print_all = || {
             for row in rows {
                 let name = row.outcome.map_or(Some("with an error"), Outcome::name);
-                name.into_iter().for_each(|name| *tally.entry(name).or_insert(0_u64) += 1);
+                name.into_iter()
+                    .for_each(|name| *tally.entry(name).or_insert(0_u64) += 1);
                 count += 1;
                 if !print(out, row)? {
                     return Ok(false);
@@ -275,7 +351,17 @@ fn stream<T: Send>(
     }
     progress.finish_and_clear();
     out.flush()?;
-    let parts: Vec<String> = tally.into_iter().map(|(name, count)| format!("{} {name}", grouped(count))).collect();
-    note(format!("{}: {}", counted(count, "graph", "graphs"), parts.join(", ")).trim_end_matches([':', ' ']));
+    let parts: Vec<String> = tally
+        .into_iter()
+        .map(|(name, count)| format!("{} {name}", grouped(count)))
+        .collect();
+    note(
+        format!(
+            "{}: {}",
+            counted(count, "graph", "graphs"),
+            parts.join(", ")
+        )
+        .trim_end_matches([':', ' ']),
+    );
     Ok(())
 }

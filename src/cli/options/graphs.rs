@@ -34,12 +34,18 @@ impl Graphs {
     /// a stream `is_wanted`.
     pub fn named(name: &str, is_wanted: bool) -> Option<Graphs> {
         let spec = Spec::parse(name).ok()?;
-        let path = spec.file().filter(|&path| Format::of(path) == Format::Graph6)?;
+        let path = spec
+            .file()
+            .filter(|&path| Format::of(path) == Format::Graph6)?;
         let (before, after) = name.trim().split_once(&format!("@{path}"))?;
-        let graphs = Graphs { path: path.to_owned(), around: [before, after].map(String::from) };
+        let graphs = Graphs {
+            path: path.to_owned(),
+            around: [before, after].map(String::from),
+        };
         // Looking into a pipe would use it up.
         let is_file = path != STANDARD_INPUT && std::fs::metadata(path).ok()?.is_file();
-        (is_wanted || !is_file || graphs.entries(&Cancel::new()).ok()?.nth(1).is_some()).then_some(graphs)
+        (is_wanted || !is_file || graphs.entries(&Cancel::new()).ok()?.nth(1).is_some())
+            .then_some(graphs)
     }
 
     /// They end early if `cancel` fires while a pipe has nothing to read.
@@ -60,7 +66,9 @@ impl Graphs {
     pub fn game(&self, entry: &Entry) -> Result<(String, String), String> {
         let graph = Graph::decode(&entry.code)?;
         if graph.vertices > MAX_FAMILY_CELLS {
-            return Err(format!("a graph in a stream has at most {MAX_FAMILY_CELLS} vertices"));
+            return Err(format!(
+                "a graph in a stream has at most {MAX_FAMILY_CELLS} vertices"
+            ));
         }
         let (code, [before, after]) = (graph.to_graph6(), &self.around);
         let name = format!("{before}g6={code}{after}");
@@ -96,11 +104,17 @@ impl Iterator for Entries {
             lines.feed(bytes, |line, text| {
                 let text = visible(text);
                 // After a graph in sparse6, a semicolon is no empty column: it starts a list of changes.
-                let is_incremental = self.follows_sparse6 && text.starts_with(';') && !text.contains(':');
-                let code = if is_incremental { text.trim() } else { text.trim_matches(separates) }.to_owned();
+                let is_incremental =
+                    self.follows_sparse6 && text.starts_with(';') && !text.contains(':');
+                let code = if is_incremental {
+                    text.trim()
+                } else {
+                    text.trim_matches(separates)
+                }
+                .to_owned();
                 self.follows_sparse6 = is_incremental || code.contains(':');
-                let is_data =
-                    !["", ">>graph6<<", ">>sparse6<<"].contains(&code.as_str()) && !code.starts_with(['#', '%']);
+                let is_data = !["", ">>graph6<<", ">>sparse6<<"].contains(&code.as_str())
+                    && !code.starts_with(['#', '%']);
                 self.ready.extend(is_data.then_some(Entry { line, code }));
             });
             match bytes.len() {

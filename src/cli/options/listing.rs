@@ -15,16 +15,28 @@ const LARGE_FILE_BYTES: u64 = 1 << 20;
 const STACK_BYTES: usize = 8 << 20;
 
 /// The game, and what is left of a `time` that starts now.
-pub fn listed(name: &str, memory: Option<u64>, time: Option<Duration>) -> Result<(Game, Option<Duration>)> {
+pub fn listed(
+    name: &str,
+    memory: Option<u64>,
+    time: Option<Duration>,
+) -> Result<(Game, Option<Duration>)> {
     let (started, limit) = (Instant::now(), time.map(|time| time.saturating_add(GRACE)));
-    let (spec, allowance) = (Spec::parse(name)?, Allowance::new(memory, &limit.map(Cancel::after).unwrap_or_default()));
+    let (spec, allowance) = (
+        Spec::parse(name)?,
+        Allowance::new(memory, &limit.map(Cancel::after).unwrap_or_default()),
+    );
     let game = match spec.file().map(str::to_owned).zip(limit) {
         Some((path, limit)) => read_within(spec, path, allowance, limit),
         None => spec.game(&allowance),
     };
     match game {
-        Err(Error::Cancelled) => Err(Error::Unfinished { limit: time.unwrap_or_default() }),
-        game => Ok((game?, time.map(|time| time.saturating_sub(started.elapsed())))),
+        Err(Error::Cancelled) => Err(Error::Unfinished {
+            limit: time.unwrap_or_default(),
+        }),
+        game => Ok((
+            game?,
+            time.map(|time| time.saturating_sub(started.elapsed())),
+        )),
     }
 }
 
@@ -44,14 +56,25 @@ fn read_within(spec: Spec, path: String, allowance: Allowance, limit: Duration) 
     let (sender, receiver) = mpsc::channel();
     let read = move || {
         let _turn = is_large.then(|| LARGE_FILE.lock());
-        sender.send(allowance.check(&path).and_then(|()| spec.game(&allowance))).ok();
+        sender
+            .send(allowance.check(&path).and_then(|()| spec.game(&allowance)))
+            .ok();
     };
-    let no_thread = |cause| Error::too_large(format!("the system gives no thread to read a file: {cause}"));
-    let reader = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(read).map_err(no_thread)?;
+    let no_thread = |cause| {
+        Error::too_large(format!(
+            "the system gives no thread to read a file: {cause}"
+        ))
+    };
+    let reader = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(read)
+        .map_err(no_thread)?;
     receiver.recv_timeout(limit).unwrap_or_else(|cause| {
         // A reader that ends with no word has panicked, and that is no matter of time.
         if cause == RecvTimeoutError::Disconnected {
-            reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            reader
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
         Err(Error::Cancelled)
     })

@@ -42,8 +42,7 @@ impl From<Side> for Player {
     }
 }
 
-pub const STRATEGY_HELP: &str =
-    "A name from `simtb strategies`, a rule list such as \"max neutral, min losers\", @FILE or exec:COMMAND";
+pub const STRATEGY_HELP: &str = "A name from `simtb strategies`, a rule list such as \"max neutral, min losers\", @FILE or exec:COMMAND";
 
 #[derive(clap::Args)]
 pub struct ProgramOptions {
@@ -65,7 +64,11 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
         "h" => 3600.0,
         _ => f64::NAN,
     };
-    let duration = number.trim().parse().ok().and_then(|count: f64| Duration::try_from_secs_f64(count * unit).ok());
+    let duration = number
+        .trim()
+        .parse()
+        .ok()
+        .and_then(|count: f64| Duration::try_from_secs_f64(count * unit).ok());
     duration
         .filter(|duration| !duration.is_zero())
         .ok_or("give a positive number of seconds, or a time such as 5m or 1h")
@@ -75,7 +78,9 @@ impl ProgramOptions {
     pub fn strategy(&self, text: &str, game: &Game, out: &Output) -> Result<Box<dyn Strategy>> {
         if let Some(command) = exec_command(text) {
             return Ok(Box::new(
-                Program::start(command, self.timeout)?.symmetric(self.symmetric).zero_based(out.is_zero_based),
+                Program::start(command, self.timeout)?
+                    .symmetric(self.symmetric)
+                    .zero_based(out.is_zero_based),
             ));
         }
         Ok(match text.strip_prefix('@') {
@@ -100,7 +105,11 @@ pub struct Resources {
 
 impl Resources {
     /// Lists a game's sets within the memory, and within a `time` that starts now. Gives what is left of that.
-    pub fn game(&self, name: &str, time: Option<Duration>) -> crate::Result<(Game, Option<Duration>)> {
+    pub fn game(
+        &self,
+        name: &str,
+        time: Option<Duration>,
+    ) -> crate::Result<(Game, Option<Duration>)> {
         listing::listed(name, self.memory(), time)
     }
 
@@ -111,16 +120,25 @@ impl Resources {
     /// Makes `--threads` hold for work that is shared out by the game or by the position.
     pub fn limit_pool(&self) {
         if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().ok();
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build_global()
+                .ok();
         }
     }
 
     /// The share of each game of a stream, where every thread has one in hand.
     pub fn shared(&self) -> Resources {
         self.limit_pool();
-        let memory = self.memory().unwrap_or_else(|| Settings::default().memory());
+        let memory = self
+            .memory()
+            .unwrap_or_else(|| Settings::default().memory());
         let each = memory.saturating_sub(PROGRAM_BYTES) / thread_count() as u64 + PROGRAM_BYTES;
-        Resources { threads: Some(1), memory: Some(ByteSize(each)), is_quiet: true }
+        Resources {
+            threads: Some(1),
+            memory: Some(ByteSize(each)),
+            is_quiet: true,
+        }
     }
 
     pub fn prover(&self, game: &Game) -> Prover {
@@ -152,7 +170,11 @@ pub struct BuildOptions {
 
 impl BuildOptions {
     pub fn metric(&self) -> Metric {
-        if self.outcomes { Metric::Outcome } else { Metric::Distance }
+        if self.outcomes {
+            Metric::Outcome
+        } else {
+            Metric::Distance
+        }
     }
 
     pub fn build<'a>(&self, game: &'a Game) -> Build<'a> {
@@ -185,8 +207,9 @@ fn progress_bar(game: &str) -> impl Fn(f64) + Send + Sync {
         }
         let done = (share * STEPS as f64) as u64;
         let bar = bar.get_or_init(|| {
-            let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%  {eta} left")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            let style =
+                ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%  {eta} left")
+                    .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::new(STEPS)
                 .with_style(style)
                 .with_prefix(game.to_owned())

@@ -27,9 +27,20 @@ impl TableChoice {
     pub fn command(&self, words: &[&str], out: &Output) -> String {
         let path = self.table.as_ref().map(|path| path.to_string_lossy());
         let game = self.game.as_deref().filter(|&game| game != "sim");
-        let choice = path.as_deref().map(|path| ["-t", path]).or(game.map(|game| ["-g", game]));
-        let options = choice.into_iter().flatten().chain(out.is_zero_based.then_some("--zero-based"));
-        command_line(["simtb"].into_iter().chain(words.iter().copied()).chain(options))
+        let choice = path
+            .as_deref()
+            .map(|path| ["-t", path])
+            .or(game.map(|game| ["-g", game]));
+        let options = choice
+            .into_iter()
+            .flatten()
+            .chain(out.is_zero_based.then_some("--zero-based"));
+        command_line(
+            ["simtb"]
+                .into_iter()
+                .chain(words.iter().copied())
+                .chain(options),
+        )
     }
 
     /// The game alone, for a command that can do without values.
@@ -92,9 +103,14 @@ impl OracleChoice {
         if self.table.table.is_some() {
             return self.table.open();
         }
-        let (game, _) = self.resources.game(self.table.game.as_deref().unwrap_or("sim"), Some(self.time))?;
+        let (game, _) = self
+            .resources
+            .game(self.table.game.as_deref().unwrap_or("sim"), Some(self.time))?;
         let (time, said) = (self.time, Once::new());
-        let announcement = format!("no table of {} covers this: searching, for up to {time:?} a position", game.name());
+        let announcement = format!(
+            "no table of {} covers this: searching, for up to {time:?} a position",
+            game.name()
+        );
         // A game that never has a table needs no word about it.
         let is_news = !game.model().turns.have_phases();
         let prover = self.prover(&game).on_progress(move |_| {

@@ -22,11 +22,25 @@ pub struct TextBoard<'a> {
 impl TextBoard<'_> {
     pub fn text(&self) -> crate::Result<String> {
         let (game, probe) = (self.table.game(), self.table.probe(self.position)?);
-        let (cells, notes): (Vec<Cell>, _) = (game.cells().collect(), Notes::of(game, self.position));
-        let labels: Vec<String> = cells.iter().map(|&cell| self.label(cell, &probe, &notes)).collect();
-        let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0).max(3) + 2;
+        let (cells, notes): (Vec<Cell>, _) =
+            (game.cells().collect(), Notes::of(game, self.position));
+        let labels: Vec<String> = cells
+            .iter()
+            .map(|&cell| self.label(cell, &probe, &notes))
+            .collect();
+        let width = labels
+            .iter()
+            .map(|label| label.chars().count())
+            .max()
+            .unwrap_or(0)
+            .max(3)
+            + 2;
         // Each row of Hex moves along by half a cell.
-        let width = if matches!(game.figure(), Figure::Hex { .. }) { width.next_multiple_of(2) } else { width };
+        let width = if matches!(game.figure(), Figure::Hex { .. }) {
+            width.next_multiple_of(2)
+        } else {
+            width
+        };
         let tile = |cell: usize| self.paint(cells[cell], format!("{:^width$}", labels[cell]));
         let tiles = |range: std::ops::Range<usize>| range.map(tile).collect::<String>();
         let mut lines: Vec<String> = Vec::new();
@@ -42,24 +56,35 @@ impl TextBoard<'_> {
             | (Figure::Plain, Board::Named { .. }) => {
                 let mut layout = picture::arrange(self.notation);
                 // Only the Fano plane has all its lines drawn.
-                layout.guides.retain(|_| matches!(game.figure(), Figure::ProjectivePlane { order: 2 }));
-                plot(&layout, &labels, width, |cell, text| self.paint(cells[cell], text))
+                layout
+                    .guides
+                    .retain(|_| matches!(game.figure(), Figure::ProjectivePlane { order: 2 }));
+                plot(&layout, &labels, width, |cell, text| {
+                    self.paint(cells[cell], text)
+                })
             }
             _ => None,
         };
         match (game.figure(), game.board()) {
             _ if plotted.is_some() => lines.extend(plotted.into_iter().flatten()),
             // The edge u-v is in row u and column v.
-            (_, Board::Graph { vertices, edges, .. }) => {
+            (
+                _,
+                Board::Graph {
+                    vertices, edges, ..
+                },
+            ) => {
                 let columns = || (1..*vertices).filter(|&v| edges.iter().any(|edge| edge.1 == v));
-                lines.push(
-                    columns().fold("    ".to_owned(), |line, v| {
-                        format!("{line}{:^width$}", v + self.notation.first_number())
-                    }),
-                );
+                lines.push(columns().fold("    ".to_owned(), |line, v| {
+                    format!("{line}{:^width$}", v + self.notation.first_number())
+                }));
                 for u in (0..*vertices).filter(|&u| edges.iter().any(|edge| edge.0 == u)) {
-                    let entry =
-                        |v| edges.iter().position(|&edge| edge == (u, v)).map_or_else(|| " ".repeat(width), tile);
+                    let entry = |v| {
+                        edges
+                            .iter()
+                            .position(|&edge| edge == (u, v))
+                            .map_or_else(|| " ".repeat(width), tile)
+                    };
                     lines.push(format!(
                         "{:>3} {}",
                         u + self.notation.first_number(),
@@ -75,13 +100,25 @@ impl TextBoard<'_> {
                 };
                 let indent = |row: usize| " ".repeat(row * width / 2);
                 let border = format!(" {}", format!("{end:^width$}").repeat(columns));
-                let row =
-                    |row: usize| format!("{}{side}{}{side}", indent(row), tiles(row * columns..(row + 1) * columns));
-                lines
-                    .extend([border.clone()].into_iter().chain((0..rows).map(row)).chain([indent(rows - 1) + &border]));
+                let row = |row: usize| {
+                    format!(
+                        "{}{side}{}{side}",
+                        indent(row),
+                        tiles(row * columns..(row + 1) * columns)
+                    )
+                };
+                lines.extend(
+                    [border.clone()]
+                        .into_iter()
+                        .chain((0..rows).map(row))
+                        .chain([indent(rows - 1) + &border]),
+                );
             }
             (_, Board::Grid { sides, .. }) if sides.len() > 1 => {
-                let (columns, rows) = (sides[sides.len() - 1], sides.iter().rev().nth(1).copied().unwrap_or(1));
+                let (columns, rows) = (
+                    sides[sides.len() - 1],
+                    sides.iter().rev().nth(1).copied().unwrap_or(1),
+                );
                 let layers: Vec<usize> = (0..cells.len()).step_by(rows * columns).collect();
                 for band in layers.chunks((LINE / (columns * width + 1)).max(1)) {
                     let line = |row| {
@@ -97,7 +134,9 @@ impl TextBoard<'_> {
             _ => {
                 let across = (LINE / width).max(1);
                 lines.extend(
-                    (0..cells.len()).step_by(across).map(|start| tiles(start..cells.len().min(start + across))),
+                    (0..cells.len())
+                        .step_by(across)
+                        .map(|start| tiles(start..cells.len().min(start + across))),
                 );
             }
         }
@@ -112,36 +151,79 @@ impl TextBoard<'_> {
                     .filter_map(|player| self.open_sets(player)),
             );
         }
-        lines.extend(picture::scores(game, self.position).into_iter().chain(notes.remark));
-        if let Some((mover, end)) =
-            probe.to_move.zip(probe.moves.iter().find(|choice| Some(choice.cell) == game.end_of_turn()))
-        {
-            let value = if self.shows_values { format!(":{}", value_label(end.value, mover)) } else { String::new() };
-            lines.push(format!("{}{value} ends the turn", self.notation.cell_name(end.cell)));
+        lines.extend(
+            picture::scores(game, self.position)
+                .into_iter()
+                .chain(notes.remark),
+        );
+        if let Some((mover, end)) = probe.to_move.zip(
+            probe
+                .moves
+                .iter()
+                .find(|choice| Some(choice.cell) == game.end_of_turn()),
+        ) {
+            let value = if self.shows_values {
+                format!(":{}", value_label(end.value, mover))
+            } else {
+                String::new()
+            };
+            lines.push(format!(
+                "{}{value} ends the turn",
+                self.notation.cell_name(end.cell)
+            ));
         }
         if labels.iter().any(|label| label.ends_with('!')) {
-            lines.push(format!("! completes a set, and {}", if game.completing_wins() { "wins" } else { "loses" }));
+            lines.push(format!(
+                "! completes a set, and {}",
+                if game.completing_wins() {
+                    "wins"
+                } else {
+                    "loses"
+                }
+            ));
         }
         if self.shows_values && probe.to_move.is_some() {
-            let distance = if probe.value.plies.is_some() { ", in that many plies" } else { "" };
+            let distance = if probe.value.plies.is_some() {
+                ", in that many plies"
+            } else {
+                ""
+            };
             lines.push(format!("W, D, L: the move wins, draws or loses{distance}"));
         }
-        Ok(lines.iter().map(|line| format!("{}\n", line.trim_end())).collect())
+        Ok(lines
+            .iter()
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect())
     }
 
     fn label(&self, cell: Cell, probe: &Probe, notes: &Notes) -> String {
         let game = self.table.game();
         if let Some(owner) = self.position.owner(cell) {
             let mark = if owner == Player::First { "X" } else { "O" };
-            return if notes.lit.has(cell.index()) { format!("[{mark}]") } else { mark.into() };
+            return if notes.lit.has(cell.index()) {
+                format!("[{mark}]")
+            } else {
+                mark.into()
+            };
         }
         let name = self.notation.cell_name(cell);
-        let mut label = if notes.lit.has(cell.index()) { format!("[{name}]") } else { name };
-        if let Some((mover, choice)) = probe.to_move.zip(probe.moves.iter().find(|choice| choice.cell == cell)) {
+        let mut label = if notes.lit.has(cell.index()) {
+            format!("[{name}]")
+        } else {
+            name
+        };
+        if let Some((mover, choice)) = probe
+            .to_move
+            .zip(probe.moves.iter().find(|choice| choice.cell == cell))
+        {
             if self.shows_values {
                 label += &format!(":{}", value_label(choice.value, mover));
             }
-            label.extend(game.completing_cells(self.position, mover).any(|other| other == cell).then_some('!'));
+            label.extend(
+                game.completing_cells(self.position, mover)
+                    .any(|other| other == cell)
+                    .then_some('!'),
+            );
         }
         label
     }
@@ -158,16 +240,29 @@ impl TextBoard<'_> {
 
     /// What `player` still lacks of each set that the other has not blocked, the least first.
     fn open_sets(&self, player: Player) -> Option<String> {
-        let open =
-            self.table.game().set_masks(player).iter().filter(|set| !set.meets(self.position.mask(player.opponent())));
+        let open = self
+            .table
+            .game()
+            .set_masks(player)
+            .iter()
+            .filter(|set| !set.meets(self.position.mask(player.opponent())));
         let mut lacking: Vec<_> = open.map(|&set| set - self.position.taken()).collect();
         lacking.sort_by_key(|set| set.len());
         let written = |&set| format!("{{{}}}", self.notation.format_cells(Cell::all_in(set)));
         let sets: Vec<String> = lacking.iter().map(written).take(SETS_SHOWN + 1).collect();
         let mut text = format!("open sets of the {player} player:");
-        for set in sets.iter().take(SETS_SHOWN).map(String::as_str).chain((sets.len() > SETS_SHOWN).then_some("…")) {
+        for set in sets
+            .iter()
+            .take(SETS_SHOWN)
+            .map(String::as_str)
+            .chain((sets.len() > SETS_SHOWN).then_some("…"))
+        {
             let used = text.chars().rev().take_while(|&c| c != '\n').count();
-            text += if used + set.chars().count() < LINE { " " } else { "\n  " };
+            text += if used + set.chars().count() < LINE {
+                " "
+            } else {
+                "\n  "
+            };
             text += set;
         }
         (!sets.is_empty()).then_some(text)
@@ -182,20 +277,37 @@ fn plot(
     paint: impl Fn(usize, String) -> String,
 ) -> Option<Vec<String>> {
     let edges = layout.cells.iter().filter_map(|place| place.edge);
-    let guides = layout.guides.iter().flat_map(|guide| guide.points.windows(2).map(|pair| [pair[0], pair[1]]));
+    let guides = layout
+        .guides
+        .iter()
+        .flat_map(|guide| guide.points.windows(2).map(|pair| [pair[0], pair[1]]));
     let strokes: Vec<_> = edges.chain(guides).collect();
     // A character is twice as tall as it is wide. Without lines to keep straight, each tile takes one row.
     let [tile_width, tile_height] = layout.cells.first()?.size;
-    let across = if strokes.is_empty() { width as f64 / tile_width } else { 64.0 / layout.width };
-    let down = if strokes.is_empty() { 1.0 / tile_height } else { across / 2.4 };
+    let across = if strokes.is_empty() {
+        width as f64 / tile_width
+    } else {
+        64.0 / layout.width
+    };
+    let down = if strokes.is_empty() {
+        1.0 / tile_height
+    } else {
+        across / 2.4
+    };
     let spot = |[x, y]: [f64; 2]| ((y * down) as usize, (x * across) as usize);
     let (rows, columns) = spot([layout.width, layout.height]);
     let mut page = vec![vec![" ".to_owned(); columns + width]; rows + 1];
-    for (&stroke, step) in strokes.iter().flat_map(|stroke| (0..=64).map(move |step| (stroke, step))) {
+    for (&stroke, step) in strokes
+        .iter()
+        .flat_map(|stroke| (0..=64).map(move |step| (stroke, step)))
+    {
         let (row, column) = spot(picture::along(stroke, f64::from(step) / 64.0));
         page[row][column] = ".".into();
     }
-    let vertices = layout.vertices.iter().map(|vertex| (vertex.at, format!("({})", vertex.text), None));
+    let vertices = layout
+        .vertices
+        .iter()
+        .map(|vertex| (vertex.at, format!("({})", vertex.text), None));
     let cells = layout
         .cells
         .iter()
@@ -205,12 +317,25 @@ fn plot(
     for (at, text, cell) in vertices.chain(cells) {
         let ((row, column), length) = (spot(at), text.chars().count());
         let start = column.saturating_sub(length / 2);
-        let room =
-            page[row].get_mut(start..start + length).filter(|room| room.iter().all(|old| old == " " || old == "."))?;
+        let room = page[row]
+            .get_mut(start..start + length)
+            .filter(|room| room.iter().all(|old| old == " " || old == "."))?;
         room.fill(String::new());
         room[0] = cell.map_or(text.clone(), |cell| paint(cell, text));
     }
-    let lines: Vec<String> = page.iter().map(|row| row.concat()).filter(|line| !line.trim().is_empty()).collect();
-    let indent = lines.iter().map(|line| line.len() - line.trim_start_matches(' ').len()).min()?;
-    (columns <= LINE + width).then(|| lines.iter().map(|line| format!(" {}", &line[indent..])).collect())
+    let lines: Vec<String> = page
+        .iter()
+        .map(|row| row.concat())
+        .filter(|line| !line.trim().is_empty())
+        .collect();
+    let indent = lines
+        .iter()
+        .map(|line| line.len() - line.trim_start_matches(' ').len())
+        .min()?;
+    (columns <= LINE + width).then(|| {
+        lines
+            .iter()
+            .map(|line| format!(" {}", &line[indent..]))
+            .collect()
+    })
 }

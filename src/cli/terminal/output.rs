@@ -22,7 +22,11 @@ pub enum Exit {
 
 impl Exit {
     pub fn positive_if(condition: bool) -> Exit {
-        if condition { Exit::Positive } else { Exit::Negative }
+        if condition {
+            Exit::Positive
+        } else {
+            Exit::Negative
+        }
     }
 }
 
@@ -36,13 +40,20 @@ pub struct Output {
 
 impl Output {
     pub fn new(is_json: bool, is_zero_based: bool, arguments: Vec<OsString>) -> Output {
-        Output { stdout: BufWriter::with_capacity(1 << 16, io::stdout()), is_json, is_zero_based, arguments }
+        Output {
+            stdout: BufWriter::with_capacity(1 << 16, io::stdout()),
+            is_json,
+            is_zero_based,
+            arguments,
+        }
     }
 
     pub fn notation<'a>(&self, game: &'a Game) -> Notation<'a> {
         static NOTED: std::sync::Once = std::sync::Once::new();
         if self.is_zero_based && matches!(game.board(), crate::game::Board::Grid { .. }) {
-            NOTED.call_once(|| note("note: with --zero-based the cells are numbered from 0, in input and output"));
+            NOTED.call_once(|| {
+                note("note: with --zero-based the cells are numbered from 0, in input and output")
+            });
         }
         game.notation().zero_based(self.is_zero_based)
     }
@@ -56,14 +67,24 @@ impl Output {
     pub fn columns(&mut self, rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
         let rows: Vec<Vec<String>> = rows.into_iter().collect();
         let mut table = comfy_table::Table::new();
-        table.load_style(comfy_table::presets::NOTHING).add_rows(&rows);
+        table
+            .load_style(comfy_table::presets::NOTHING)
+            .add_rows(&rows);
         for (at, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, 2));
-            let mut entries =
-                rows.iter().skip(1).filter_map(|row| row.get(at)).filter(|entry| !entry.is_empty()).peekable();
+            let mut entries = rows
+                .iter()
+                .skip(1)
+                .filter_map(|row| row.get(at))
+                .filter(|entry| !entry.is_empty())
+                .peekable();
             if at > 0
                 && entries.peek().is_some()
-                && entries.all(|entry| entry.chars().all(|c| c.is_ascii_digit() || ",.".contains(c)))
+                && entries.all(|entry| {
+                    entry
+                        .chars()
+                        .all(|c| c.is_ascii_digit() || ",.".contains(c))
+                })
             {
                 column.set_cell_alignment(comfy_table::CellAlignment::Right);
             }
@@ -91,12 +112,17 @@ pub(crate) use row;
 /// Writes to standard error. There is nowhere to report that this failed.
 pub fn note(message: impl Display) {
     // One write, so that the lines of several MPI ranks do not run together.
-    io::stderr().write_all(format!("{message}\n").as_bytes()).ok();
+    io::stderr()
+        .write_all(format!("{message}\n").as_bytes())
+        .ok();
 }
 
 /// `first player to move, loses in 15 plies`.
 pub fn situation(to_move: Option<Player>, value: Answer) -> String {
-    let plies = value.plies.map(|plies| format!(" in {}", counted(plies as u64, "ply", "plies"))).unwrap_or_default();
+    let plies = value
+        .plies
+        .map(|plies| format!(" in {}", counted(plies as u64, "ply", "plies")))
+        .unwrap_or_default();
     match to_move.map(|mover| (mover, Outcome::of(value.winner, mover))) {
         Some((mover, Outcome::Win)) => format!("{mover} player to move, wins{plies}"),
         Some((mover, Outcome::Loss)) => format!("{mover} player to move, loses{plies}"),
@@ -110,11 +136,23 @@ pub fn situation(to_move: Option<Player>, value: Answer) -> String {
 /// "Black wins".
 pub fn in_own_terms(game: &Game, question: Question, answer: Answer) -> String {
     if let Some(black) = game.black() {
-        return if answer.winner == black.into() { "Black wins" } else { "Black does not win" }.to_owned();
+        return if answer.winner == black.into() {
+            "Black wins"
+        } else {
+            "Black does not win"
+        }
+        .to_owned();
     }
-    let length =
-        question.winner_moves(game, answer).zip(answer.plies).filter(|&(_, plies)| plies > 0).map(|(moves, plies)| {
-            format!(" in {} ({})", counted(moves as u64, "move", "moves"), counted(plies as u64, "ply", "plies"))
+    let length = question
+        .winner_moves(game, answer)
+        .zip(answer.plies)
+        .filter(|&(_, plies)| plies > 0)
+        .map(|(moves, plies)| {
+            format!(
+                " in {} ({})",
+                counted(moves as u64, "move", "moves"),
+                counted(plies as u64, "ply", "plies")
+            )
         });
     game.winning_role(answer.winner)
         .map(|role| format!("{} wins{}", role.title(), length.unwrap_or_default()))
@@ -123,12 +161,19 @@ pub fn in_own_terms(game: &Game, question: Question, answer: Answer) -> String {
 
 /// The parts that are not empty, with semicolons between.
 pub fn joined(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// An entry under the heading `plies`, which is empty where the distance is not known.
 pub fn plies(answer: Answer) -> String {
-    answer.plies.map(|plies| plies.to_string()).unwrap_or_default()
+    answer
+        .plies
+        .map(|plies| plies.to_string())
+        .unwrap_or_default()
 }
 
 /// The heading of that column, unless it is empty.
@@ -138,7 +183,11 @@ pub fn plies_heading(answer: Answer) -> &'static str {
 
 /// Users' cell names can start a CSV field, and a spreadsheet would run one that looks like a formula.
 pub fn csv_text(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+    if text.starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// A command as a shell would read it.

@@ -33,20 +33,37 @@ impl OutputFile {
         OutputFile::admit(path, out)?;
         tidy_up_on_interrupt();
         let sink = match fs::metadata(path) {
-            Ok(found) if !found.is_file() => File::create(path).map(BufWriter::new).map(Sink::Stream),
+            Ok(found) if !found.is_file() => {
+                File::create(path).map(BufWriter::new).map(Sink::Stream)
+            }
             _ => AtomicFile::create(path).map(Sink::File),
         };
-        Ok(OutputFile { path: path.to_owned(), sink: sink.with_context(|| path.display().to_string())? })
+        Ok(OutputFile {
+            path: path.to_owned(),
+            sink: sink.with_context(|| path.display().to_string())?,
+        })
     }
 
     /// Refuses a path that holds something that must be kept.
     pub fn admit(path: &Path, out: &Output) -> Result<()> {
         let is_other = matches!(
             Table::open(path),
-            Err(Error::Io { .. } | Error::Table { fault: TableFault::Empty | TableFault::Foreign, .. })
+            Err(Error::Io { .. }
+                | Error::Table {
+                    fault: TableFault::Empty | TableFault::Foreign,
+                    ..
+                })
         );
-        ensure!(is_other, "{} is a table, so it will not be replaced", path.display());
-        ensure!(!is_input(path, out), "{} is read by this command, so it will not be replaced", path.display());
+        ensure!(
+            is_other,
+            "{} is a table, so it will not be replaced",
+            path.display()
+        );
+        ensure!(
+            !is_input(path, out),
+            "{} is read by this command, so it will not be replaced",
+            path.display()
+        );
         Ok(())
     }
 
@@ -59,35 +76,57 @@ impl OutputFile {
 
     /// Writes the last of the text, and puts the file in place.
     pub fn finish(mut self, text: &str) -> Result<()> {
-        let written = self.writer().write_all(text.as_bytes()).and_then(|()| -> io::Result<()> {
-            match self.sink {
-                Sink::File(file) => file.commit(),
-                Sink::Stream(mut stream) => stream.flush(),
-            }
-        });
+        let written = self
+            .writer()
+            .write_all(text.as_bytes())
+            .and_then(|()| -> io::Result<()> {
+                match self.sink {
+                    Sink::File(file) => file.commit(),
+                    Sink::Stream(mut stream) => stream.flush(),
+                }
+            });
         written.with_context(|| self.path.display().to_string())
     }
 }
 
 /// The command of an `exec:` strategy.
 pub fn exec_command(strategy: &str) -> Option<&str> {
-    strategy.split_at_checked(5).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("exec:")).map(|(_, command)| command)
+    strategy
+        .split_at_checked(5)
+        .filter(|(prefix, _)| prefix.eq_ignore_ascii_case("exec:"))
+        .map(|(_, command)| command)
 }
 
 /// Whether an argument names the file: in a game, as a strategy, or as a word of an `exec:` command.
 fn is_input(path: &Path, out: &Output) -> bool {
-    let Ok(target) = fs::canonicalize(path) else { return false };
+    let Ok(target) = fs::canonicalize(path) else {
+        return false;
+    };
     let inputs = |argument: &str| {
         // A game may be joined to its option, as in `--game=GAME` and `-gGAME`.
-        let value = argument.strip_prefix("-g").unwrap_or(argument).trim_start_matches('=');
-        let value =
-            value.strip_prefix("--").and_then(|option| option.split_once('=')).map_or(value, |(_, value)| value);
+        let value = argument
+            .strip_prefix("-g")
+            .unwrap_or(argument)
+            .trim_start_matches('=');
+        let value = value
+            .strip_prefix("--")
+            .and_then(|option| option.split_once('='))
+            .map_or(value, |(_, value)| value);
         let mut files = files_named(value);
         files.extend(value.strip_prefix('@').map(PathBuf::from));
-        files.extend(exec_command(value).and_then(shlex::split).into_iter().flatten().map(PathBuf::from));
+        files.extend(
+            exec_command(value)
+                .and_then(shlex::split)
+                .into_iter()
+                .flatten()
+                .map(PathBuf::from),
+        );
         files
     };
-    let mut named = out.arguments.iter().flat_map(|argument| inputs(&argument.to_string_lossy()));
+    let mut named = out
+        .arguments
+        .iter()
+        .flat_map(|argument| inputs(&argument.to_string_lossy()));
     named.any(|input| fs::canonicalize(input).is_ok_and(|input| input == target))
 }
 
@@ -102,7 +141,13 @@ pub fn cancel_on_interrupt() -> Cancel {
     tidy_up_on_termination();
     let cancel = Cancel::new();
     let asked = cancel.clone();
-    let handler = move || if asked.is_cancelled() { abandon() } else { asked.cancel() };
+    let handler = move || {
+        if asked.is_cancelled() {
+            abandon()
+        } else {
+            asked.cancel()
+        }
+    };
     ctrlc::try_set_handler(handler).ok();
     cancel
 }
@@ -115,9 +160,13 @@ fn tidy_up_on_termination() {
         use signal_hook::low_level::emulate_default_handler;
         static WATCHED: std::sync::Once = std::sync::Once::new();
         WATCHED.call_once(|| {
-            let Ok(mut signals) = Signals::new([SIGTERM]) else { return };
+            let Ok(mut signals) = Signals::new([SIGTERM]) else {
+                return;
+            };
             let end = |signal| AtomicFile::abandon_all(|| drop(emulate_default_handler(signal)));
-            std::thread::Builder::new().spawn(move || signals.forever().for_each(end)).ok();
+            std::thread::Builder::new()
+                .spawn(move || signals.forever().for_each(end))
+                .ok();
         });
     }
 }

@@ -33,15 +33,30 @@ impl Results {
     /// its class and the winner's moves with each start.
     pub fn new(games: &Games, options: &ResultOptions, columns: &[Column]) -> Results {
         let (has_streams, has_classes) = (games.has_streams(), options.both_starts);
-        let (name, is_csv) = (Column::Words("game", games.width()), options.format == Some(Format::Csv));
+        let (name, is_csv) = (
+            Column::Words("game", games.width()),
+            options.format == Some(Format::Csv),
+        );
         let heads = match (has_streams, is_csv) {
             (false, _) => vec![name],
             (true, false) => vec![Column::Numbers("line", 8), Column::Words("graph", 12)],
-            (true, true) => vec![Column::Numbers("input_line", 0), Column::Words("graph", 0), name],
+            (true, true) => vec![
+                Column::Numbers("input_line", 0),
+                Column::Words("graph", 0),
+                name,
+            ],
         };
-        let classes = [Column::Words("class", 8), Column::Numbers("moves", 5), Column::Numbers("other start", 11)];
+        let classes = [
+            Column::Words("class", 8),
+            Column::Numbers("moves", 5),
+            Column::Numbers("other start", 11),
+        ];
         let classes = classes.into_iter().filter(|_| has_classes);
-        let columns = heads.into_iter().chain(columns.iter().copied()).chain(classes).collect();
+        let columns = heads
+            .into_iter()
+            .chain(columns.iter().copied())
+            .chain(classes)
+            .collect();
         Results {
             format: options.format.unwrap_or_default(),
             columns,
@@ -53,7 +68,11 @@ impl Results {
     }
 
     pub fn number(&self, number: impl Into<u128>) -> String {
-        if self.format == Format::Csv { number.into().to_string() } else { grouped(number) }
+        if self.format == Format::Csv {
+            number.into().to_string()
+        } else {
+            grouped(number)
+        }
     }
 
     pub fn error(&mut self, out: &mut Output, subject: Subject, message: &str) -> io::Result<()> {
@@ -71,23 +90,54 @@ impl Results {
         if !self.has_classes {
             return self.print(out, subject, entries, remark);
         }
-        let [moves, other] = outcome.moves.map(|moves| moves.map(|moves| moves.to_string()).unwrap_or_default());
-        let entries = [entries, &[outcome.class.map_or("?", OutcomeClass::as_str), &moves, &other]].concat();
+        let [moves, other] = outcome
+            .moves
+            .map(|moves| moves.map(|moves| moves.to_string()).unwrap_or_default());
+        let entries = [
+            entries,
+            &[
+                outcome.class.map_or("?", OutcomeClass::as_str),
+                &moves,
+                &other,
+            ],
+        ]
+        .concat();
         // Those columns say all that a remark would.
-        self.print(out, subject, &entries, if outcome.class.is_some() { "" } else { remark })
+        self.print(
+            out,
+            subject,
+            &entries,
+            if outcome.class.is_some() { "" } else { remark },
+        )
     }
 
     /// The remark starts where the entries stop.
-    fn print(&mut self, out: &mut Output, subject: Subject, entries: &[&str], remark: &str) -> io::Result<()> {
-        let line = subject.input_line.map(|line| line.to_string()).unwrap_or_default();
+    fn print(
+        &mut self,
+        out: &mut Output,
+        subject: Subject,
+        entries: &[&str],
+        remark: &str,
+    ) -> io::Result<()> {
+        let line = subject
+            .input_line
+            .map(|line| line.to_string())
+            .unwrap_or_default();
         let heads: &[&str] = match (self.has_streams, self.format == Format::Csv) {
             (false, _) => &[subject.name],
             (true, false) => &[&line, subject.graph.flatten().unwrap_or(subject.name)],
-            (true, true) => &[&line, subject.graph.flatten().unwrap_or_default(), subject.name],
+            (true, true) => &[
+                &line,
+                subject.graph.flatten().unwrap_or_default(),
+                subject.name,
+            ],
         };
         let entries = &[heads, entries].concat();
         if matches!(self.format, Format::Markdown | Format::Latex) {
-            self.held.push((entries.iter().map(|&entry| entry.to_owned()).collect(), remark.to_owned()));
+            self.held.push((
+                entries.iter().map(|&entry| entry.to_owned()).collect(),
+                remark.to_owned(),
+            ));
             return Ok(());
         }
         if !std::mem::replace(&mut self.has_begun, true) {
@@ -104,39 +154,69 @@ impl Results {
         self.begin(out, has_remarks)?;
         for (entries, remark) in &self.held {
             let entries: Vec<&str> = entries.iter().map(String::as_str).collect();
-            writeln!(out, "{}", self.line(&entries, has_remarks.then_some(remark)))?;
+            writeln!(
+                out,
+                "{}",
+                self.line(&entries, has_remarks.then_some(remark))
+            )?;
         }
-        if self.format == Format::Latex { writeln!(out, "\\hline\n\\end{{tabular}}") } else { Ok(()) }
+        if self.format == Format::Latex {
+            writeln!(out, "\\hline\n\\end{{tabular}}")
+        } else {
+            Ok(())
+        }
     }
 
     fn begin(&self, out: &mut Output, has_remarks: bool) -> io::Result<()> {
-        let titles: Vec<&str> =
-            self.columns.iter().map(|&(Column::Words(title, _) | Column::Numbers(title, _))| title).collect();
-        let header = self.line(&titles, (has_remarks && self.format != Format::Text).then_some("remark"));
+        let titles: Vec<&str> = self
+            .columns
+            .iter()
+            .map(|&(Column::Words(title, _) | Column::Numbers(title, _))| title)
+            .collect();
+        let header = self.line(
+            &titles,
+            (has_remarks && self.format != Format::Text).then_some("remark"),
+        );
         let aligned = |left, right| -> String {
-            let marks =
-                self.columns.iter().map(|column| if matches!(column, Column::Words(..)) { left } else { right });
+            let marks = self.columns.iter().map(|column| {
+                if matches!(column, Column::Words(..)) {
+                    left
+                } else {
+                    right
+                }
+            });
             marks.chain(has_remarks.then_some(left)).collect()
         };
         match self.format {
             Format::Text | Format::Csv | Format::Graph6 => writeln!(out, "{header}"),
             Format::Markdown => writeln!(out, "{header}\n|{}", aligned("---|", "--:|")),
-            Format::Latex => writeln!(out, "\\begin{{tabular}}{{{}}}\n\\hline\n{header}\n\\hline", aligned("l", "r")),
+            Format::Latex => writeln!(
+                out,
+                "\\begin{{tabular}}{{{}}}\n\\hline\n{header}\n\\hline",
+                aligned("l", "r")
+            ),
         }
     }
 
     fn line(&self, entries: &[&str], remark: Option<&str>) -> String {
         let blanks = std::iter::repeat_n("", self.columns.len() - entries.len());
         let all = entries.iter().copied().chain(blanks).chain(remark);
-        let joined =
-            |escaped: fn(&str) -> String, separator| all.clone().map(escaped).collect::<Vec<_>>().join(separator);
+        let joined = |escaped: fn(&str) -> String, separator| {
+            all.clone().map(escaped).collect::<Vec<_>>().join(separator)
+        };
         match self.format {
             Format::Text | Format::Graph6 => {
-                let padded = entries.iter().zip(&self.columns).map(|(entry, column)| match *column {
-                    Column::Words(_, width) => format!("{entry:width$}  "),
-                    Column::Numbers(_, width) => format!("{entry:>width$}  "),
-                });
-                (padded.collect::<String>() + remark.unwrap_or_default()).trim_end().to_owned()
+                let padded =
+                    entries
+                        .iter()
+                        .zip(&self.columns)
+                        .map(|(entry, column)| match *column {
+                            Column::Words(_, width) => format!("{entry:width$}  "),
+                            Column::Numbers(_, width) => format!("{entry:>width$}  "),
+                        });
+                (padded.collect::<String>() + remark.unwrap_or_default())
+                    .trim_end()
+                    .to_owned()
             }
             Format::Csv => joined(csv_field, ","),
             Format::Markdown => format!("| {} |", joined(markdown_text, " | ")),
@@ -147,11 +227,20 @@ impl Results {
 
 fn csv_field(text: &str) -> String {
     let text = csv_text(text);
-    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    if text.contains([',', '"', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
 }
 
 fn markdown_text(text: &str) -> String {
-    let escaped =
-        |c: char| "\\`*_[]<>|&~$".contains(c).then_some('\\').into_iter().chain([if c.is_control() { ' ' } else { c }]);
+    let escaped = |c: char| {
+        "\\`*_[]<>|&~$"
+            .contains(c)
+            .then_some('\\')
+            .into_iter()
+            .chain([if c.is_control() { ' ' } else { c }])
+    };
     text.chars().flat_map(escaped).collect()
 }

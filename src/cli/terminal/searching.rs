@@ -15,15 +15,23 @@ pub fn known(finding: &Finding, can_draw: bool) -> String {
         Winner::Draw => "a draw".to_owned(),
         player => format!("a {player}-player win"),
     };
-    let excluded: Vec<String> =
-        finding.excluded.iter().filter(|&&result| can_draw || result != Winner::Draw).map(result).collect();
+    let excluded: Vec<String> = finding
+        .excluded
+        .iter()
+        .filter(|&&result| can_draw || result != Winner::Draw)
+        .map(result)
+        .collect();
     let facts = [
         match finding.winner() {
             Some(winner) => Some(format!("it is {}", result(&winner))),
             None => (!excluded.is_empty()).then(|| format!("not {}", excluded.join(" or "))),
         },
-        (finding.no_win_within > 0)
-            .then(|| format!("no win within {}", counted(finding.no_win_within as u64, "ply", "plies"))),
+        (finding.no_win_within > 0).then(|| {
+            format!(
+                "no win within {}",
+                counted(finding.no_win_within as u64, "ply", "plies")
+            )
+        }),
     ];
     facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
@@ -36,14 +44,18 @@ pub fn progress_line(game: &Game) -> impl Fn(&Finding) + Send + Sync + use<> {
     move |finding| {
         if is_shown && started.elapsed() > Duration::from_millis(500) {
             let line = line.get_or_init(|| {
-                let style = ProgressStyle::with_template("{prefix} {spinner} {elapsed}  {wide_msg}");
+                let style =
+                    ProgressStyle::with_template("{prefix} {spinner} {elapsed}  {wide_msg}");
                 ProgressBar::new_spinner()
                     .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
                     .with_prefix(game.clone())
                     .with_finish(ProgressFinish::AndClear)
             });
             let refuted = finding.refuted.map(|refuted| {
-                format!("{} of {} moves refuted at depth {}  ", refuted.moves, refuted.out_of, refuted.depth)
+                format!(
+                    "{} of {} moves refuted at depth {}  ",
+                    refuted.moves, refuted.out_of, refuted.depth
+                )
             });
             line.set_message(format!(
                 "{} nodes  {}{}",

@@ -11,7 +11,9 @@ use axum::routing::get;
 
 use crate::Cancel;
 use crate::cli::web::lane::Lane;
-use crate::report::explorer::{Catalogue, Effort, Failure, LISTS, Parameters, ROUTES, Reply, Request, Route};
+use crate::report::explorer::{
+    Catalogue, Effort, Failure, LISTS, Parameters, ROUTES, Reply, Request, Route,
+};
 
 pub struct Explorer {
     catalogue: Arc<Catalogue>,
@@ -34,31 +36,59 @@ impl Drop for Waiting {
 }
 
 pub fn routes() -> Router<Arc<Explorer>> {
-    let lists = LISTS.into_iter().fold(Router::new(), |router, (path, list)| {
-        router.route(path, get(move |State(explorer): Shared| async move { response(list(&explorer.catalogue)) }))
-    });
+    let lists =
+        LISTS
+            .into_iter()
+            .fold(Router::new(), |router, (path, list)| {
+                router.route(
+                    path,
+                    get(move |State(explorer): Shared| async move {
+                        response(list(&explorer.catalogue))
+                    }),
+                )
+            });
     ROUTES.into_iter().fold(lists, |router, route| {
         router.route(
             route.path,
-            get(move |State(explorer): Shared, query| async move { response(explorer.answer(route, query).await) }),
+            get(move |State(explorer): Shared, query| async move {
+                response(explorer.answer(route, query).await)
+            }),
         )
     })
 }
 
 impl Explorer {
     pub fn new(catalogue: Catalogue) -> anyhow::Result<Explorer> {
-        let (openings, checks, comparisons) = (Lane::in_turn(4)?, Lane::in_turn(2)?, Lane::in_turn(16)?);
-        Ok(Explorer { catalogue: catalogue.into(), openings, checks, comparisons, searches: Lane::side_by_side(32) })
+        let (openings, checks, comparisons) =
+            (Lane::in_turn(4)?, Lane::in_turn(2)?, Lane::in_turn(16)?);
+        Ok(Explorer {
+            catalogue: catalogue.into(),
+            openings,
+            checks,
+            comparisons,
+            searches: Lane::side_by_side(32),
+        })
     }
 
-    async fn answer(&self, route: Route, query: Result<Query<Parameters>, QueryRejection>) -> Reply {
-        let Query(parameters) = query.map_err(|rejection| Failure::new(Failure::BAD_REQUEST, rejection.body_text()))?;
+    async fn answer(
+        &self,
+        route: Route,
+        query: Result<Query<Parameters>, QueryRejection>,
+    ) -> Reply {
+        let Query(parameters) =
+            query.map_err(|rejection| Failure::new(Failure::BAD_REQUEST, rejection.body_text()))?;
         let waiting = Waiting::default();
         let served = match self.catalogue.known(parameters.game.as_deref()) {
             Some(served) => served,
             None => {
-                let (catalogue, name, cancel) = (self.catalogue.clone(), parameters.game.clone(), waiting.0.clone());
-                self.openings.run(move || catalogue.open(&name.unwrap_or_default(), &cancel)).await?
+                let (catalogue, name, cancel) = (
+                    self.catalogue.clone(),
+                    parameters.game.clone(),
+                    waiting.0.clone(),
+                );
+                self.openings
+                    .run(move || catalogue.open(&name.unwrap_or_default(), &cancel))
+                    .await?
             }
         };
         let request = Request::new(&self.catalogue, served, parameters, waiting.0.clone())?;
@@ -73,9 +103,17 @@ impl Explorer {
 }
 
 fn response(reply: Reply) -> Response {
-    let (status, text) = reply.map_or_else(|failure| (failure.status, failure.to_json()), |text| (200, text));
+    let (status, text) = reply.map_or_else(
+        |failure| (failure.status, failure.to_json()),
+        |text| (200, text),
+    );
     let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-    (status, [(header::CONTENT_TYPE, "application/json")], text + "\n").into_response()
+    (
+        status,
+        [(header::CONTENT_TYPE, "application/json")],
+        text + "\n",
+    )
+        .into_response()
 }
 
 pub fn refusal(status: StatusCode, reason: &str) -> Response {

@@ -14,11 +14,17 @@ pub struct Lane {
 
 impl Lane {
     pub fn in_turn(places: usize) -> anyhow::Result<Lane> {
-        Ok(Lane { pool: Some(ThreadPoolBuilder::new().num_threads(1).build()?), ..Lane::side_by_side(places) })
+        Ok(Lane {
+            pool: Some(ThreadPoolBuilder::new().num_threads(1).build()?),
+            ..Lane::side_by_side(places)
+        })
     }
 
     pub fn side_by_side(places: usize) -> Lane {
-        Lane { pool: None, places: Semaphore::new(places) }
+        Lane {
+            pool: None,
+            places: Semaphore::new(places),
+        }
     }
 
     pub async fn run<T: Send + 'static>(
@@ -29,7 +35,11 @@ impl Lane {
         let _place = self.places.try_acquire().map_err(|_| Failure::busy())?;
         let (sender, receiver) = oneshot::channel();
         let work = move || {
-            let result = if sender.is_closed() { Err(Failure::busy()) } else { job() };
+            let result = if sender.is_closed() {
+                Err(Failure::busy())
+            } else {
+                job()
+            };
             sender.send(result).ok();
         };
         match &self.pool {

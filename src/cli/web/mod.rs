@@ -29,10 +29,17 @@ pub fn serve(listener: TcpListener, catalogue: Catalogue) -> anyhow::Result<()> 
         .merge(page::routes())
         .merge(api::routes().with_state(Arc::new(api::Explorer::new(catalogue)?)))
         .fallback(async || refusal(StatusCode::NOT_FOUND, "there is no such route"))
-        .method_not_allowed_fallback(async || refusal(StatusCode::METHOD_NOT_ALLOWED, "every route takes GET"))
-        .layer(axum::middleware::from_fn_with_state(listener.local_addr()?, guard::guard));
+        .method_not_allowed_fallback(async || {
+            refusal(StatusCode::METHOD_NOT_ALLOWED, "every route takes GET")
+        })
+        .layer(axum::middleware::from_fn_with_state(
+            listener.local_addr()?,
+            guard::guard,
+        ));
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .build()?;
     runtime.block_on(listen(listener, router))
 }
 
@@ -44,6 +51,9 @@ async fn listen(listener: TcpListener, router: Router) -> anyhow::Result<()> {
     loop {
         // This `accept` waits out errors, such as too many open files.
         let (stream, _) = Listener::accept(&mut listener).await;
-        tokio::spawn(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())));
+        tokio::spawn(http.serve_connection(
+            TokioIo::new(stream),
+            TowerToHyperService::new(router.clone()),
+        ));
     }
 }

@@ -38,16 +38,26 @@ pub fn routes() -> Router {
         "waiting.js",
         "words.js"
     ];
-    files.into_iter().fold(Router::new(), |router, (name, text)| {
-        let (path, kind) = match name.rsplit('.').next() {
-            Some("html") => ("", "text/html; charset=utf-8"),
-            Some("css") => (name, "text/css; charset=utf-8"),
-            Some("svg") => (name, "image/svg+xml"),
-            _ => (name, "text/javascript; charset=utf-8"),
-        };
-        router.route(
-            &format!("/{path}"),
-            get(async move || ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-cache")], text)),
-        )
-    })
+    files
+        .into_iter()
+        .fold(Router::new(), |router, (name, text)| {
+            let (path, kind) = match name.rsplit('.').next() {
+                Some("html") => ("", "text/html; charset=utf-8"),
+                Some("css") => (name, "text/css; charset=utf-8"),
+                Some("svg") => (name, "image/svg+xml"),
+                _ => (name, "text/javascript; charset=utf-8"),
+            };
+            router.route(
+                &format!("/{path}"),
+                get(async move || {
+                    (
+                        [
+                            (header::CONTENT_TYPE, kind),
+                            (header::CACHE_CONTROL, "no-cache"),
+                        ],
+                        text,
+                    )
+                }),
+            )
+        })
 }

@@ -14,19 +14,35 @@ type Colours = [u64; MAX_CELLS];
 /// full group is too large or too hard to find, this is the subgroup that fixes the highest cells.
 pub(crate) fn automorphisms(game: &Game) -> (Group, bool) {
     let (generators, is_whole) = generators_within(game, MAX_ORDER, MAX_STEPS);
-    (Group::new(generators.iter().map(WidePerm::resized).collect()), is_whole)
+    (
+        Group::new(generators.iter().map(WidePerm::resized).collect()),
+        is_whole,
+    )
 }
 
 /// As [`automorphisms`], for any board: generators of a group of at most `most` elements, found in
 /// about `most_steps`.
-pub(crate) fn generators_within(game: &Game, most: u64, most_steps: usize) -> (Vec<WidePerm>, bool) {
-    let mut finder = Finder { game, cells: game.model().cells, pinned: Vec::new(), steps: 0, most_steps };
+pub(crate) fn generators_within(
+    game: &Game,
+    most: u64,
+    most_steps: usize,
+) -> (Vec<WidePerm>, bool) {
+    let mut finder = Finder {
+        game,
+        cells: game.model().cells,
+        pinned: Vec::new(),
+        steps: 0,
+        most_steps,
+    };
     finder.pin_from_the_top();
     let mut generators = Vec::new();
     let mut order = 1;
     for depth in (0..finder.pinned.len() - 1).rev() {
         let known = generators.len();
-        match finder.complete_level(depth, &mut generators).map(|orbit| order * orbit) {
+        match finder
+            .complete_level(depth, &mut generators)
+            .map(|orbit| order * orbit)
+        {
             Some(larger) if larger <= most => order = larger,
             _ => {
                 generators.truncate(known);
@@ -61,7 +77,9 @@ impl Finder<'_> {
 
     /// The highest cell that shares its colour with another.
     fn base(&self, colours: &Colours) -> Option<usize> {
-        (0..self.cells).rev().find(|&cell| colours[..cell].contains(&colours[cell]))
+        (0..self.cells)
+            .rev()
+            .find(|&cell| colours[..cell].contains(&colours[cell]))
     }
 
     /// Adds generators until they move the base at `depth` to every cell that any symmetry does.
@@ -69,7 +87,10 @@ impl Finder<'_> {
     fn complete_level(&mut self, depth: usize, generators: &mut Vec<WidePerm>) -> Option<u64> {
         let colours = self.pinned[depth];
         let base = self.base(&colours)?;
-        for cell in (0..base).rev().filter(|&cell| colours[cell] == colours[base]) {
+        for cell in (0..base)
+            .rev()
+            .filter(|&cell| colours[cell] == colours[base])
+        {
             if !orbit_of(base, generators).has(cell) {
                 let moved = self.pin(colours, cell, depth);
                 generators.extend(self.matching(&moved, depth + 1));
@@ -84,15 +105,25 @@ impl Finder<'_> {
         if self.steps > self.most_steps || self.sorted(&wanted) != self.sorted(colours) {
             return None;
         }
-        let alike = |cell: usize| (0..self.cells).rev().filter(move |&other| colours[other] == wanted[cell]);
+        let alike = |cell: usize| {
+            (0..self.cells)
+                .rev()
+                .filter(move |&other| colours[other] == wanted[cell])
+        };
         let Some(base) = self.base(&wanted) else {
-            let images: Vec<u8> = (0..self.cells).flat_map(alike).map(|image| image as u8).collect();
+            let images: Vec<u8> = (0..self.cells)
+                .flat_map(alike)
+                .map(|image| image as u8)
+                .collect();
             return WidePerm::from_images(&images).filter(|perm| preserves(self.game, perm));
         };
-        alike(base).collect::<Vec<_>>().into_iter().find_map(|cell| {
-            let moved = self.pin(*colours, cell, depth);
-            self.matching(&moved, depth + 1)
-        })
+        alike(base)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .find_map(|cell| {
+                let moved = self.pin(*colours, cell, depth);
+                self.matching(&moved, depth + 1)
+            })
     }
 
     fn pin(&mut self, mut colours: Colours, cell: usize, depth: usize) -> Colours {
@@ -106,9 +137,11 @@ impl Finder<'_> {
             let mut next = colours.map(mix);
             for player in Player::BOTH {
                 for set in &self.game.model().sets[player as usize] {
-                    let colour =
-                        mix(set.members().fold(player as u64, |sum, cell| sum.wrapping_add(colours[cell] | 2)));
-                    set.members().for_each(|cell| next[cell] = next[cell].wrapping_add(colour));
+                    let colour = mix(set.members().fold(player as u64, |sum, cell| {
+                        sum.wrapping_add(colours[cell] | 2)
+                    }));
+                    set.members()
+                        .for_each(|cell| next[cell] = next[cell].wrapping_add(colour));
                     self.steps += set.len();
                 }
             }
@@ -139,12 +172,19 @@ pub(crate) fn preserves<const CELLS: usize>(game: &Game, perm: &Permutation<CELL
     let is_there = |sets: &[CellSet], set: CellSet, times: usize| {
         sets.get(sets.partition_point(|&other| other < set) + times - 1) == Some(&set)
     };
-    let keeps = |sets: &[CellSet]| sets.chunk_by(CellSet::eq).all(|run| is_there(sets, image(run[0]), run.len()));
+    let keeps = |sets: &[CellSet]| {
+        sets.chunk_by(CellSet::eq)
+            .all(|run| is_there(sets, image(run[0]), run.len()))
+    };
     let [first, second] = &game.model().sets;
     image(first_moves) == first_moves && keeps(first) && (first == second || keeps(second))
 }
 
 fn mix(value: u64) -> u64 {
-    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xd6e8_feb8_6659_fd93);
-    (value ^ value >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(29)
+    let value = value
+        .wrapping_add(0x9e37_79b9_7f4a_7c15)
+        .wrapping_mul(0xd6e8_feb8_6659_fd93);
+    (value ^ value >> 32)
+        .wrapping_mul(0xd6e8_feb8_6659_fd93)
+        .rotate_left(29)
 }

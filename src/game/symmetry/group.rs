@@ -39,9 +39,16 @@ impl Group {
         let mut levels = Vec::new();
         while let Some(base) = bases.checked_ilog2().map(|base| base as usize) {
             bases ^= 1 << base;
-            let fixing_above = generators.iter().zip(&tops).filter(|(_, top)| **top <= Some(base));
+            let fixing_above = generators
+                .iter()
+                .zip(&tops)
+                .filter(|(_, top)| **top <= Some(base));
             let cosets = cosets(base, fixing_above.map(|(generator, _)| generator));
-            levels.push(Level { base, settled: !below(64 - bases.leading_zeros() as usize), cosets });
+            levels.push(Level {
+                base,
+                settled: !below(64 - bases.leading_zeros() as usize),
+                cosets,
+            });
         }
         Group { generators, levels }
     }
@@ -51,7 +58,9 @@ impl Group {
     }
 
     pub fn order(&self) -> u64 {
-        self.levels.iter().fold(1, |order, level| order.saturating_mul(level.cosets.len() as u64))
+        self.levels.iter().fold(1, |order, level| {
+            order.saturating_mul(level.cosets.len() as u64)
+        })
     }
 
     pub fn is_practical(&self) -> bool {
@@ -60,14 +69,27 @@ impl Group {
 
     /// Every element. Only for small groups.
     pub fn elements(&self) -> Vec<Perm> {
-        self.levels.iter().fold(vec![Perm::IDENTITY], |elements, level| {
-            elements.iter().flat_map(|element| level.cosets.iter().map(|coset| element.then(&coset.to_base))).collect()
-        })
+        self.levels
+            .iter()
+            .fold(vec![Perm::IDENTITY], |elements, level| {
+                elements
+                    .iter()
+                    .flat_map(|element| {
+                        level
+                            .cosets
+                            .iter()
+                            .map(|coset| element.then(&coset.to_base))
+                    })
+                    .collect()
+            })
     }
 
     /// A few elements that between them move every cell everywhere it can go.
     pub fn coset_representatives(&self) -> impl Iterator<Item = Perm> {
-        self.levels.iter().flat_map(|level| &level.cosets).flat_map(|coset| [coset.to_base, coset.from_base])
+        self.levels
+            .iter()
+            .flat_map(|level| &level.cosets)
+            .flat_map(|coset| [coset.to_base, coset.from_base])
     }
 
     /// Every image of `set`, in ascending order. The cost follows the orbit, not the group.
@@ -89,10 +111,15 @@ impl Group {
         candidates.push((set, 1));
         for level in &self.levels {
             // Whether an image holds the base is known before it is computed.
-            let clears_base = candidates.iter().any(|&(set, _)| level.cosets.iter().any(|coset| !has(set, coset.cell)));
+            let clears_base = candidates
+                .iter()
+                .any(|&(set, _)| level.cosets.iter().any(|coset| !has(set, coset.cell)));
             images.clear();
             for &(set, ways) in &candidates {
-                let cosets = level.cosets.iter().filter(|coset| has(set, coset.cell) != clears_base);
+                let cosets = level
+                    .cosets
+                    .iter()
+                    .filter(|coset| has(set, coset.cell) != clears_base);
                 images.extend(cosets.map(|coset| (coset.to_base.apply(set), ways)));
             }
             let least = images.iter().map(|(image, _)| image & level.settled).min();
@@ -113,7 +140,10 @@ impl Group {
             let mut reached = 1_u64 << level.base;
             while size(reached) < level.cosets.len() {
                 let perms = level.cosets.iter().map(|coset| coset.from_base);
-                let Some(best) = perms.max_by_key(|perm| size(reached | perm.apply(reached))) else { break };
+                let Some(best) = perms.max_by_key(|perm| size(reached | perm.apply(reached)))
+                else {
+                    break;
+                };
                 reached |= best.apply(reached);
                 doublings.push(best);
             }
@@ -135,7 +165,11 @@ impl Group {
 
 /// One for each cell that `generators` can move `base` to, the identity first.
 fn cosets<'a>(base: usize, generators: impl Iterator<Item = &'a Perm> + Clone) -> Vec<Coset> {
-    let mut cosets = vec![Coset { cell: base, from_base: Perm::IDENTITY, to_base: Perm::IDENTITY }];
+    let mut cosets = vec![Coset {
+        cell: base,
+        from_base: Perm::IDENTITY,
+        to_base: Perm::IDENTITY,
+    }];
     let (mut seen, mut next) = (1_u64 << base, 0);
     while next < cosets.len() {
         for generator in generators.clone() {
@@ -143,7 +177,11 @@ fn cosets<'a>(base: usize, generators: impl Iterator<Item = &'a Perm> + Clone) -
             if !has(seen, cell) {
                 seen |= 1 << cell;
                 let from_base = cosets[next].from_base.then(generator);
-                cosets.push(Coset { cell, from_base, to_base: from_base.inverse() });
+                cosets.push(Coset {
+                    cell,
+                    from_base,
+                    to_base: from_base.inverse(),
+                });
             }
         }
         next += 1;

@@ -27,7 +27,9 @@ impl<const CELLS: usize> Permutation<CELLS> {
     pub fn from_images(images: &[u8]) -> Option<Self> {
         let mut perm = Self::IDENTITY;
         perm.0.get_mut(..images.len())?.copy_from_slice(images);
-        let in_range = images.iter().all(|&image| usize::from(image) < images.len());
+        let in_range = images
+            .iter()
+            .all(|&image| usize::from(image) < images.len());
         let all = CellSet::below(images.len());
         (in_range && perm.moved(all) == all).then_some(perm)
     }
@@ -60,7 +62,9 @@ impl<const CELLS: usize> Permutation<CELLS> {
 
     /// The same permutation, which must fix every cell that does not fit.
     pub fn resized<const OTHER: usize>(&self) -> Permutation<OTHER> {
-        Permutation(std::array::from_fn(|cell| self.0.get(cell).copied().unwrap_or(cell as u8)))
+        Permutation(std::array::from_fn(|cell| {
+            self.0.get(cell).copied().unwrap_or(cell as u8)
+        }))
     }
 }
 
@@ -71,18 +75,32 @@ impl Perm {
 }
 
 /// The cells that `generators` can move `cell` to.
-pub(crate) fn orbit_of<const CELLS: usize>(cell: usize, generators: &[Permutation<CELLS>]) -> CellSet {
+pub(crate) fn orbit_of<const CELLS: usize>(
+    cell: usize,
+    generators: &[Permutation<CELLS>],
+) -> CellSet {
     let (mut orbit, mut fresh) = (CellSet::EMPTY, CellSet::EMPTY.with(cell));
     while !fresh.is_empty() {
         orbit |= fresh;
-        fresh = generators.iter().map(|generator| generator.moved(fresh)).collect::<CellSet>() - orbit;
+        fresh = generators
+            .iter()
+            .map(|generator| generator.moved(fresh))
+            .collect::<CellSet>()
+            - orbit;
     }
     orbit
 }
 
 impl Position {
     pub(crate) fn moved(self, symmetry: &WidePerm) -> Position {
-        let phase = Phase { offered: symmetry.moved(self.phase.offered), ..self.phase };
-        Position { first: symmetry.moved(self.first), second: symmetry.moved(self.second), phase }
+        let phase = Phase {
+            offered: symmetry.moved(self.phase.offered),
+            ..self.phase
+        };
+        Position {
+            first: symmetry.moved(self.first),
+            second: symmetry.moved(self.second),
+            phase,
+        }
     }
 }

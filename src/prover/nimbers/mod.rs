@@ -52,7 +52,11 @@ impl Entry for Known {
     #[inline(always)]
     fn to_record(self) -> Record {
         match self.is_exact {
-            true => Record::Final { flag: false, cell: None, payload: u64::from(self.least).into() },
+            true => Record::Final {
+                flag: false,
+                cell: None,
+                payload: u64::from(self.least).into(),
+            },
             false => Record::Provisional([self.least, self.reached]),
         }
     }
@@ -60,8 +64,16 @@ impl Entry for Known {
     #[inline(always)]
     fn from_record(record: Record) -> Option<Known> {
         Some(match record {
-            Record::Final { payload, .. } => Known { least: payload.narrow() as u32, is_exact: true, reached: 0 },
-            Record::Provisional([least, reached]) => Known { least, is_exact: false, reached },
+            Record::Final { payload, .. } => Known {
+                least: payload.narrow() as u32,
+                is_exact: true,
+                reached: 0,
+            },
+            Record::Provisional([least, reached]) => Known {
+                least,
+                is_exact: false,
+                reached,
+            },
         })
     }
 }
@@ -89,7 +101,11 @@ struct Nimbers<'a, const N: usize> {
 
 /// Whether the mover wins beside a Nim heap, where no move may complete one of the `avoided` sets. The decision has no
 /// cell if the winning move is in the heap. `None` if the search was stopped first.
-pub(crate) fn search<const N: usize>(slice: &Slice, avoided: &[CellSet], heap: u32) -> Option<Decision> {
+pub(crate) fn search<const N: usize>(
+    slice: &Slice,
+    avoided: &[CellSet],
+    heap: u32,
+) -> Option<Decision> {
     let mut search = Nimbers::<N> {
         slice,
         arena: SetArena::new(),
@@ -99,10 +115,17 @@ pub(crate) fn search<const N: usize>(slice: &Slice, avoided: &[CellSet], heap: u
     };
     let state = slice.query.state.narrowed();
     let board = Part::board(avoided, state.owned[0], state.free, &mut search.arena);
-    let spare = board.split(Cells::EMPTY, &mut search.arena, &slice.context.keys, &mut search.parts);
+    let spare = board.split(
+        Cells::EMPTY,
+        &mut search.arena,
+        &slice.context.keys,
+        &mut search.parts,
+    );
     let found = search.root(spare, heap);
     search.poll();
-    found.ok().map(|(mover_wins, cell)| Decision::new(mover_wins, cell))
+    found
+        .ok()
+        .map(|(mover_wins, cell)| Decision::new(mover_wins, cell))
 }
 
 impl<const N: usize> Nimbers<'_, N> {
@@ -130,11 +153,20 @@ impl<const N: usize> Nimbers<'_, N> {
                 return Ok((true, self.move_to(part, nimber ^ excess)?));
             }
         }
-        Ok((true, spare.only_if(excess == 1).members().next().map(|cell| cell as u8)))
+        Ok((
+            true,
+            spare
+                .only_if(excess == 1)
+                .members()
+                .next()
+                .map(|cell| cell as u8),
+        ))
     }
 
     fn adds_up(&mut self, parts: Range<usize>, mut sum: u32) -> Result<bool, Abandoned> {
-        let Some(largest) = parts.clone().next_back() else { return Ok(sum == 0) };
+        let Some(largest) = parts.clone().next_back() else {
+            return Ok(sum == 0);
+        };
         for at in parts.start..largest {
             sum ^= self.nimber(&{ self.parts[at] })?;
         }
@@ -153,7 +185,11 @@ impl<const N: usize> Nimbers<'_, N> {
         }
         let _presence = self.slice.whereabouts.enter(part.key);
         self.trail.enter((part.key, wanted));
-        let found = with_stack(|| self.with_children(part, |search, children| search.climb(children, known, wanted)));
+        let found = with_stack(|| {
+            self.with_children(part, |search, children| {
+                search.climb(children, known, wanted)
+            })
+        });
         self.trail.leave();
         let Ok(known) = found else {
             // Unless more than this part is abandoned, another thread has settled it, and the table knows.
@@ -165,13 +201,21 @@ impl<const N: usize> Nimbers<'_, N> {
     }
 
     /// Looks for a child with each nimber from the least that is in doubt, until `wanted` is settled.
-    fn climb(&mut self, children: Range<usize>, mut known: Known, wanted: u32) -> Result<Known, Abandoned> {
-        if wanted > known.least && wanted < u32::BITS && self.known_child(children.clone(), wanted).is_some() {
+    fn climb(
+        &mut self,
+        children: Range<usize>,
+        mut known: Known,
+        wanted: u32,
+    ) -> Result<Known, Abandoned> {
+        if wanted > known.least
+            && wanted < u32::BITS
+            && self.known_child(children.clone(), wanted).is_some()
+        {
             known.reached |= 1 << wanted;
         }
         while known.has(wanted).is_none() {
-            known.is_exact =
-                known.has(known.least).is_none() && self.child_with(children.clone(), known.least)?.is_none();
+            known.is_exact = known.has(known.least).is_none()
+                && self.child_with(children.clone(), known.least)?.is_none();
             known.least += u32::from(!known.is_exact);
         }
         Ok(known)
@@ -191,7 +235,8 @@ impl<const N: usize> Nimbers<'_, N> {
         for (turn, at) in children.enumerate() {
             self.trail.note_progress(turn - put_off.len(), count);
             let largest = self.parts[self.children[at].parts.clone()].last();
-            if turn > 0 && largest.is_some_and(|part| self.slice.whereabouts.is_occupied(part.key)) {
+            if turn > 0 && largest.is_some_and(|part| self.slice.whereabouts.is_occupied(part.key))
+            {
                 put_off.push(at);
             } else if self.child_has(at, nimber)? {
                 return Ok(Some(self.children[at].cell));
@@ -212,11 +257,20 @@ impl<const N: usize> Nimbers<'_, N> {
 
     /// A move that is already known to lead to the nimber.
     fn known_child(&self, children: Range<usize>, nimber: u32) -> Option<u8> {
-        let exact = |part: &Part<N>| Some(self.known(part.key)).filter(|known| known.is_exact).map(|known| known.least);
-        let sum = |child: &Child| {
-            self.parts[child.parts.clone()].iter().try_fold(child.spare, |sum, part| Some(sum ^ exact(part)?))
+        let exact = |part: &Part<N>| {
+            Some(self.known(part.key))
+                .filter(|known| known.is_exact)
+                .map(|known| known.least)
         };
-        self.children[children].iter().find(|child| sum(child) == Some(nimber)).map(|child| child.cell)
+        let sum = |child: &Child| {
+            self.parts[child.parts.clone()]
+                .iter()
+                .try_fold(child.spare, |sum, part| Some(sum ^ exact(part)?))
+        };
+        self.children[children]
+            .iter()
+            .find(|child| sum(child) == Some(nimber))
+            .map(|child| child.cell)
     }
 
     /// Lists the part's moves for `work`, those that leave the least first, and each sum once.
@@ -225,7 +279,8 @@ impl<const N: usize> Nimbers<'_, N> {
         part: &Part<N>,
         work: impl FnOnce(&mut Self, Range<usize>) -> Result<T, Abandoned>,
     ) -> Result<T, Abandoned> {
-        let (top, first_part, first_child) = (self.arena.top, self.parts.len(), self.children.len());
+        let (top, first_part, first_child) =
+            (self.arena.top, self.parts.len(), self.children.len());
         self.trail.nodes += 1;
         let listed = vectorised(
             #[inline(always)]
@@ -251,19 +306,39 @@ impl<const N: usize> Nimbers<'_, N> {
     #[inline(always)]
     fn add_child(&mut self, part: &Part<N>, cell: usize, first_child: usize) {
         let (top, first) = (self.arena.top, self.parts.len());
-        let spare =
-            part.split(Cells::one(cell), &mut self.arena, &self.slice.context.keys, &mut self.parts).len() as u32 % 2;
+        let spare = part
+            .split(
+                Cells::one(cell),
+                &mut self.arena,
+                &self.slice.context.keys,
+                &mut self.parts,
+            )
+            .len() as u32
+            % 2;
         self.arena.work += WORK_A_MOVE;
         let parts = &self.parts[first..];
         // Keys are themselves sums, so two could add up to a third unless they are mixed first.
-        let key = parts.iter().fold(Key::from(spare), |sum, part| sum.wrapping_add(mixed(part.key)));
-        if self.children[first_child..].iter().any(|other| other.key == key) {
+        let key = parts.iter().fold(Key::from(spare), |sum, part| {
+            sum.wrapping_add(mixed(part.key))
+        });
+        if self.children[first_child..]
+            .iter()
+            .any(|other| other.key == key)
+        {
             self.arena.top = top;
             return self.parts.truncate(first);
         }
-        parts.iter().for_each(|part| self.slice.table.prefetch(part.key));
+        parts
+            .iter()
+            .for_each(|part| self.slice.table.prefetch(part.key));
         let cells = parts.last().map_or(0, |largest| largest.cells.len());
-        self.children.push(Child { cell: cell as u8, parts: first..self.parts.len(), spare, key, cells });
+        self.children.push(Child {
+            cell: cell as u8,
+            parts: first..self.parts.len(),
+            spare,
+            key,
+            cells,
+        });
     }
 
     #[inline(always)]
@@ -273,7 +348,12 @@ impl<const N: usize> Nimbers<'_, N> {
 
     fn poll(&mut self) {
         let table = self.slice.table;
-        let is_settled = |key, wanted| table.get(key).is_some_and(|known: Known| known.has(wanted).is_some());
-        self.trail.poll(&mut self.arena, |&(key, wanted), _| is_settled(key, wanted));
+        let is_settled = |key, wanted| {
+            table
+                .get(key)
+                .is_some_and(|known: Known| known.has(wanted).is_some())
+        };
+        self.trail
+            .poll(&mut self.arena, |&(key, wanted), _| is_settled(key, wanted));
     }
 }

@@ -16,8 +16,18 @@ pub(crate) struct Part<const N: usize> {
 
 impl<const N: usize> Part<N> {
     /// The whole board, to be [`split`](Part::split).
-    pub fn board(sets: &[CellSet], taken: Cells<N>, free: Cells<N>, arena: &mut SetArena<N>) -> Self {
-        Part { cells: free, taken, sets: arena.add(sets, |set| set.is_within(taken | free)), key: 0 }
+    pub fn board(
+        sets: &[CellSet],
+        taken: Cells<N>,
+        free: Cells<N>,
+        arena: &mut SetArena<N>,
+    ) -> Self {
+        Part {
+            cells: free,
+            taken,
+            sets: arena.add(sets, |set| set.is_within(taken | free)),
+            key: 0,
+        }
     }
 
     /// Appends the parts that are left once `played` is taken, the largest last. Gives the safe cells that are in
@@ -31,7 +41,11 @@ impl<const N: usize> Part<N> {
         parts: &mut Vec<Part<N>>,
     ) -> Cells<N> {
         let (free, first) = (self.cells - played, parts.len());
-        let losers = arena.get(self.sets).iter().map(|&set| (set & free).if_single()).collect::<Cells<N>>();
+        let losers = arena
+            .get(self.sets)
+            .iter()
+            .map(|&set| (set & free).if_single())
+            .collect::<Cells<N>>();
         let mut reach = Cells::EMPTY;
         let sets = arena.sift(self.sets, |set| {
             reach |= set.only_if(!set.meets(losers));
@@ -42,16 +56,25 @@ impl<const N: usize> Part<N> {
             let (mut cells, mut before) = (Cells::one(left.lowest()), Cells::EMPTY);
             while cells != before && cells != left {
                 before = cells;
-                cells =
-                    arena.get(sets).iter().fold(cells, |cells, &set| cells | (set & free).only_if(set.meets(cells)));
+                cells = arena.get(sets).iter().fold(cells, |cells, &set| {
+                    cells | (set & free).only_if(set.meets(cells))
+                });
                 arena.work += sets.len() as u64;
             }
-            let mut part = Part { cells, taken: reach - free, sets, key: 0 };
+            let mut part = Part {
+                cells,
+                taken: reach - free,
+                sets,
+                key: 0,
+            };
             if cells != reach & free {
                 part.sets = arena.sift(sets, |set| set.meets(cells));
                 part.taken = arena.get(part.sets).iter().copied().collect::<Cells<N>>() - cells;
             }
-            parts.push(Part { key: part.key(arena, canonicaliser).0, ..part });
+            parts.push(Part {
+                key: part.key(arena, canonicaliser).0,
+                ..part
+            });
             left = left - cells;
         }
         parts[first..].sort_unstable_by_key(|part| part.cells.len());
@@ -61,9 +84,18 @@ impl<const N: usize> Part<N> {
     /// Where the group is small, parts that are alike but for their place have one key too.
     #[inline(always)]
     pub fn key(&self, arena: &SetArena<N>, canonicaliser: &Canonicaliser) -> (Key, Frame) {
-        canonicaliser.key_of_shape(self.cells, arena.get(self.sets)).unwrap_or_else(
-            #[inline(always)]
-            || canonicaliser.key(&KeyFields::new(KeyKind::Part, [self.taken, self.cells], Cells::EMPTY, [])),
-        )
+        canonicaliser
+            .key_of_shape(self.cells, arena.get(self.sets))
+            .unwrap_or_else(
+                #[inline(always)]
+                || {
+                    canonicaliser.key(&KeyFields::new(
+                        KeyKind::Part,
+                        [self.taken, self.cells],
+                        Cells::EMPTY,
+                        [],
+                    ))
+                },
+            )
     }
 }

@@ -27,7 +27,13 @@ pub(super) struct Match<const N: usize> {
 
 impl<const N: usize> LemmaCache<N> {
     pub fn new(capacity: usize) -> Self {
-        LemmaCache { stones: Vec::new(), zones: Vec::new(), lemmas: Vec::new(), capacity, added: 0 }
+        LemmaCache {
+            stones: Vec::new(),
+            zones: Vec::new(),
+            lemmas: Vec::new(),
+            capacity,
+            added: 0,
+        }
     }
 
     /// The oldest entry makes room.
@@ -46,16 +52,30 @@ impl<const N: usize> LemmaCache<N> {
     /// Replaces `matches` with those for a player who has `own`, against `opposed`. Gives the work done.
     pub fn find(&self, own: Cells<N>, opposed: Cells<N>, matches: &mut Vec<Match<N>>) -> u64 {
         matches.clear();
-        let misfit = |stones: Cells<N>, zone: Cells<N>| ((stones - own).without_lowest() | zone & opposed).folded();
-        let runs = self.stones.as_chunks::<RUN>().0.iter().zip(self.zones.as_chunks::<RUN>().0);
+        let misfit = |stones: Cells<N>, zone: Cells<N>| {
+            ((stones - own).without_lowest() | zone & opposed).folded()
+        };
+        let runs = self
+            .stones
+            .as_chunks::<RUN>()
+            .0
+            .iter()
+            .zip(self.zones.as_chunks::<RUN>().0);
         vectorised(
             #[inline(always)]
             || {
                 for (run, (stones, zones)) in runs.enumerate() {
-                    if (0..RUN).fold(u64::MAX, |least, at| least.min(misfit(stones[at], zones[at]))) == 0 {
+                    if (0..RUN).fold(u64::MAX, |least, at| {
+                        least.min(misfit(stones[at], zones[at]))
+                    }) == 0
+                    {
                         for at in (0..RUN).filter(|&at| misfit(stones[at], zones[at]) == 0) {
                             let lemma = self.lemmas[run * RUN + at];
-                            matches.push(Match { missing: stones[at] - own, zone: zones[at] - own, lemma });
+                            matches.push(Match {
+                                missing: stones[at] - own,
+                                zone: zones[at] - own,
+                                lemma,
+                            });
                         }
                     }
                 }

@@ -27,13 +27,30 @@ pub(crate) struct Remembered {
 impl Entry for Remembered {
     #[inline(always)]
     fn to_record(self) -> Record {
-        Record::Final { flag: self.maker_wins, cell: self.cell, payload: self.zone }
+        Record::Final {
+            flag: self.maker_wins,
+            cell: self.cell,
+            payload: self.zone,
+        }
     }
 
     #[inline(always)]
     fn from_record(record: Record) -> Option<Remembered> {
-        let Record::Final { flag, cell, payload } = record else { return None };
-        Some(Remembered { maker_wins: flag, zone: payload, cell, lemma: 0, frame: Frame::default() })
+        let Record::Final {
+            flag,
+            cell,
+            payload,
+        } = record
+        else {
+            return None;
+        };
+        Some(Remembered {
+            maker_wins: flag,
+            zone: payload,
+            cell,
+            lemma: 0,
+            frame: Frame::default(),
+        })
     }
 }
 
@@ -53,7 +70,10 @@ pub(crate) struct Contents {
 
 impl Derivation {
     pub fn new(most_bytes: u64) -> Derivation {
-        Derivation { contents: Mutex::default(), most_bytes }
+        Derivation {
+            contents: Mutex::default(),
+            most_bytes,
+        }
     }
 
     pub fn is_too_large(&self) -> bool {
@@ -75,7 +95,13 @@ impl Contents {
         if let Some(&known) = self.completed.get(&(maker, set)) {
             return known;
         }
-        let lemma = self.add(Lemma { maker, maker_wins: true, owned: set, zone: CellSet::EMPTY, rule: Rule::Done });
+        let lemma = self.add(Lemma {
+            maker,
+            maker_wins: true,
+            owned: set,
+            zone: CellSet::EMPTY,
+            rule: Rule::Done,
+        });
         self.completed.insert((maker, set), lemma);
         lemma
     }

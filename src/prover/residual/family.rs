@@ -39,7 +39,8 @@ impl<const N: usize> Node<N> {
         vectorised(
             #[inline(always)]
             || {
-                let (mut live, mut threats, mut short, mut potential) = (Cells::EMPTY, Cells::EMPTY, 0, 0);
+                let (mut live, mut threats, mut short, mut potential) =
+                    (Cells::EMPTY, Cells::EMPTY, 0, 0);
                 for rest in rests.clone() {
                     live |= rest;
                     threats |= rest.if_single();
@@ -48,23 +49,35 @@ impl<const N: usize> Node<N> {
                 }
                 let (mut forks, mut ends) = (Cells::EMPTY, PerCell::<u8, N>::filled(0));
                 let mut seen = Cells::<N>::EMPTY;
-                for rest in rests.take_while(|_| short > 1).filter(|rest| rest.len() == 2) {
+                for rest in rests
+                    .take_while(|_| short > 1)
+                    .filter(|rest| rest.len() == 2)
+                {
                     let [low, high] = [rest.lowest(), rest.end() - 1];
                     for [cell, end] in [[low, high], [high, low]] {
                         // Where supersets were left, two sets can have one rest.
-                        forks |= Cells::one(cell).only_if(seen.has(cell) && ends[cell] != end as u8);
+                        forks |=
+                            Cells::one(cell).only_if(seen.has(cell) && ends[cell] != end as u8);
                         ends[cell] = end as u8;
                     }
                     seen |= rest;
                 }
-                Glance { live, threats, forks, potential }
+                Glance {
+                    live,
+                    threats,
+                    forks,
+                    potential,
+                }
             },
         )
     }
 
     /// The free cells of each set.
     #[inline(always)]
-    pub fn rests<'a>(&self, arena: &'a SetArena<N>) -> impl Iterator<Item = Cells<N>> + Clone + use<'a, N> {
+    pub fn rests<'a>(
+        &self,
+        arena: &'a SetArena<N>,
+    ) -> impl Iterator<Item = Cells<N>> + Clone + use<'a, N> {
         let free = self.free;
         arena.get(self.sets).iter().map(move |&set| set & free)
     }
@@ -72,7 +85,12 @@ impl<const N: usize> Node<N> {
     /// After Breaker has taken `cells`.
     pub fn blocked(&self, cells: Cells<N>, arena: &mut SetArena<N>) -> Node<N> {
         let sets = arena.sift(self.sets, |set| !set.meets(cells));
-        Node { sets, free: self.free - cells, breaker: self.breaker | cells, ..*self }
+        Node {
+            sets,
+            free: self.free - cells,
+            breaker: self.breaker | cells,
+            ..*self
+        }
     }
 
     /// After Maker has taken `cell`.
@@ -85,7 +103,12 @@ impl<const N: usize> Node<N> {
             )
         });
         arena.work += (count * (2 + count / 2048)) as u64;
-        Node { sets, free, maker: self.maker.with(cell), ..*self }
+        Node {
+            sets,
+            free,
+            maker: self.maker.with(cell),
+            ..*self
+        }
     }
 
     /// Maker's cells in the sets that lie within `zone`.
@@ -93,13 +116,23 @@ impl<const N: usize> Node<N> {
         let (sets, outside) = (arena.get(self.sets), self.free - zone);
         vectorised(
             #[inline(always)]
-            || sets.iter().map(|&set| set.only_if(!set.meets(outside))).collect::<Cells<N>>() & self.maker,
+            || {
+                sets.iter()
+                    .map(|&set| set.only_if(!set.meets(outside)))
+                    .collect::<Cells<N>>()
+                    & self.maker
+            },
         )
     }
 
     /// Those of the `candidates` that are at least as good as `cell`, for either player: put in its place, they
     /// leave each of its sets holding a set.
-    pub fn dominators(&self, cell: usize, mut candidates: Cells<N>, arena: &mut SetArena<N>) -> Cells<N> {
+    pub fn dominators(
+        &self,
+        cell: usize,
+        mut candidates: Cells<N>,
+        arena: &mut SetArena<N>,
+    ) -> Cells<N> {
         let (sets, mut passes) = (arena.get(self.sets), 0);
         vectorised(
             #[inline(always)]
@@ -137,14 +170,19 @@ fn shortened_and_minimal<const N: usize>(
     }
     let ((shortened, kept), others) = (kept.split_at_mut(through), &others[..sets.len() - through]);
     let (comparisons, mut count) = (through.saturating_mul(others.len()), 0);
-    let shortened = if comparisons > MOST_COMPARISONS { &[] } else { &*shortened };
+    let shortened = if comparisons > MOST_COMPARISONS {
+        &[]
+    } else {
+        &*shortened
+    };
     let mut keep_if = |set, is_kept: bool| {
         kept[count] = set;
         count += usize::from(is_kept);
     };
     if comparisons < BY_COLUMNS_FROM {
         for chunk in others.chunks(LANES) {
-            let outside: [_; LANES] = std::array::from_fn(|lane| free - chunk.get(lane).copied().unwrap_or_default());
+            let outside: [_; LANES] =
+                std::array::from_fn(|lane| free - chunk.get(lane).copied().unwrap_or_default());
             let mut least = [u64::MAX; LANES];
             for &short in shortened {
                 least
@@ -152,15 +190,17 @@ fn shortened_and_minimal<const N: usize>(
                     .zip(outside)
                     .for_each(|(least, outside)| *least = (short & outside).folded().min(*least));
             }
-            chunk.iter().zip(least).for_each(|(&set, least)| keep_if(set, least != 0));
+            chunk
+                .iter()
+                .zip(least)
+                .for_each(|(&set, least)| keep_if(set, least != 0));
         }
     } else {
         for chunk in others.chunks(64 * LANES) {
             let supersets = supersets(chunk, shortened, free);
-            chunk
-                .iter()
-                .enumerate()
-                .for_each(|(at, &set)| keep_if(set, supersets[at % LANES] >> (at / LANES) & 1 == 0));
+            chunk.iter().enumerate().for_each(|(at, &set)| {
+                keep_if(set, supersets[at % LANES] >> (at / LANES) & 1 == 0)
+            });
         }
     }
     through + count
@@ -174,17 +214,30 @@ type Column = [u64; LANES];
 fn supersets<const N: usize>(sets: &[Cells<N>], shortened: &[Cells<N>], free: Cells<N>) -> Column {
     let mut columns = [[[0; LANES]; 64]; N];
     for (word, block) in columns.iter_mut().enumerate() {
-        block.as_flattened_mut().iter_mut().zip(sets).for_each(|(place, set)| *place = set.0[word]);
+        block
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(sets)
+            .for_each(|(place, set)| *place = set.0[word]);
         transpose(block);
     }
-    let (columns, absent) = (columns.as_flattened(), free - sets.iter().copied().collect());
+    let (columns, absent) = (
+        columns.as_flattened(),
+        free - sets.iter().copied().collect(),
+    );
     let mut found = [0; LANES];
     for &short in shortened.iter().filter(|short| !short.meets(absent)) {
         let mut holders = [u64::MAX; LANES];
         for cell in (short & free).members() {
-            holders.iter_mut().zip(columns[cell]).for_each(|(holders, column)| *holders &= column);
+            holders
+                .iter_mut()
+                .zip(columns[cell])
+                .for_each(|(holders, column)| *holders &= column);
         }
-        found.iter_mut().zip(holders).for_each(|(found, holders)| *found |= holders);
+        found
+            .iter_mut()
+            .zip(holders)
+            .for_each(|(found, holders)| *found |= holders);
     }
     found
 }
@@ -196,7 +249,11 @@ fn transpose(rows: &mut [Column; 64]) {
     for side in [32, 16, 8, 4, 2, 1] {
         for square in rows.chunks_exact_mut(2 * side) {
             let (upper, lower) = square.split_at_mut(side);
-            for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+            for (upper, lower) in upper
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(lower.as_flattened_mut())
+            {
                 let difference = (*upper >> side ^ *lower) & low;
                 (*upper, *lower) = (*upper ^ difference << side, *lower ^ difference);
             }
@@ -214,7 +271,10 @@ pub(super) fn digest<const N: usize>(rests: impl Iterator<Item = Cells<N>>) -> K
         word ^ word >> 32
     };
     let hash = |rest: Cells<N>| {
-        let mixed = rest.0.iter().fold(0x2545_f491_4f6c_dd1d, |so_far, word| mix(so_far ^ word));
+        let mixed = rest
+            .0
+            .iter()
+            .fold(0x2545_f491_4f6c_dd1d, |so_far, word| mix(so_far ^ word));
         // A product with a constant would add up as its factors do.
         let product = Key::from(mixed) * Key::from(mixed.rotate_left(23) ^ 0xc2b2_ae3d_27d4_eb4f);
         product ^ product << 64 ^ product >> 96

@@ -41,7 +41,11 @@ impl<const N: usize> Residual<'_, N> {
         };
         self.remember(key, &frame, win, nodes);
         if self.techniques.has(Technique::Lemmas) {
-            let stones = if win.maker_wins { node.used_within(win.zone, &self.arena) } else { node.breaker };
+            let stones = if win.maker_wins {
+                node.used_within(win.zone, &self.arena)
+            } else {
+                node.breaker
+            };
             let stones = win.cell.map_or(stones, |cell| stones.with(cell.into()));
             self.caches[usize::from(win.maker_wins)].add(stones, win.zone, win.lemma);
         }
@@ -52,20 +56,33 @@ impl<const N: usize> Residual<'_, N> {
     fn key(&mut self, node: &Node<N>, survey: &Survey<N>, is_makers_turn: bool) -> (Key, Frame) {
         let (canonicaliser, rests) = (&self.slice.context.keys, node.rests(&self.arena));
         let is_cheap = node.sets.len() <= ALWAYS_TURNED || self.trail.depth() <= TURNED_DEPTH;
-        let (key, frame) = if canonicaliser.is_large() || is_cheap && !canonicaliser.generators().is_empty() {
-            let frame = canonicaliser.frame(&survey.marks());
-            let images = canonicaliser.images(&frame, survey.live);
-            (
-                digest(rests.map(|rest| rest.members().map(|cell| usize::from(images[cell])).collect::<Cells<N>>())),
-                frame,
-            )
-        } else {
-            (digest(rests), Frame::default())
-        };
+        let (key, frame) =
+            if canonicaliser.is_large() || is_cheap && !canonicaliser.generators().is_empty() {
+                let frame = canonicaliser.frame(&survey.marks());
+                let images = canonicaliser.images(&frame, survey.live);
+                (
+                    digest(rests.map(|rest| {
+                        rest.members()
+                            .map(|cell| usize::from(images[cell]))
+                            .collect::<Cells<N>>()
+                    })),
+                    frame,
+                )
+            } else {
+                (digest(rests), Frame::default())
+            };
         self.arena.work += 200 + 4 * node.sets.len() as u64;
         // A lemma is about one player's sets, though a win holds for any that are equal.
-        let maker = if self.derivation.is_some() { self.maker as Key } else { 0 };
-        let kind = if is_makers_turn { KeyKind::MakersTurn } else { KeyKind::BreakersTurn };
+        let maker = if self.derivation.is_some() {
+            self.maker as Key
+        } else {
+            0
+        };
+        let kind = if is_makers_turn {
+            KeyKind::MakersTurn
+        } else {
+            KeyKind::BreakersTurn
+        };
         (kind.applied_to(key ^ mixed(maker)), frame)
     }
 
@@ -73,10 +90,16 @@ impl<const N: usize> Residual<'_, N> {
         let known = remembered(self.slice, self.derivation, key)?;
         let keys = &self.slice.context.keys;
         let zone = keys.turned_back(frame, known.zone.resized());
-        let cell = known.cell.map(|cell| keys.turned_back(frame, Cells::<N>::one(cell.into())).lowest());
+        let cell = known.cell.map(|cell| {
+            keys.turned_back(frame, Cells::<N>::one(cell.into()))
+                .lowest()
+        });
         let rule = || {
             let route = keys.route(&known.frame, frame);
-            Rule::Like { lemma: known.lemma, relabelling: Relabelling::Symmetries(route) }
+            Rule::Like {
+                lemma: known.lemma,
+                relabelling: Relabelling::Symmetries(route),
+            }
         };
         Some(self.derived(node, known.maker_wins, cell, zone, rule))
     }
@@ -86,7 +109,9 @@ impl<const N: usize> Residual<'_, N> {
         let entry = Remembered {
             maker_wins: win.maker_wins,
             zone: turned(win.zone).resized(),
-            cell: win.cell.map(|cell| turned(Cells::one(cell.into())).lowest() as u8),
+            cell: win
+                .cell
+                .map(|cell| turned(Cells::one(cell.into())).lowest() as u8),
             lemma: win.lemma,
             frame: *frame,
         };
@@ -103,7 +128,8 @@ impl<const N: usize> Residual<'_, N> {
             self.slice.fail(needs_memory("the proof"));
         }
         let is_settled = |key| remembered(self.slice, self.derivation, key).is_some();
-        self.trail.poll(&mut self.arena, |&key, depth| depth > 0 && is_settled(key));
+        self.trail
+            .poll(&mut self.arena, |&key, depth| depth > 0 && is_settled(key));
     }
 }
 

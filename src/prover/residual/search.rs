@@ -55,15 +55,31 @@ pub(super) struct Residual<'a, const N: usize> {
 
 /// Searches the Maker-Breaker game on the attacker's sets, of which none may be complete. With a `derivation` it adds
 /// its lemmas to that. `None` if the search was stopped first.
-pub(crate) fn search<const N: usize>(slice: &Slice, derivation: Option<&Derivation>) -> Option<Decision> {
+pub(crate) fn search<const N: usize>(
+    slice: &Slice,
+    derivation: Option<&Derivation>,
+) -> Option<Decision> {
     let mut search = Residual::<N>::new(slice, derivation);
     let root = search.root();
     let is_makers = slice.query.state.mover() == slice.attacker();
-    let found = search.solve(&root, Turn { is_makers, pairing: &Pairing::new(), has_tried_pairs: false });
+    let found = search.solve(
+        &root,
+        Turn {
+            is_makers,
+            pairing: &Pairing::new(),
+            has_tried_pairs: false,
+        },
+    );
     search.poll();
     let win = found.ok()?;
-    let grounds = Grounds { zone: win.zone.resized(), case: win.as_case() };
-    Some(Decision { grounds: Some(grounds), ..Decision::new(win.maker_wins, win.cell) })
+    let grounds = Grounds {
+        zone: win.zone.resized(),
+        case: win.as_case(),
+    };
+    Some(Decision {
+        grounds: Some(grounds),
+        ..Decision::new(win.maker_wins, win.cell)
+    })
 }
 
 impl<'a, const N: usize> Residual<'a, N> {
@@ -71,7 +87,11 @@ impl<'a, const N: usize> Residual<'a, N> {
         let maker = slice.query.attacker;
         let tuning = slice.tuning();
         let is_dense = is_dense(slice.game.set_masks(maker), slice.game.model().cells);
-        let breaker_base = if is_dense { tuning.cutting_base } else { tuning.pairing_base };
+        let breaker_base = if is_dense {
+            tuning.cutting_base
+        } else {
+            tuning.pairing_base
+        };
         Residual {
             slice,
             maker,
@@ -95,8 +115,17 @@ impl<'a, const N: usize> Residual<'a, N> {
         let state = self.slice.query.state.narrowed::<N>();
         let owned = state.owned[self.slice.attacker()];
         let breaker = state.owned[1 - self.slice.attacker()];
-        let sets = self.arena.add(self.slice.game.set_masks(self.maker), |set| !set.meets(breaker));
-        let mut node = Node { sets, free: state.free | owned, maker: Cells::EMPTY, breaker };
+        let sets = self
+            .arena
+            .add(self.slice.game.set_masks(self.maker), |set| {
+                !set.meets(breaker)
+            });
+        let mut node = Node {
+            sets,
+            free: state.free | owned,
+            maker: Cells::EMPTY,
+            breaker,
+        };
         for cell in owned.members() {
             node = node.taken(cell, &mut self.arena);
             node.sets = self.arena.keep_only(node.sets);
@@ -127,17 +156,28 @@ impl<'a, const N: usize> Residual<'a, N> {
         }
         if self.techniques.has(Technique::Lemmas) {
             self.find_lemmas(node, turn.is_makers);
-            if let Some(&found) = self.matches.iter().min_by_key(|found| (found.zone & glance.live).len()) {
+            if let Some(&found) = self
+                .matches
+                .iter()
+                .min_by_key(|found| (found.zone & glance.live).len())
+            {
                 return Ok(self.by_lemma(node, turn.is_makers, found, glance.live));
             }
         }
         let mut pairing = *turn.pairing;
         if !turn.has_tried_pairs && node.sets.len() <= MOST_RESTS {
-            let mut patience =
-                if self.is_dense { 0 } else { glance.live.len() * self.slice.tuning().patience as usize / 100 };
+            let mut patience = if self.is_dense {
+                0
+            } else {
+                glance.live.len() * self.slice.tuning().patience as usize / 100
+            };
             // The root is worth a share of all the work, since pairs there settle everything.
             let is_root = self.trail.nodes == 1 && !self.is_dense;
-            patience += if is_root { self.slice.root_steps(node.sets.len()) } else { 0 };
+            patience += if is_root {
+                self.slice.root_steps(node.sets.len())
+            } else {
+                0
+            };
             if is_root || self.odds.is_worth_trying(glance.potential) {
                 let zone = self.pair_search.search(
                     self.arena.get(node.sets),
@@ -154,7 +194,11 @@ impl<'a, const N: usize> Residual<'a, N> {
         }
         let mut survey = self.surveys.pop().unwrap_or_else(Survey::blank);
         survey.take(node, &self.scale, &mut self.arena);
-        let turn = Turn { pairing: &pairing, has_tried_pairs: true, ..turn };
+        let turn = Turn {
+            pairing: &pairing,
+            has_tried_pairs: true,
+            ..turn
+        };
         let found = match self.by_reduction(node, &survey, turn) {
             Ok(None) => self.by_memory_or_moves(node, &survey, glance.forks, turn),
             Ok(Some(win)) => Ok(win),
@@ -165,18 +209,33 @@ impl<'a, const N: usize> Residual<'a, N> {
     }
 
     /// Wins at once, double threats and forced moves.
-    fn by_threats(&mut self, node: &Node<N>, glance: &Glance<N>, turn: Turn<N>) -> Result<Option<Win<N>>, Abandoned> {
+    fn by_threats(
+        &mut self,
+        node: &Node<N>,
+        glance: &Glance<N>,
+        turn: Turn<N>,
+    ) -> Result<Option<Win<N>>, Abandoned> {
         let (threats, is_forcing) = (glance.threats, self.techniques.has(Technique::ForcedMoves));
         Ok(match turn.is_makers {
             true if !threats.is_empty() => Some(self.completion(node, threats.lowest())),
-            true if is_forcing && !glance.forks.is_empty() => Some(self.fork(node, glance.forks.lowest())),
+            true if is_forcing && !glance.forks.is_empty() => {
+                Some(self.fork(node, glance.forks.lowest()))
+            }
             false if is_forcing && threats.has_several() => {
-                let cases = [threats, threats.without_lowest()].map(|cells| self.completion(node, cells.lowest()));
+                let cases = [threats, threats.without_lowest()]
+                    .map(|cells| self.completion(node, cells.lowest()));
                 Some(self.by_cases(node, None, &cases))
             }
             false if is_forcing && !threats.is_empty() => {
                 let blocked = node.blocked(threats, &mut self.arena);
-                let after = self.solve(&blocked, Turn { is_makers: true, has_tried_pairs: false, ..turn })?;
+                let after = self.solve(
+                    &blocked,
+                    Turn {
+                        is_makers: true,
+                        has_tried_pairs: false,
+                        ..turn
+                    },
+                )?;
                 Some(match after.maker_wins {
                     true => {
                         let cases = [self.completion(node, threats.lowest()), after];
@@ -190,7 +249,12 @@ impl<'a, const N: usize> Residual<'a, N> {
     }
 
     /// Replaces the game with a smaller one that has the same winner.
-    fn by_reduction(&mut self, node: &Node<N>, survey: &Survey<N>, turn: Turn<N>) -> Result<Option<Win<N>>, Abandoned> {
+    fn by_reduction(
+        &mut self,
+        node: &Node<N>,
+        survey: &Survey<N>,
+        turn: Turn<N>,
+    ) -> Result<Option<Win<N>>, Abandoned> {
         let techniques = self.techniques;
         let both = |pair: [usize; 2]| pair.into_iter().collect::<Cells<N>>();
         if techniques.has(Technique::Twins)
@@ -198,17 +262,30 @@ impl<'a, const N: usize> Residual<'a, N> {
         {
             let reduced = node.blocked(both(pair), &mut self.arena);
             let found = self.solve(&reduced, turn)?;
-            return Ok(Some(if found.maker_wins { found } else { self.with_pair(node, pair, found) }));
+            return Ok(Some(if found.maker_wins {
+                found
+            } else {
+                self.with_pair(node, pair, found)
+            }));
         }
         if techniques.has(Technique::Captures)
             && let Some(pair) = survey.captured(node, &self.arena)
         {
             // The second cell is now in no set.
             let reduced = node.taken(pair[0], &mut self.arena);
-            let reduced = Node { free: node.free - both(pair), maker: node.maker | both(pair), ..reduced };
+            let reduced = Node {
+                free: node.free - both(pair),
+                maker: node.maker | both(pair),
+                ..reduced
+            };
             let found = self.solve(&reduced, turn)?;
-            let is_used = found.maker_wins && reduced.used_within(found.zone, &self.arena).has(pair[0]);
-            return Ok(Some(if is_used { self.with_pair(node, pair, found) } else { found }));
+            let is_used =
+                found.maker_wins && reduced.used_within(found.zone, &self.arena).has(pair[0]);
+            return Ok(Some(if is_used {
+                self.with_pair(node, pair, found)
+            } else {
+                found
+            }));
         }
         if turn.is_makers
             && techniques.has(Technique::Threats)
@@ -233,13 +310,28 @@ impl<'a, const N: usize> Residual<'a, N> {
             let mut lemmas = [Win::default(); 2];
             for (other, lemma) in [survey.live - part, part].into_iter().zip(&mut lemmas) {
                 let alone = node.blocked(other, &mut self.arena);
-                *lemma = self.solve(&alone, Turn { has_tried_pairs: false, ..turn })?;
+                *lemma = self.solve(
+                    &alone,
+                    Turn {
+                        has_tried_pairs: false,
+                        ..turn
+                    },
+                )?;
                 if lemma.maker_wins {
                     return Ok(Some(*lemma));
                 }
             }
-            let parts = || Rule::Block { pairs: Vec::new(), parts: lemmas.map(|part| part.lemma).to_vec() };
-            return Ok(Some(self.derived(node, false, None, lemmas[0].zone | lemmas[1].zone, parts)));
+            let parts = || Rule::Block {
+                pairs: Vec::new(),
+                parts: lemmas.map(|part| part.lemma).to_vec(),
+            };
+            return Ok(Some(self.derived(
+                node,
+                false,
+                None,
+                lemmas[0].zone | lemmas[1].zone,
+                parts,
+            )));
         }
         Ok(None)
     }

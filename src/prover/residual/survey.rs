@@ -16,9 +16,12 @@ pub(super) struct Scale([[u32; 2]; LENGTHS]);
 impl Scale {
     /// Breaker's base and Maker's, in hundredths.
     pub fn new(bases: [i32; 2]) -> Scale {
-        let weight =
-            |base: i32, extra: usize| (f64::from(1_u32 << 31) * (100.0 / f64::from(base)).powi(extra as i32)) as u32;
-        Scale(std::array::from_fn(|extra| bases.map(|base| weight(base, extra))))
+        let weight = |base: i32, extra: usize| {
+            (f64::from(1_u32 << 31) * (100.0 / f64::from(base)).powi(extra as i32)) as u32
+        };
+        Scale(std::array::from_fn(|extra| {
+            bases.map(|base| weight(base, extra))
+        }))
     }
 }
 
@@ -38,7 +41,11 @@ pub(super) struct Survey<const N: usize> {
 
 impl<const N: usize> Survey<N> {
     pub fn blank() -> Box<Survey<N>> {
-        Box::new(Survey { live: Cells::EMPTY, around: PerCell::filled(Around::default()), weights: PerCell::filled(0) })
+        Box::new(Survey {
+            live: Cells::EMPTY,
+            around: PerCell::filled(Around::default()),
+            weights: PerCell::filled(0),
+        })
     }
 
     pub fn take(&mut self, node: &Node<N>, scale: &Scale, arena: &mut SetArena<N>) {
@@ -52,15 +59,18 @@ impl<const N: usize> Survey<N> {
                 self.live = rests.clone().collect();
                 // No sum can overflow its half.
                 let shift = node.sets.len().next_power_of_two().ilog2();
-                let weights = scale
-                    .0
-                    .map(|[breaker, maker]| u64::from((maker >> shift) + 1) << 32 | u64::from((breaker >> shift) + 1));
+                let weights = scale.0.map(|[breaker, maker]| {
+                    u64::from((maker >> shift) + 1) << 32 | u64::from((breaker >> shift) + 1)
+                });
                 let shortest = rests.clone().map(Cells::len).min().unwrap_or(0);
                 for rest in rests {
                     let weight = weights[(rest.len() - shortest).min(LENGTHS - 1)];
                     for cell in rest.members() {
                         let around = &mut self.around[cell];
-                        *around = Around { together: around.together | rest, apart: around.apart | !rest };
+                        *around = Around {
+                            together: around.together | rest,
+                            apart: around.apart | !rest,
+                        };
                         self.weights[cell] += weight;
                     }
                 }
@@ -71,7 +81,9 @@ impl<const N: usize> Survey<N> {
     /// The most promising of `cells`, which must not be empty.
     pub fn best(&self, cells: Cells<N>, is_for_maker: bool) -> usize {
         let shift = if is_for_maker { 32 } else { 0 };
-        let ranked = cells.members().map(|cell| self.weights[cell] >> shift << 32 | u64::from(!(cell as u8)));
+        let ranked = cells
+            .members()
+            .map(|cell| self.weights[cell] >> shift << 32 | u64::from(!(cell as u8)));
         usize::from(!(ranked.max().unwrap_or(0) as u8))
     }
 
@@ -93,25 +105,48 @@ impl<const N: usize> Survey<N> {
     /// Two cells in the same rests. Breaker loses nothing by pairing them, since answering either with
     /// the other blocks every rest that Maker's cell was in.
     pub fn twins(&self) -> Option<[usize; 2]> {
-        let twin = |cell| self.company(cell).members().find(|&other| self.company(other).has(cell));
-        self.live.members().find_map(|cell| Some([cell, twin(cell)?]))
+        let twin = |cell| {
+            self.company(cell)
+                .members()
+                .find(|&other| self.company(other).has(cell))
+        };
+        self.live
+            .members()
+            .find_map(|cell| Some([cell, twin(cell)?]))
     }
 
     /// Two cells that complete the same remainders. Maker loses nothing by pairing them, since either
     /// one is as good as both.
     pub fn captured(&self, node: &Node<N>, arena: &SetArena<N>) -> Option<[usize; 2]> {
-        let remainders =
-            |cell: usize| digest(node.rests(arena).filter(|rest| rest.has(cell)).map(|rest| rest.without(cell)));
+        let remainders = |cell: usize| {
+            digest(
+                node.rests(arena)
+                    .filter(|rest| rest.has(cell))
+                    .map(|rest| rest.without(cell)),
+            )
+        };
         let neighbours = |cell: usize| self.around[cell].together.without(cell);
         // A cell with no neighbour is a threat, and taking it would end the game.
-        self.live.members().filter(|&cell| !neighbours(cell).is_empty()).find_map(|cell| {
-            // Such a cell shares a rest with each of this one's neighbours, and none with this one.
-            let near = neighbours(cell).members().take(3).fold(self.live, |near, other| near & neighbours(other));
-            let mut others = ((near & Cells::below(cell)) - neighbours(cell)).members();
-            let is_alike =
-                |other: usize| self.weights[other] == self.weights[cell] && neighbours(other) == neighbours(cell);
-            Some([cell, others.find(|&other| is_alike(other) && remainders(other) == remainders(cell))?])
-        })
+        self.live
+            .members()
+            .filter(|&cell| !neighbours(cell).is_empty())
+            .find_map(|cell| {
+                // Such a cell shares a rest with each of this one's neighbours, and none with this one.
+                let near = neighbours(cell)
+                    .members()
+                    .take(3)
+                    .fold(self.live, |near, other| near & neighbours(other));
+                let mut others = ((near & Cells::below(cell)) - neighbours(cell)).members();
+                let is_alike = |other: usize| {
+                    self.weights[other] == self.weights[cell]
+                        && neighbours(other) == neighbours(cell)
+                };
+                Some([
+                    cell,
+                    others
+                        .find(|&other| is_alike(other) && remainders(other) == remainders(cell))?,
+                ])
+            })
     }
 
     /// A rest of two cells, of which the first is in no other. Maker loses nothing by taking the second now,
@@ -129,8 +164,14 @@ impl<const N: usize> Survey<N> {
         let (mut part, mut fresh) = (Cells::EMPTY, Cells::one(self.live.lowest()));
         while !fresh.is_empty() && (part | fresh) != self.live {
             part |= fresh;
-            fresh = fresh.members().map(|cell| self.around[cell].together).collect::<Cells<N>>() - part;
+            fresh = fresh
+                .members()
+                .map(|cell| self.around[cell].together)
+                .collect::<Cells<N>>()
+                - part;
         }
-        fresh.is_empty().then(|| std::cmp::min_by_key(part, self.live - part, |cells| cells.len()))
+        fresh
+            .is_empty()
+            .then(|| std::cmp::min_by_key(part, self.live - part, |cells| cells.len()))
     }
 }

@@ -18,10 +18,17 @@ pub(super) struct Win<const N: usize> {
 impl<const N: usize> Win<N> {
     /// The win before the winner took `cell`.
     pub(super) fn by(self, cell: usize) -> Win<N> {
-        Win { cell: Some(cell as u8), zone: self.zone.with(cell), ..self }
+        Win {
+            cell: Some(cell as u8),
+            zone: self.zone.with(cell),
+            ..self
+        }
     }
 
     pub fn as_case(&self) -> Case {
-        Case { cell: self.cell, lemma: self.lemma }
+        Case {
+            cell: self.cell,
+            lemma: self.lemma,
+        }
     }
 }

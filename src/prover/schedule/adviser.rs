@@ -33,12 +33,19 @@ pub(crate) struct Adviser<'a> {
 }
 
 impl<'a> Adviser<'a> {
-    pub fn new(engine: &'a Engine, endgame: Option<Endgame<'a>>, question: Question, cancel: &Cancel) -> Result<Self> {
+    pub fn new(
+        engine: &'a Engine,
+        endgame: Option<Endgame<'a>>,
+        question: Question,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         Ok(Adviser {
             engine,
             endgame: endgame.filter(|_| question.to_move.is_none()),
             start: question.position,
-            turns: engine.game().turns_from(question.position, question.to_move)?,
+            turns: engine
+                .game()
+                .turns_from(question.position, question.to_move)?,
             cancel: cancel.clone(),
             threads: engine.context.threads,
             steps: engine.context.keys.steps(),
@@ -60,25 +67,47 @@ impl<'a> Adviser<'a> {
 
     /// The symmetry that some of the `steps` make.
     pub fn symmetry(&self, route: &[usize]) -> WidePerm {
-        route.iter().fold(WidePerm::IDENTITY, |so_far, &step| so_far.then(&self.steps[step]))
+        route.iter().fold(WidePerm::IDENTITY, |so_far, &step| {
+            so_far.then(&self.steps[step])
+        })
     }
 
     /// Whether the claim's attacker succeeds within `turns`. The game must not be over.
     pub fn ask(&self, claim: &Claim, position: Position, turns: &[Player]) -> Result<Decision> {
         let query = query(claim.game, claim.attacker(), position, turns);
         let has_every_turn = self.has_every_turn(position, turns);
-        self.scheduled(self.threads, has_every_turn, |scheduler| match has_every_turn {
-            true => scheduler.settle(query),
-            false => scheduler.depth_first(query),
-        })
+        self.scheduled(
+            self.threads,
+            has_every_turn,
+            |scheduler| match has_every_turn {
+                true => scheduler.settle(query),
+                false => scheduler.depth_first(query),
+            },
+        )
     }
 
     /// With one colour, whether the mover wins on the `free` cells beside a Nim heap, and with which cell unless the
     /// move is in the heap.
-    pub fn beside_heap(&self, taken: CellSet, free: CellSet, heap: u32) -> Result<(bool, Option<Cell>)> {
-        let state = State::new(Position::of(taken, CellSet::EMPTY), free, [Player::First].into_iter());
-        let query = Query { attacker: Player::First, aim: Aim::WinBeside { heap }, state, needs_move: true };
-        let decision = self.scheduled(self.threads, false, |scheduler| scheduler.depth_first(query))?;
+    pub fn beside_heap(
+        &self,
+        taken: CellSet,
+        free: CellSet,
+        heap: u32,
+    ) -> Result<(bool, Option<Cell>)> {
+        let state = State::new(
+            Position::of(taken, CellSet::EMPTY),
+            free,
+            [Player::First].into_iter(),
+        );
+        let query = Query {
+            attacker: Player::First,
+            aim: Aim::WinBeside { heap },
+            state,
+            needs_move: true,
+        };
+        let decision = self.scheduled(self.threads, false, |scheduler| {
+            scheduler.depth_first(query)
+        })?;
         Ok((decision.attacker_wins, decision.cell))
     }
 
@@ -86,10 +115,17 @@ impl<'a> Adviser<'a> {
     /// looks only where the search has been, or has little to do.
     pub fn lemma(&self, situation: &Situation, derivation: &Derivation) -> Result<Option<Case>> {
         let claim = situation.claim;
-        let query = query(claim.game, claim.attacker(), situation.position, situation.turns);
+        let query = query(
+            claim.game,
+            claim.attacker(),
+            situation.position,
+            situation.turns,
+        );
         let is_opening = situation.position.ply() <= self.start.ply() + 1;
         let is_contested = !is_opening && !situation.their_rests().is_empty();
-        let could_attack = query.state.fills_board() && !is_contested && self.engine.portfolio.suits_lemmas(claim.side);
+        let could_attack = query.state.fills_board()
+            && !is_contested
+            && self.engine.portfolio.suits_lemmas(claim.side);
         if claim.attacks && !could_attack || !self.has_residuals(&query) {
             return Ok(None);
         }
@@ -110,7 +146,9 @@ impl<'a> Adviser<'a> {
                 let decision = scheduler.derive(query, derivation, &mut left)?;
                 // With work left and no decision, Maker's zone has come out otherwise, and is not conclusive.
                 if decision.is_some() || left > 0 {
-                    return Ok(decision.and_then(|decision| decision.grounds).map(|grounds| grounds.case));
+                    return Ok(decision
+                        .and_then(|decision| decision.grounds)
+                        .map(|grounds| grounds.case));
                 }
                 work = work.saturating_mul(4);
             }
@@ -120,21 +158,29 @@ impl<'a> Adviser<'a> {
 
     /// Whether a search of residuals soon shows the win of the question's position.
     pub fn has_lemmas(&self, winner: Winner) -> bool {
-        let Some(attacker) = winner.player().filter(|&player| self.engine.portfolio.suits_lemmas(player)) else {
+        let Some(attacker) = winner
+            .player()
+            .filter(|&player| self.engine.portfolio.suits_lemmas(player))
+        else {
             return false;
         };
         let query = query(self.game(), attacker, self.start, &self.turns);
         let is_open = !self.turns.is_empty() && self.game().completer(self.start).is_none();
-        let mut work = 8 * self.engine.portfolio.first_share + 2 * self.engine.context.work.load(Relaxed);
+        let mut work =
+            8 * self.engine.portfolio.first_share + 2 * self.engine.context.work.load(Relaxed);
         let search = |scheduler: &Scheduler| scheduler.turn(query, Method::Residuals, &mut work);
         is_open
             && self.has_residuals(&query)
-            && self.scheduled(self.threads, false, search).is_ok_and(|found| found.is_some())
+            && self
+                .scheduled(self.threads, false, search)
+                .is_ok_and(|found| found.is_some())
     }
 
     fn has_residuals(&self, query: &Query) -> bool {
         let methods = self.engine.portfolio.methods(query.attacker, &query.state);
-        methods.iter().any(|&(method, _)| method == Method::Residuals)
+        methods
+            .iter()
+            .any(|&(method, _)| method == Method::Residuals)
     }
 
     fn has_every_turn(&self, position: Position, turns: &[Player]) -> bool {
@@ -151,12 +197,23 @@ impl<'a> Adviser<'a> {
         self.cancel.check()?;
         let heartbeat = |_| !self.cancel.is_cancelled();
         let endgame = self.endgame.filter(|_| has_endgame);
-        let errand = Errand { threads, endgame, checkpoint: None, heartbeat: &heartbeat };
-        search(&Scheduler { engine: self.engine, errand })
+        let errand = Errand {
+            threads,
+            endgame,
+            checkpoint: None,
+            heartbeat: &heartbeat,
+        };
+        search(&Scheduler {
+            engine: self.engine,
+            errand,
+        })
     }
 }
 
 fn query(game: &Game, attacker: Player, position: Position, turns: &[Player]) -> Query {
     let state = State::new(position, game.free(position), turns.iter().copied());
-    Query { needs_move: true, ..Query::new(game, attacker, position, state) }
+    Query {
+        needs_move: true,
+        ..Query::new(game, attacker, position, state)
+    }
 }

@@ -28,7 +28,14 @@ impl<'a> Driver<'a> {
     /// Does `work` from the checkpoint, if the prover keeps one.
     pub fn resumed<T>(&self, work: impl FnOnce(&Driver) -> Result<T>) -> Result<T> {
         let goes_on = || !self.cancel.is_cancelled();
-        self.engine.context.resume(self.game(), goes_on, |checkpoint| work(&Driver { checkpoint, ..*self }))
+        self.engine
+            .context
+            .resume(self.game(), goes_on, |checkpoint| {
+                work(&Driver {
+                    checkpoint,
+                    ..*self
+                })
+            })
     }
 
     /// Finds the winner, and the distance or the nimber if the question is exact.
@@ -39,11 +46,15 @@ impl<'a> Driver<'a> {
             return Ok(of_finished(game, question));
         }
         match game.kind() {
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::Offers(_) => self.winner(question, state),
-            Kind::OneColour | Kind::Monotone(_) if question.within.is_some() => Err(Error::setting(format!(
-                "the prover counts no plies in {}, so it takes no limit on them",
-                game.name()
-            ))),
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::Offers(_) => {
+                self.winner(question, state)
+            }
+            Kind::OneColour | Kind::Monotone(_) if question.within.is_some() => {
+                Err(Error::setting(format!(
+                    "the prover counts no plies in {}, so it takes no limit on them",
+                    game.name()
+                )))
+            }
             Kind::Monotone(_) => self.winner(question.exact(false), state),
             Kind::OneColour => self.nimber(question, state),
         }
@@ -58,7 +69,12 @@ impl<'a> Driver<'a> {
         let threads = self.engine.context.threads;
         Scheduler {
             engine: self.engine,
-            errand: Errand { threads, endgame: None, checkpoint: self.checkpoint, heartbeat },
+            errand: Errand {
+                threads,
+                endgame: None,
+                checkpoint: self.checkpoint,
+                heartbeat,
+            },
         }
     }
 
@@ -73,7 +89,11 @@ impl<'a> Driver<'a> {
     /// For when all moves are equally good. Even then, nobody wants one that loses at once.
     pub(super) fn any_move(&self, position: Position, mover: Player) -> Option<Cell> {
         let game = self.game();
-        let completer = if game.completing_wins() { mover.opponent() } else { mover };
+        let completer = if game.completing_wins() {
+            mover.opponent()
+        } else {
+            mover
+        };
         let completing = game.completing(completer, game.held(position, completer));
         // In a race that is a block, and otherwise a cell that is safe.
         let is_preferred = |cell: &Cell| completing.has(cell.index()) == game.completing_wins();
@@ -83,11 +103,19 @@ impl<'a> Driver<'a> {
 }
 
 fn of_finished(game: &Game, question: Question) -> Finding {
-    let by_set = game.completer(question.position).map(|player| game.winner_by_set(player));
+    let by_set = game
+        .completer(question.position)
+        .map(|player| game.winner_by_set(player));
     let winner = by_set.unwrap_or_else(|| game.final_winner(question.position));
     let conclusion = match (winner, question.within) {
         (Winner::Draw, Some(_)) => Conclusion::NotWithin,
-        _ => Conclusion::Proved(Answer { winner, plies: Some(0) }),
+        _ => Conclusion::Proved(Answer {
+            winner,
+            plies: Some(0),
+        }),
     };
-    Finding { excluded: all_but(winner), ..Finding::of(conclusion, 0) }
+    Finding {
+        excluded: all_but(winner),
+        ..Finding::of(conclusion, 0)
+    }
 }

@@ -43,7 +43,11 @@ impl Engine {
         let context = Context::new(reduction.main_game(), settings)?;
         Ok(Engine {
             portfolio: Portfolio::new(&reduction, &context),
-            avoided: if game.kind().has_one_colour() { game.avoided_sets().into() } else { Vec::new() },
+            avoided: if game.kind().has_one_colour() {
+                game.avoided_sets().into()
+            } else {
+                Vec::new()
+            },
             reduction,
             context,
         })
@@ -58,13 +62,20 @@ impl Engine {
     /// # Errors
     /// [`Error::Cancelled`] if the heartbeat says to stop, and [`Error::TooLarge`] if the memory is too small.
     pub(super) fn decide(&self, job: Job, work: &mut u64) -> Result<Option<Decision>> {
-        let Restated { game, query, is_reversed } = self.reduction.restated(job.query);
+        let Restated {
+            game,
+            query,
+            is_reversed,
+        } = self.reduction.restated(job.query);
         if query.state.position() == Position::START && game.model().restricts_first_move() {
             return self.decide_first_move(job, work);
         }
         let decision = self.in_slices(game, Job { query, ..job }, work)?;
         let conclusive = decision.filter(|decision| is_conclusive(game, &query, decision));
-        Ok(conclusive.map(|decision| Decision { attacker_wins: decision.attacker_wins != is_reversed, ..decision }))
+        Ok(conclusive.map(|decision| Decision {
+            attacker_wins: decision.attacker_wins != is_reversed,
+            ..decision
+        }))
     }
 
     /// A slice ends early when the table has to grow, and when one thread has shown that the search is worth more.
@@ -72,10 +83,21 @@ impl Engine {
         let goes_on = || (job.errand.heartbeat)(0);
         // Starting again costs most where there are many sets.
         let is_long = *work > 16 * LONE_WORK || game.set_count() as u64 > LONE_WORK / 100;
-        let mut threads = if is_long && self.context.work.load(Relaxed) > LONE_WORK { job.errand.threads } else { 1 };
+        let mut threads = if is_long && self.context.work.load(Relaxed) > LONE_WORK {
+            job.errand.threads
+        } else {
+            1
+        };
         while *work > 0 {
-            let most_work = if threads < job.errand.threads { LONE_WORK.min(*work) } else { *work };
-            let errand = Errand { threads, ..job.errand };
+            let most_work = if threads < job.errand.threads {
+                LONE_WORK.min(*work)
+            } else {
+                *work
+            };
+            let errand = Errand {
+                threads,
+                ..job.errand
+            };
             let table = self.context.table();
             let slice = Slice::new(&self.context, &table, game, &job.query, &errand, most_work);
             let decision = self.on_threads(&slice, &job, threads);
@@ -109,12 +131,22 @@ impl Engine {
             } else if state.turns == 0 {
                 false
             } else {
-                let query = Query { state, needs_move: false, ..job.query };
-                let Some(decision) = self.decide(Job { query, ..job }, work)? else { return Ok(None) };
+                let query = Query {
+                    state,
+                    needs_move: false,
+                    ..job.query
+                };
+                let Some(decision) = self.decide(Job { query, ..job }, work)? else {
+                    return Ok(None);
+                };
                 decision.attacker_wins
             };
             if attacker_wins == mover_attacks {
-                return Ok(Some(Decision { attacker_wins, cell: Some(cell), grounds: None }));
+                return Ok(Some(Decision {
+                    attacker_wins,
+                    cell: Some(cell),
+                    grounds: None,
+                }));
             }
         }
         Ok(Some(Decision::new(!mover_attacks, None)))
@@ -144,7 +176,9 @@ impl Engine {
     fn search<const N: usize>(&self, slice: &Slice, job: &Job) -> Option<Decision> {
         let method = job.method;
         match job.query.aim {
-            Aim::Complete if method == Method::Residuals => residual::search::<N>(slice, job.derivation),
+            Aim::Complete if method == Method::Residuals => {
+                residual::search::<N>(slice, job.derivation)
+            }
             Aim::Complete => tree::search::<_, N>(Race::new(slice), slice, method),
             Aim::MeetAll => tree::search::<_, N>(Meeting::new(slice), slice, method),
             Aim::Strand => tree::search::<_, N>(Avoidance::new(slice), slice, method),
@@ -154,12 +188,14 @@ impl Engine {
             Aim::ClientCompletes { offers, phase } => {
                 tree::search::<_, N>(Offering::new(slice, offers, phase), slice, method)
             }
-            Aim::Lead { scoring: Scoring::Sets, points } => {
-                tree::search::<_, N>(Counting::new(slice, points), slice, method)
-            }
-            Aim::Lead { scoring: Scoring::Clique | Scoring::Degree, points } => {
-                tree::search::<_, N>(Largest::new(slice, points), slice, method)
-            }
+            Aim::Lead {
+                scoring: Scoring::Sets,
+                points,
+            } => tree::search::<_, N>(Counting::new(slice, points), slice, method),
+            Aim::Lead {
+                scoring: Scoring::Clique | Scoring::Degree,
+                points,
+            } => tree::search::<_, N>(Largest::new(slice, points), slice, method),
             Aim::WinBeside { heap } => nimbers::search::<N>(slice, &self.avoided, heap),
         }
     }
@@ -169,9 +205,15 @@ impl Engine {
 /// Neither can help the attacker, so Breaker's win stands. Maker's needs every turn, and a defender who cannot finish
 /// first: one whose sets each block all of Maker's, as in Hex.
 fn is_conclusive(game: &Game, query: &Query, decision: &Decision) -> bool {
-    let Some(grounds) = decision.grounds.filter(|_| decision.attacker_wins) else { return true };
+    let Some(grounds) = decision.grounds.filter(|_| decision.attacker_wins) else {
+        return true;
+    };
     let owned = query.state.owned[query.attacker as Side];
-    let used_sets = game.set_masks(query.attacker).iter().filter(|set| set.is_within(owned | grounds.zone));
+    let used_sets = game
+        .set_masks(query.attacker)
+        .iter()
+        .filter(|set| set.is_within(owned | grounds.zone));
     let defenders_sets = Columns::new(game.set_masks(query.attacker.opponent()));
-    query.state.fills_board() && defenders_sets.are_all_met(owned, used_sets.map(|&set| set & grounds.zone))
+    query.state.fills_board()
+        && defenders_sets.are_all_met(owned, used_sets.map(|&set| set & grounds.zone))
 }

@@ -30,16 +30,35 @@ impl Driver<'_> {
         };
         let beside = |heap: u32| {
             let needs_move = self.needs_move && heap == 0;
-            let query = Query { attacker: mover, aim: Aim::WinBeside { heap }, state, needs_move };
+            let query = Query {
+                attacker: mover,
+                aim: Aim::WinBeside { heap },
+                state,
+                needs_move,
+            };
             self.scheduler(&heartbeat).depth_first(query)
         };
 
-        let at_once = |cell| Ok(Decision { attacker_wins: true, cell: Some(Cell::at(cell)), grounds: None });
-        let decision = match game.finishing_cell(question.position).map_or_else(|| beside(0), at_once) {
+        let at_once = |cell| {
+            Ok(Decision {
+                attacker_wins: true,
+                cell: Some(Cell::at(cell)),
+                grounds: None,
+            })
+        };
+        let decision = match game
+            .finishing_cell(question.position)
+            .map_or_else(|| beside(0), at_once)
+        {
             Err(Error::Cancelled) => return Ok(so_far(vec![Winner::Draw])),
             decision => decision?,
         };
-        let winner = if decision.attacker_wins { mover } else { mover.opponent() }.into();
+        let winner = if decision.attacker_wins {
+            mover
+        } else {
+            mover.opponent()
+        }
+        .into();
 
         let find_nimber = || {
             let mut heap = u32::from(decision.attacker_wins);
@@ -49,14 +68,25 @@ impl Driver<'_> {
             Ok(heap)
         };
         // Where completing a set wins, that ends every part at once, so the game has no nimber.
-        let nimber = match (question.is_exact && !game.completing_wins()).then(find_nimber).transpose() {
+        let nimber = match (question.is_exact && !game.completing_wins())
+            .then(find_nimber)
+            .transpose()
+        {
             Err(Error::Cancelled) => return Ok(so_far(all_but(winner))),
             nimber => nimber?,
         };
         Ok(Finding {
-            cell: decision.cell.or_else(|| self.any_move(question.position, mover)),
+            cell: decision
+                .cell
+                .or_else(|| self.any_move(question.position, mover)),
             nimber,
-            ..Finding::of(Conclusion::Proved(Answer { winner, plies: None }), nodes.load(Relaxed))
+            ..Finding::of(
+                Conclusion::Proved(Answer {
+                    winner,
+                    plies: None,
+                }),
+                nodes.load(Relaxed),
+            )
         })
     }
 }

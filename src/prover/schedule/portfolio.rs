@@ -45,11 +45,14 @@ impl Portfolio {
     pub fn new(reduction: &Reduction, context: &Context) -> Portfolio {
         let main_game = reduction.main_game();
         let canonicaliser = &context.keys;
-        let has = |technique| main_game.kind().is_race() && context.settings.techniques.has(technique);
+        let has =
+            |technique| main_game.kind().is_race() && context.settings.techniques.has(technique);
         let contest = |attacker: Player| {
             let game = reduction.game_of(attacker);
             let (sets, cells) = (&game.model().sets[attacker as usize], game.model().cells);
-            let suits_threats = || canonicaliser.order() > 2 * cells as u64 && sets.iter().all(|set| set.len() <= 4);
+            let suits_threats = || {
+                canonicaliser.order() > 2 * cells as u64 && sets.iter().all(|set| set.len() <= 4)
+            };
             let is_crowded = || match canonicaliser.permutes_vertices() {
                 true => is_rich(sets) || is_dense(sets, cells),
                 false => is_rich(sets) && suits_threats(),
@@ -59,7 +62,9 @@ impl Portfolio {
             } else if game.has_sets(attacker.opponent()) {
                 Contest::Strong
             } else if game.kind().is_race() && is_crowded() {
-                Contest::Crowded { is_won_at_once: is_rich(sets) && sets.iter().all(|set| set.len() >= LONG_SET) }
+                Contest::Crowded {
+                    is_won_at_once: is_rich(sets) && sets.iter().all(|set| set.len() >= LONG_SET),
+                }
             } else {
                 Contest::Weak
             }
@@ -82,13 +87,27 @@ impl Portfolio {
 
     /// The methods that can settle a query with no short limit, each with its weight.
     pub fn methods(&self, attacker: Player, state: &State<4>) -> Vec<(Method, u64)> {
-        let forward = if self.has_proof_numbers { Method::ProofNumbers } else { Method::DepthFirst };
-        let (has_residuals, fills_board) = (self.has_residuals && state.alternates(), state.fills_board());
-        let mut methods = match (self.contests[attacker as usize], has_residuals && fills_board) {
+        let forward = if self.has_proof_numbers {
+            Method::ProofNumbers
+        } else {
+            Method::DepthFirst
+        };
+        let (has_residuals, fills_board) = (
+            self.has_residuals && state.alternates(),
+            state.fills_board(),
+        );
+        let mut methods = match (
+            self.contests[attacker as usize],
+            has_residuals && fills_board,
+        ) {
             (Contest::Meeting, _) if !fills_board => return vec![(Method::DepthFirst, 1)],
             (Contest::Strong, true) => vec![(Method::Residuals, 48), (forward, 12)],
             (Contest::Crowded { is_won_at_once }, true) => {
-                vec![(Method::DepthFirst, if is_won_at_once { 24 } else { 48 }), (Method::Residuals, 1), (forward, 1)]
+                vec![
+                    (Method::DepthFirst, if is_won_at_once { 24 } else { 48 }),
+                    (Method::Residuals, 1),
+                    (forward, 1),
+                ]
             }
             (Contest::Weak | Contest::Meeting, true) => vec![(Method::Residuals, 96), (forward, 1)],
             (Contest::Strong, false) => vec![(forward, 12)],
@@ -104,10 +123,18 @@ impl Portfolio {
 
     /// The work that goes to a search with a rising limit, in a round whose methods get `share` for each unit of weight. It finds a
     /// short win soonest, and a distance needs that work anyway.
-    pub fn deepening(&self, attacker: Player, state: &State<4>, share: u64, needs_distance: bool) -> u64 {
+    pub fn deepening(
+        &self,
+        attacker: Player,
+        state: &State<4>,
+        share: u64,
+        needs_distance: bool,
+    ) -> u64 {
         match self.contests[attacker as usize] {
             _ if needs_distance => share.saturating_mul(48),
-            Contest::Crowded { is_won_at_once: true } if state.alternates() => share.saturating_mul(24),
+            Contest::Crowded {
+                is_won_at_once: true,
+            } if state.alternates() => share.saturating_mul(24),
             Contest::Strong | Contest::Weak | Contest::Crowded { .. } | Contest::Meeting => {
                 share.min(SHORT_WIN_WORK + share / 64)
             }

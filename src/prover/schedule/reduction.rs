@@ -27,7 +27,10 @@ pub(super) struct Restated<'a> {
 
 impl Reduction {
     pub fn new(game: &Game) -> Reduction {
-        Reduction { whole: game.clone(), by_goal: Default::default() }
+        Reduction {
+            whole: game.clone(),
+            by_goal: Default::default(),
+        }
     }
 
     /// The game that is searched when `attacker` attacks.
@@ -36,18 +39,35 @@ impl Reduction {
             Cow::Borrowed(_) => None,
             Cow::Owned(game) => Some(game),
         };
-        self.by_goal[attacker as usize].get_or_init(reduce).as_ref().unwrap_or(&self.whole)
+        self.by_goal[attacker as usize]
+            .get_or_init(reduce)
+            .as_ref()
+            .unwrap_or(&self.whole)
     }
 
     /// The game that is searched for the winner. It has the symmetries of the whole.
     pub fn main_game(&self) -> &Game {
-        self.whole.decider().map_or(&self.whole, |decider| self.game_of(decider))
+        self.whole
+            .decider()
+            .map_or(&self.whole, |decider| self.game_of(decider))
     }
 
     pub fn restated(&self, query: Query) -> Restated<'_> {
         let defender = query.attacker.opponent();
         let is_reversed = self.whole.decider() == Some(defender) && query.state.fills_board();
-        let query = if is_reversed { Query { attacker: defender, aim: Aim::Complete, ..query } } else { query };
-        Restated { game: self.game_of(query.attacker), query, is_reversed }
+        let query = if is_reversed {
+            Query {
+                attacker: defender,
+                aim: Aim::Complete,
+                ..query
+            }
+        } else {
+            query
+        };
+        Restated {
+            game: self.game_of(query.attacker),
+            query,
+            is_reversed,
+        }
     }
 }

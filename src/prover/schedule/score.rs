@@ -32,14 +32,20 @@ impl Driver<'_> {
         let scoring = game.ending_rule().scoring().unwrap_or(Scoring::Sets);
         let scorer_moves = state.mover() == scorer as Side;
 
-        let score = |player: Player, more| game.score_of(player, state.owned[player as Side] | more) as i32;
+        let score =
+            |player: Player, more| game.score_of(player, state.owned[player as Side] | more) as i32;
         let mut sure = score(scorer, CellSet::EMPTY) - score(scorer.opponent(), state.free);
         let mut most = score(scorer, state.free) - score(scorer.opponent(), CellSet::EMPTY);
         // The mover's move in the last query that they won. Any move keeps a bound that no query has improved.
         let mut cell = None;
         while sure < most {
             let points = sure + (most - sure + 1) / 2;
-            let query = Query { attacker: scorer, aim: Aim::Lead { scoring, points }, state, needs_move: true };
+            let query = Query {
+                attacker: scorer,
+                aim: Aim::Lead { scoring, points },
+                state,
+                needs_move: true,
+            };
             let decision = self.scheduler(&heartbeat).depth_first(query)?;
             if decision.attacker_wins {
                 sure = points;
@@ -51,6 +57,10 @@ impl Driver<'_> {
             }
         }
         let cell = cell.or_else(|| Cell::all_in(state.free).next());
-        Ok(BestScore { lead: sure, cell, nodes: nodes.load(Relaxed) })
+        Ok(BestScore {
+            lead: sure,
+            cell,
+            nodes: nodes.load(Relaxed),
+        })
     }
 }

@@ -28,7 +28,11 @@ pub(crate) struct SetArena<const N: usize> {
 
 impl<const N: usize> SetArena<N> {
     pub fn new() -> SetArena<N> {
-        SetArena { sets: Vec::new(), top: 0, work: 0 }
+        SetArena {
+            sets: Vec::new(),
+            top: 0,
+            work: 0,
+        }
     }
 
     #[inline(always)]
@@ -39,7 +43,11 @@ impl<const N: usize> SetArena<N> {
     /// A new list of those of a game's sets that are wanted.
     pub fn add(&mut self, sets: &[CellSet], is_wanted: impl Fn(Cells<N>) -> bool) -> List {
         self.sets.truncate(self.top);
-        self.sets.extend(sets.iter().map(|set| set.resized()).filter(|&set| is_wanted(set)));
+        self.sets.extend(
+            sets.iter()
+                .map(|set| set.resized())
+                .filter(|&set| is_wanted(set)),
+        );
         self.close(self.sets.len() - self.top)
     }
 
@@ -71,13 +79,17 @@ impl<const N: usize> SetArena<N> {
             self.lengthen(self.top + room);
         }
         let (held, free) = self.sets.split_at_mut(self.top);
-        let length = write(&held[list.start as usize..list.end as usize], &mut free[..room]);
+        let length = write(
+            &held[list.start as usize..list.end as usize],
+            &mut free[..room],
+        );
         self.close(length)
     }
 
     /// Gives up every other list.
     pub fn keep_only(&mut self, list: List) -> List {
-        self.sets.copy_within(list.start as usize..list.end as usize, 0);
+        self.sets
+            .copy_within(list.start as usize..list.end as usize, 0);
         self.top = 0;
         self.close(list.len())
     }
@@ -91,7 +103,9 @@ impl<const N: usize> SetArena<N> {
     fn lengthen(&mut self, length: usize) {
         if COPIED_BYTES.contains(&(length * size_of::<Cells<N>>())) {
             // Pages that are never written take no memory.
-            self.sets.try_reserve_exact(COPIED_BYTES.end / size_of::<Cells<N>>() - self.sets.len()).ok();
+            self.sets
+                .try_reserve_exact(COPIED_BYTES.end / size_of::<Cells<N>>() - self.sets.len())
+                .ok();
         }
         self.sets.resize(length, Cells::EMPTY);
     }
@@ -99,6 +113,9 @@ impl<const N: usize> SetArena<N> {
     #[inline(always)]
     fn close(&mut self, length: usize) -> List {
         self.top += length;
-        List { start: (self.top - length) as u32, end: self.top as u32 }
+        List {
+            start: (self.top - length) as u32,
+            end: self.top as u32,
+        }
     }
 }

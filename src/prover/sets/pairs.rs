@@ -31,11 +31,18 @@ pub(crate) struct Pairing<const N: usize> {
 
 impl<const N: usize> Pairing<N> {
     pub fn new() -> Self {
-        Pairing { cells: Cells::EMPTY, partners: PerCell::filled(0), lone: Cells::EMPTY }
+        Pairing {
+            cells: Cells::EMPTY,
+            partners: PerCell::filled(0),
+            lone: Cells::EMPTY,
+        }
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = [u8; 2]> {
-        self.cells.members().map(|cell| [cell as u8, self.partners[cell]]).filter(|[cell, partner]| cell < partner)
+        self.cells
+            .members()
+            .map(|cell| [cell as u8, self.partners[cell]])
+            .filter(|[cell, partner]| cell < partner)
     }
 
     pub fn first_move(&self) -> Option<usize> {
@@ -45,7 +52,9 @@ impl<const N: usize> Pairing<N> {
     /// The pair that holds `cell`, or nothing.
     #[inline(always)]
     fn pair_of(&self, cell: usize) -> Cells<N> {
-        Cells::one(cell).with(self.partners[cell].into()).only_if(self.cells.has(cell))
+        Cells::one(cell)
+            .with(self.partners[cell].into())
+            .only_if(self.cells.has(cell))
     }
 
     #[inline(always)]
@@ -87,7 +96,13 @@ pub(crate) struct PairSearch<const N: usize> {
 
 impl<const N: usize> PairSearch<N> {
     pub fn new(techniques: Techniques, seed: u64) -> Self {
-        PairSearch { rows: Vec::new(), near: Vec::new(), random: fastrand::Rng::with_seed(seed), techniques, work: 0 }
+        PairSearch {
+            rows: Vec::new(),
+            near: Vec::new(),
+            random: fastrand::Rng::with_seed(seed),
+            techniques,
+            work: 0,
+        }
     }
 
     /// The zone of a defence, which `pairing` then holds. The search starts from `pairing`, gives up after
@@ -138,30 +153,45 @@ impl<const N: usize> PairSearch<N> {
         let mut count = 0;
         for cell in ((start.cells & free) - start.lone).members() {
             pairs[count] = start.pair_of(cell);
-            count += usize::from(pairs[count].is_within(free) & (cell < start.partners[cell].into()));
+            count +=
+                usize::from(pairs[count].is_within(free) & (cell < start.partners[cell].into()));
         }
         self.rows.clear();
         let mut used = [Cells::EMPTY; LANES];
         for chunk in sets.chunks(LANES) {
-            let rests = std::array::from_fn(|lane| chunk.get(lane).copied().unwrap_or_default() & free);
-            let mut rows = Rows { rests, held: [Cells::EMPTY; LANES] };
+            let rests =
+                std::array::from_fn(|lane| chunk.get(lane).copied().unwrap_or_default() & free);
+            let mut rows = Rows {
+                rests,
+                held: [Cells::EMPTY; LANES],
+            };
             for &pair in &pairs.as_slice()[..count] {
                 for lane in 0..LANES {
                     rows.held[lane] |= pair.only_if(pair.is_within(rows.rests[lane]));
                 }
             }
-            used.iter_mut().zip(rows.held).for_each(|(used, held)| *used |= held);
+            used.iter_mut()
+                .zip(rows.held)
+                .for_each(|(used, held)| *used |= held);
             self.rows.push(rows);
         }
-        self.near.resize(self.near.len().max(self.rows.len() * LANES + 1), [Cells::EMPTY; 2]);
+        self.near.resize(
+            self.near.len().max(self.rows.len() * LANES + 1),
+            [Cells::EMPTY; 2],
+        );
         self.work += (100 + 4 * sets.len()) as u64;
-        Pairing { cells: used.into_iter().collect(), lone: Cells::EMPTY, ..*start }
+        Pairing {
+            cells: used.into_iter().collect(),
+            lone: Cells::EMPTY,
+            ..*start
+        }
     }
 
     /// Brings the rests up to date with a change, after which the cells are `paired`.
     #[inline(always)]
     fn tally(&mut self, paired: Cells<N>, [broken, pair]: [Cells<N>; 2]) -> Tally<N> {
-        let (mut potential, mut needed, mut worst) = ([0; LANES], [Cells::EMPTY; LANES], [u64::MAX; LANES]);
+        let (mut potential, mut needed, mut worst) =
+            ([0; LANES], [Cells::EMPTY; LANES], [u64::MAX; LANES]);
         // Mixing this into the places breaks ties at random.
         let noise = self.random.u64(..) % MOST_RESTS as u64;
         for (row, rows) in self.rows.iter_mut().enumerate() {
@@ -170,14 +200,23 @@ impl<const N: usize> PairSearch<N> {
                 let held = (rows.held[lane] - broken) | pair.only_if(pair.is_within(rest));
                 rows.held[lane] = held;
                 needed[lane] |= held.only_if(!held.without_lowest().has_several());
-                let weight = if held.is_empty() & !rest.is_empty() { weight(rest - paired) } else { 0 };
+                let weight = if held.is_empty() & !rest.is_empty() {
+                    weight(rest - paired)
+                } else {
+                    0
+                };
                 potential[lane] += weight;
-                worst[lane] = worst[lane].min((ONE - weight) << 32 | ((row * LANES + lane) as u64 ^ noise));
+                worst[lane] =
+                    worst[lane].min((ONE - weight) << 32 | ((row * LANES + lane) as u64 ^ noise));
             }
         }
         self.work += (20 + 8 * self.rows.len()) as u64;
         let worst = (worst.into_iter().fold(u64::MAX, u64::min) ^ noise) as u32 as usize;
-        Tally { potential: potential.into_iter().sum(), needed: needed.into_iter().collect(), worst }
+        Tally {
+            potential: potential.into_iter().sum(),
+            needed: needed.into_iter().collect(),
+            worst,
+        }
     }
 
     /// Puts the rests that have no pair outside `cells` in `near`, and gives their count.
@@ -204,17 +243,23 @@ impl<const N: usize> PairSearch<N> {
     ) -> Option<[Cells<N>; 2]> {
         let mut cells = rest;
         while cells.len() > MOST_CELLS {
-            let spare = if cells.meets(now.cells) { cells & now.cells } else { cells };
+            let spare = if cells.meets(now.cells) {
+                cells & now.cells
+            } else {
+                cells
+            };
             cells = cells.without(spare.members().nth(self.random.usize(..spare.len()))?);
         }
         let (mut pairs, mut broken) = ([Cells::EMPTY; MOST_TRIALS], [Cells::EMPTY; MOST_TRIALS]);
-        let (mut earlier, mut count, mut touched) = ([[Cells::EMPTY; 2]; MOST_CELLS + 1], 0, Cells::EMPTY);
+        let (mut earlier, mut count, mut touched) =
+            ([[Cells::EMPTY; 2]; MOST_CELLS + 1], 0, Cells::EMPTY);
         // Breaker's move is a pair with no second cell.
         earlier[0][1] = now.lone;
         for (seen, cell) in (usize::from(has_move)..).zip(cells.members()) {
             let (own, old) = (Cells::one(cell), now.pair_of(cell));
             for &[other, others_old] in &earlier[..seen] {
-                (pairs[count % MOST_TRIALS], broken[count % MOST_TRIALS]) = (own | other, old | others_old);
+                (pairs[count % MOST_TRIALS], broken[count % MOST_TRIALS]) =
+                    (own | other, old | others_old);
                 count += 1;
             }
             earlier[seen] = [own, old];
@@ -223,11 +268,13 @@ impl<const N: usize> PairSearch<N> {
         let near = self.gather(touched | now.lone);
         let mut least = u64::MAX;
         for start in (0..count).step_by(LANES) {
-            let [pairs, broken]: [[Cells<N>; LANES]; 2] = [&pairs, &broken]
-                .map(|list| std::array::from_fn(|lane| list[start % MOST_TRIALS / LANES * LANES + lane]));
+            let [pairs, broken]: [[Cells<N>; LANES]; 2] = [&pairs, &broken].map(|list| {
+                std::array::from_fn(|lane| list[start % MOST_TRIALS / LANES * LANES + lane])
+            });
             let noise = self.random.u64(..);
             let mut costs: [u64; LANES] = std::array::from_fn(|lane| {
-                (noise >> (8 * lane) & 0xff) * (ONE >> 14) + u64::from(pairs[lane].meets(recent)) * ONE / 2
+                (noise >> (8 * lane) & 0xff) * (ONE >> 14)
+                    + u64::from(pairs[lane].meets(recent)) * ONE / 2
             });
             for &[rest, held] in &self.near[..near] {
                 for lane in 0..LANES {
@@ -236,8 +283,13 @@ impl<const N: usize> PairSearch<N> {
                     costs[lane] += if is_open { weight } else { 0 };
                 }
             }
-            let ranked = (0..LANES)
-                .map(|lane| if start + lane < count { costs[lane] << 8 | (start + lane) as u64 } else { u64::MAX });
+            let ranked = (0..LANES).map(|lane| {
+                if start + lane < count {
+                    costs[lane] << 8 | (start + lane) as u64
+                } else {
+                    u64::MAX
+                }
+            });
             least = ranked.fold(least, u64::min);
         }
         self.work += (80 + 8 * self.rows.len() + near * count / 2) as u64;
@@ -259,11 +311,18 @@ impl<const N: usize> PairSearch<N> {
             let (mut shares, mut potential) = (PerCell::<u32, N>::filled(0), 0);
             for rest in open.iter().map(|&[rest, _]| rest & zone) {
                 potential += weight(rest);
-                rest.members().for_each(|cell| shares[cell] = shares[cell].saturating_add(weight(rest) as u32));
+                rest.members().for_each(|cell| {
+                    shares[cell] = shares[cell].saturating_add(weight(rest) as u32)
+                });
             }
-            let heaviest = shares.as_slice().iter().fold(0, |most, &share| share.max(most));
+            let heaviest = shares
+                .as_slice()
+                .iter()
+                .fold(0, |most, &share| share.max(most));
             let is_guarded = potential + u64::from(heaviest) < ONE;
-            is_guarded.then(|| zone.members().min_by_key(|&cell| shares[cell])).flatten()
+            is_guarded
+                .then(|| zone.members().min_by_key(|&cell| shares[cell]))
+                .flatten()
         };
         let mut zone = open.iter().map(|&[rest, _]| rest).collect::<Cells<N>>() - paired;
         self.work += 30 + 10 * count as u64;
@@ -300,6 +359,7 @@ impl Odds {
 
     pub fn record(&mut self, potential: u64, has_succeeded: bool) {
         let debt = &mut self.debts[Odds::level(potential)];
-        *debt = (*debt + Odds::TRY - i32::from(has_succeeded) * Odds::TRIES_A_SUCCESS * Odds::TRY).max(-Odds::CREDIT);
+        *debt = (*debt + Odds::TRY - i32::from(has_succeeded) * Odds::TRIES_A_SUCCESS * Odds::TRY)
+            .max(-Odds::CREDIT);
     }
 }

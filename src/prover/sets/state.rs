@@ -16,8 +16,17 @@ pub(crate) struct State<const N: usize> {
 }
 
 impl State<4> {
-    pub fn new(position: Position, free: CellSet, movers: impl Iterator<Item = Player>) -> State<4> {
-        let mut state = State { owned: [position.first, position.second], free, order: Cells::EMPTY, turns: 0 };
+    pub fn new(
+        position: Position,
+        free: CellSet,
+        movers: impl Iterator<Item = Player>,
+    ) -> State<4> {
+        let mut state = State {
+            owned: [position.first, position.second],
+            free,
+            order: Cells::EMPTY,
+            turns: 0,
+        };
         for mover in movers {
             state.order |= Cells::one(state.turns).only_if(mover == Player::Second);
             state.turns += 1;
@@ -26,8 +35,18 @@ impl State<4> {
     }
 
     pub fn narrowed<const N: usize>(&self) -> State<N> {
-        let State { owned, free, order, turns } = *self;
-        State { owned: owned.map(Cells::resized), free: free.resized(), order: order.resized(), turns }
+        let State {
+            owned,
+            free,
+            order,
+            turns,
+        } = *self;
+        State {
+            owned: owned.map(Cells::resized),
+            free: free.resized(),
+            order: order.resized(),
+            turns,
+        }
     }
 }
 
@@ -51,20 +70,35 @@ impl<const N: usize> State<N> {
     pub fn after(&self, cell: usize) -> State<N> {
         debug_assert!(self.turns > 0 && self.free.has(cell));
         let (taken, is_second) = (Cells::one(cell), self.order.has(0));
-        let owned = [self.owned[0] | taken.only_if(!is_second), self.owned[1] | taken.only_if(is_second)];
-        State { owned, free: self.free ^ taken, order: self.order.shifted_down(), turns: self.turns - 1 }
+        let owned = [
+            self.owned[0] | taken.only_if(!is_second),
+            self.owned[1] | taken.only_if(is_second),
+        ];
+        State {
+            owned,
+            free: self.free ^ taken,
+            order: self.order.shifted_down(),
+            turns: self.turns - 1,
+        }
     }
 
     /// For a game whose turns are not listed: `order` then holds only the mover.
     #[inline(always)]
     pub fn moved_by(&self, mover: Side) -> State<N> {
-        State { order: Cells::one(0).only_if(mover == 1), ..*self }
+        State {
+            order: Cells::one(0).only_if(mover == 1),
+            ..*self
+        }
     }
 
     /// With no more than `turns` turns left.
     #[inline(always)]
     pub fn limited(&self, turns: usize) -> State<N> {
-        State { order: self.order & Cells::below(turns), turns: self.turns.min(turns), ..*self }
+        State {
+            order: self.order & Cells::below(turns),
+            turns: self.turns.min(turns),
+            ..*self
+        }
     }
 
     /// Bit `i` is set if `side` has the `i`-th turn from now.

@@ -39,7 +39,11 @@ impl Checkpoint {
         let identity = blake3::keyed_hash(game.fingerprint(), LAYOUT.as_bytes());
         let owner = format!("a search of {}\n", game.name());
         let folder = WorkFolder::claim(folder, &identity, &owner, Company::Allowed)?;
-        Ok(Checkpoint { folder, identity, last: Mutex::new((now(), Duration::ZERO)) })
+        Ok(Checkpoint {
+            folder,
+            identity,
+            last: Mutex::new((now(), Duration::ZERO)),
+        })
     }
 
     /// Adds the saved entries, unless there are none, or the file is not whole.
@@ -50,7 +54,9 @@ impl Checkpoint {
             file => file.map_err(Error::io(&path))?,
         };
         let mut absorb = || {
-            let Some(mut left) = self.intact_length(&mut file)? else { return Ok(()) };
+            let Some(mut left) = self.intact_length(&mut file)? else {
+                return Ok(());
+            };
             let mut block = vec![0_u64; BLOCK_RECORDS * table.entry_words()];
             while left > 0 && goes_on() {
                 block.truncate(left.min(8 * block.len() as u64) as usize / 8);
@@ -66,10 +72,18 @@ impl Checkpoint {
 
     /// The bytes of the records, if they have the checksum. The file is left at its start.
     fn intact_length(&self, file: &mut File) -> io::Result<Option<u64>> {
-        let Some(length) = file.metadata()?.len().checked_sub(32).filter(|length| length % 8 == 0) else {
+        let Some(length) = file
+            .metadata()?
+            .len()
+            .checked_sub(32)
+            .filter(|length| length % 8 == 0)
+        else {
             return Ok(None);
         };
-        let (found, mut stated) = (self.hasher().update_reader(file.take(length))?.finalize(), [0; 32]);
+        let (found, mut stated) = (
+            self.hasher().update_reader(file.take(length))?.finalize(),
+            [0; 32],
+        );
         file.read_exact(&mut stated)?;
         io::Seek::rewind(file)?;
         Ok((found == stated).then_some(length))
@@ -85,15 +99,28 @@ impl Checkpoint {
 
     /// One thread saves, and the others search on.
     pub fn save_if_due(&self, table: &TranspositionTable) -> Result<()> {
-        self.save_if(table, |ended, took| now() >= ended + SHORTEST_PAUSE.max(took * PAUSE_A_SAVE))
+        self.save_if(table, |ended, took| {
+            now() >= ended + SHORTEST_PAUSE.max(took * PAUSE_A_SAVE)
+        })
     }
 
     pub fn save_last(&self, table: &TranspositionTable) -> Result<()> {
         self.save_if(table, |_, took| took <= LONGEST_LAST_SAVE)
     }
 
-    fn save_if(&self, table: &TranspositionTable, is_due: impl Fn(Duration, Duration) -> bool) -> Result<()> {
-        let Some(mut last) = self.last.try_lock().ok().filter(|last| is_due(last.0, last.1)) else { return Ok(()) };
+    fn save_if(
+        &self,
+        table: &TranspositionTable,
+        is_due: impl Fn(Duration, Duration) -> bool,
+    ) -> Result<()> {
+        let Some(mut last) = self
+            .last
+            .try_lock()
+            .ok()
+            .filter(|last| is_due(last.0, last.1))
+        else {
+            return Ok(());
+        };
         let (path, started) = (self.path(), now());
         let saved = self.write(&path, table);
         *last = (now(), now() - started);
@@ -102,14 +129,20 @@ impl Checkpoint {
 
     /// The earlier file stays until this one is whole.
     fn write(&self, path: &Path, table: &TranspositionTable) -> io::Result<()> {
-        let (mut file, mut hasher, mut block) = (AtomicFile::create(path)?, self.hasher(), Vec::new());
+        let (mut file, mut hasher, mut block) =
+            (AtomicFile::create(path)?, self.hasher(), Vec::new());
         let mut flush = |block: &mut Vec<u64>| {
             hasher.update(bytemuck::cast_slice(block));
-            file.write_all(bytemuck::cast_slice(block)).map(|()| block.clear())
+            file.write_all(bytemuck::cast_slice(block))
+                .map(|()| block.clear())
         };
         table.try_for_each_costly(MOST_BYTES / 8 / table.entry_words(), |record| {
             block.extend(record);
-            if block.len() < BLOCK_RECORDS * record.len() { Ok(()) } else { flush(&mut block) }
+            if block.len() < BLOCK_RECORDS * record.len() {
+                Ok(())
+            } else {
+                flush(&mut block)
+            }
         })?;
         flush(&mut block)?;
         file.write_all(hasher.finalize().as_bytes())?;

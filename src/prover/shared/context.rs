@@ -35,7 +35,8 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(|| (available_memory() / 2).min(DEFAULT_MOST_BYTES))
+        self.memory
+            .unwrap_or_else(|| (available_memory() / 2).min(DEFAULT_MOST_BYTES))
     }
 }
 
@@ -63,15 +64,22 @@ impl Context {
         let sets = sets_held(game);
 
         let copies = if game.is_scored() { 2 } else { 1 };
-        let game_bytes = (copies * sets * size_of::<CellSet>() as u64).saturating_sub(UNCOUNTED_BYTES);
-        let budget =
-            settings.memory().checked_sub(game_bytes).ok_or_else(|| needs_memory("a game with so many sets"))?;
+        let game_bytes =
+            (copies * sets * size_of::<CellSet>() as u64).saturating_sub(UNCOUNTED_BYTES);
+        let budget = settings
+            .memory()
+            .checked_sub(game_bytes)
+            .ok_or_else(|| needs_memory("a game with so many sets"))?;
         // Sixteen lists of every set, at every ply.
         let deepest_lists = (16 * cells * sets * 8 * width as u64).saturating_sub(UNCOUNTED_BYTES);
         let kept_for_lists = (deepest_lists * threads as u64).clamp(budget / 32, budget / 4 * 3);
 
         // A race's entries hold a zone, and a part's a nimber.
-        let payload_words = if game.kind().is_race() { width } else { game.kind().has_one_colour().into() };
+        let payload_words = if game.kind().is_race() {
+            width
+        } else {
+            game.kind().has_one_colour().into()
+        };
         let table = TranspositionTable::new(budget - kept_for_lists, payload_words)
             .ok_or_else(|| Error::too_large("the system gives the prover no memory"))?
             .shared_with(settings.peers.clone());
@@ -134,7 +142,9 @@ impl Context {
         goes_on: impl Fn() -> bool,
         search: impl FnOnce(Option<&Checkpoint>) -> Result<T>,
     ) -> Result<T> {
-        let Some(folder) = &self.settings.work_dir else { return search(None) };
+        let Some(folder) = &self.settings.work_dir else {
+            return search(None);
+        };
         let checkpoint = Checkpoint::claim(folder, game)?;
         checkpoint.load(&mut self.table_to_change(), &goes_on)?;
         if !goes_on() {
@@ -153,7 +163,10 @@ impl Context {
 fn sets_held(game: &Game) -> u64 {
     let mut sets = game.set_count();
     if game.kind().has_one_colour() && game.completing_wins() {
-        sets += 2 * game.model().sets[0].iter().map(|set| set.len()).sum::<usize>();
+        sets += 2 * game.model().sets[0]
+            .iter()
+            .map(|set| set.len())
+            .sum::<usize>();
     }
     sets as u64
 }

@@ -32,9 +32,17 @@ impl Frontier {
     }
 
     pub fn nearest(&self) -> Option<Refuted> {
-        let levels = self.0.iter().map(|level| level.load(Relaxed) as usize).enumerate();
+        let levels = self
+            .0
+            .iter()
+            .map(|level| level.load(Relaxed) as usize)
+            .enumerate();
         levels
-            .map(|(depth, counts)| Refuted { depth, moves: counts >> 16, out_of: counts & 0xffff })
+            .map(|(depth, counts)| Refuted {
+                depth,
+                moves: counts >> 16,
+                out_of: counts & 0xffff,
+            })
             .find(|level| level.moves > 0)
     }
 }

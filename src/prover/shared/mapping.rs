@@ -30,7 +30,12 @@ impl Mapping {
     pub fn words(&self) -> &[AtomicU64] {
         // SAFETY: the mapping is aligned to a page, starts as zeros, lives as long as `self`, and is
         // reached only through this slice, whose elements may be written by any thread.
-        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<AtomicU64>()) }
+        unsafe {
+            std::slice::from_raw_parts(
+                self.0.as_mut_ptr().cast(),
+                self.0.len() / size_of::<AtomicU64>(),
+            )
+        }
     }
 }
 

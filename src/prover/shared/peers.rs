@@ -62,11 +62,14 @@ mod post {
             let Posts(others) = &self.heard_posts;
             loop {
                 std::thread::sleep(PAUSE);
-                let tags = own.iter().zip(0..).map(|(tag, place): (_, u64)| place << 32 | u64::from(tag.load(Relaxed)));
+                let tags = own
+                    .iter()
+                    .zip(0..)
+                    .map(|(tag, place): (_, u64)| place << 32 | u64::from(tag.load(Relaxed)));
                 let tags: Vec<u64> = tags.filter(|&tag| tag as u32 != 0).collect();
                 let (records, ends) = (std::mem::take(&mut *self.outbox.locked()), is_over());
-                let messages =
-                    communicator.exchange(&[&[ends.into(), tags.len() as u64], &tags[..], &records].concat());
+                let messages = communicator
+                    .exchange(&[&[ends.into(), tags.len() as u64], &tags[..], &records].concat());
                 if ends || messages.iter().any(|message| message[0] != 0) {
                     return;
                 }
@@ -76,14 +79,22 @@ mod post {
                     let (tags, records) = message[2..].split_at(message[1] as usize);
                     for &tag in tags {
                         let (place, tag) = (&mut heard[(tag >> 32) as usize], tag as u32);
-                        let lower = if *place | COUNT_BITS == tag { *place & COUNT_BITS } else { 0 };
-                        *place = tag & !COUNT_BITS | (lower + u32::from(rank < communicator.rank())) & COUNT_BITS;
+                        let lower = if *place | COUNT_BITS == tag {
+                            *place & COUNT_BITS
+                        } else {
+                            0
+                        };
+                        *place = tag & !COUNT_BITS
+                            | (lower + u32::from(rank < communicator.rank())) & COUNT_BITS;
                     }
                     if inbox.len() < MOST_WAITING {
                         inbox.extend(records);
                     }
                 }
-                others.iter().zip(heard).for_each(|(place, tag)| place.store(tag, Relaxed));
+                others
+                    .iter()
+                    .zip(heard)
+                    .for_each(|(place, tag)| place.store(tag, Relaxed));
             }
         }
     }

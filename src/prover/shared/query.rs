@@ -43,10 +43,18 @@ impl Query {
             Kind::Avoidance => Aim::Strand,
             Kind::Monotone(bias) => Aim::StrandInMonotoneTurns { bias, phase },
             Kind::Offers(offers) => Aim::ClientCompletes { offers, phase },
-            Kind::Scoring(scoring) => Aim::Lead { scoring, points: game.margin(attacker) },
+            Kind::Scoring(scoring) => Aim::Lead {
+                scoring,
+                points: game.margin(attacker),
+            },
             Kind::OneColour => Aim::WinBeside { heap: 0 },
         };
-        Query { attacker, aim, state, needs_move: false }
+        Query {
+            attacker,
+            aim,
+            state,
+            needs_move: false,
+        }
     }
 }
 
@@ -80,6 +88,10 @@ pub(crate) struct Grounds {
 
 impl Decision {
     pub fn new(attacker_wins: bool, cell: Option<u8>) -> Decision {
-        Decision { attacker_wins, cell: cell.map(|cell| Cell::at(cell.into())), grounds: None }
+        Decision {
+            attacker_wins,
+            cell: cell.map(|cell| Cell::at(cell.into())),
+            grounds: None,
+        }
     }
 }

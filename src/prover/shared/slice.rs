@@ -74,7 +74,9 @@ impl<'a> Slice<'a> {
             game,
             query,
             errand,
-            endgame_free: errand.endgame.map(|endgame| below_root.min(game.model().cells - endgame.from_ply)),
+            endgame_free: errand
+                .endgame
+                .map(|endgame| below_root.min(game.model().cells - endgame.from_ply)),
             most_work,
             work: 0.into(),
             is_over: false.into(),
@@ -105,10 +107,21 @@ impl<'a> Slice<'a> {
     /// The side that succeeds, if the endgame table knows.
     #[inline(always)]
     pub fn endgame<const N: usize>(&self, state: &State<N>) -> Option<Side> {
-        let table = self.errand.endgame.filter(|_| self.endgame_free == Some(state.free.len()))?.table;
-        let answer = table.answer(state.position()).map_err(|error| self.fail(error)).ok()?;
+        let table = self
+            .errand
+            .endgame
+            .filter(|_| self.endgame_free == Some(state.free.len()))?
+            .table;
+        let answer = table
+            .answer(state.position())
+            .map_err(|error| self.fail(error))
+            .ok()?;
         let attacker_wins = answer.winner == self.query.attacker.into();
-        Some(if attacker_wins { self.attacker() } else { 1 - self.attacker() })
+        Some(if attacker_wins {
+            self.attacker()
+        } else {
+            1 - self.attacker()
+        })
     }
 
     /// How many more steps the search for pairs gets at a root with so many sets.
@@ -134,7 +147,11 @@ impl<'a> Slice<'a> {
         if let Some(peers) = &self.context.settings.peers {
             self.table.absorb(&peers.receive());
         }
-        if let Some(Err(fault)) = self.errand.checkpoint.map(|checkpoint| checkpoint.save_if_due(self.table)) {
+        if let Some(Err(fault)) = self
+            .errand
+            .checkpoint
+            .map(|checkpoint| checkpoint.save_if_due(self.table))
+        {
             self.fail(fault);
         }
         let is_spent = self.work.fetch_add(work, Relaxed) + work > self.most_work;

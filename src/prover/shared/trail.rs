@@ -73,29 +73,47 @@ impl<'a, Step> Trail<'a, Step> {
     /// Fails if the last poll found that the node in hand is no longer worth working on.
     #[inline(always)]
     pub fn goes_on(&self) -> Result<(), Abandoned> {
-        if self.is_stopped || self.steps.len() > self.wanted_steps { Err(Abandoned) } else { Ok(()) }
+        if self.is_stopped || self.steps.len() > self.wanted_steps {
+            Err(Abandoned)
+        } else {
+            Ok(())
+        }
     }
 
     /// Stores the entry of a node that was entered when [`Trail::nodes`] stood at `nodes_before`.
     #[inline(always)]
     pub fn store(&mut self, key: Key, entry: impl Entry, nodes_before: u64) {
-        let was_empty = self.slice.table.store(key, entry, self.nodes - nodes_before);
+        let was_empty = self
+            .slice
+            .table
+            .store(key, entry, self.nodes - nodes_before);
         self.filled += usize::from(was_empty);
     }
 
     /// For a display of progress: so many of the `moves` of the node in hand are refuted.
     #[inline(always)]
     pub fn note_progress(&self, refuted: usize, moves: usize) {
-        self.slice.context.frontier.note(self.steps.len().saturating_sub(1), refuted, moves);
+        self.slice
+            .context
+            .frontier
+            .note(self.steps.len().saturating_sub(1), refuted, moves);
     }
 
     /// Reports the work done, and finds out what is no longer worth doing. `is_settled` gets each step and its depth.
     #[cold]
-    pub fn poll<const N: usize>(&mut self, arena: &mut SetArena<N>, is_settled: impl Fn(&Step, usize) -> bool) {
+    pub fn poll<const N: usize>(
+        &mut self,
+        arena: &mut SetArena<N>,
+        is_settled: impl Fn(&Step, usize) -> bool,
+    ) {
         let new_nodes = self.nodes - replace(&mut self.reported_nodes, self.nodes);
         self.slice.table.count_filled(take(&mut self.filled));
-        self.is_stopped |= !self.slice.report(new_nodes, take(&mut arena.work), arena.bytes());
-        if let Some(depth) = (0..self.steps.len()).find(|&depth| is_settled(&self.steps[depth], depth)) {
+        self.is_stopped |= !self
+            .slice
+            .report(new_nodes, take(&mut arena.work), arena.bytes());
+        if let Some(depth) =
+            (0..self.steps.len()).find(|&depth| is_settled(&self.steps[depth], depth))
+        {
             self.wanted_steps = self.wanted_steps.min(depth);
         }
     }

@@ -45,7 +45,11 @@ pub(crate) trait Entry: Copy {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Record {
     /// No other record of the same key replaces it.
-    Final { flag: bool, cell: Option<u8>, payload: CellSet },
+    Final {
+        flag: bool,
+        cell: Option<u8>,
+        payload: CellSet,
+    },
     /// Any later record of the same key replaces it.
     Provisional([u32; 2]),
 }
@@ -70,12 +74,23 @@ impl TranspositionTable {
         // The last step of growth needs the old table beside the new one.
         let bytes = usize::try_from(budget).unwrap_or(usize::MAX) / (GROWTH + 1) * GROWTH;
         let most_buckets = (bytes / bucket_bytes).max(1);
-        TranspositionTable::empty(most_buckets.min(FIRST_BYTES / bucket_bytes), most_buckets, words)
+        TranspositionTable::empty(
+            most_buckets.min(FIRST_BYTES / bucket_bytes),
+            most_buckets,
+            words,
+        )
     }
 
     fn empty(buckets: usize, most_buckets: usize, words: usize) -> Option<TranspositionTable> {
         let mapping = Mapping::new(buckets * WAYS * words)?;
-        Some(TranspositionTable { mapping, buckets, words, most_buckets, filled: AtomicUsize::new(0), peers: None })
+        Some(TranspositionTable {
+            mapping,
+            buckets,
+            words,
+            most_buckets,
+            filled: AtomicUsize::new(0),
+            peers: None,
+        })
     }
 
     #[inline(always)]
@@ -99,7 +114,9 @@ impl TranspositionTable {
     /// Grows until so many more words of records fit with room to spare, or it can grow no more. Records that come
     /// in the order of their keys would otherwise all land in a few buckets.
     pub fn make_room(&mut self, words: usize, goes_on: impl Fn() -> bool) {
-        let is_short = |table: &Self| table.filled.load(Relaxed) + words / table.words > table.buckets * WAYS / 2;
+        let is_short = |table: &Self| {
+            table.filled.load(Relaxed) + words / table.words > table.buckets * WAYS / 2
+        };
         while self.buckets < self.most_buckets && is_short(self) && goes_on() {
             self.grow(&goes_on);
         }
@@ -109,8 +126,11 @@ impl TranspositionTable {
     /// seconds to move, so it gives up once `goes_on` says so.
     pub fn grow(&mut self, goes_on: impl Fn() -> bool) {
         let before_last = self.most_buckets / GROWTH;
-        let buckets =
-            if self.buckets >= before_last { self.most_buckets } else { before_last.min(self.buckets * GROWTH) };
+        let buckets = if self.buckets >= before_last {
+            self.most_buckets
+        } else {
+            before_last.min(self.buckets * GROWTH)
+        };
         let Some(larger) = TranspositionTable::empty(buckets, self.most_buckets, self.words) else {
             self.most_buckets = self.buckets;
             return;
@@ -126,13 +146,17 @@ impl TranspositionTable {
             }
         }
         larger.count_filled(filled);
-        *self = TranspositionTable { peers: self.peers.take(), ..larger };
+        *self = TranspositionTable {
+            peers: self.peers.take(),
+            ..larger
+        };
     }
 
     #[inline(always)]
     fn bucket(&self, high: u64) -> &[AtomicU64] {
         let words = WAYS * self.words;
-        &self.mapping.words()[((u128::from(high) * self.buckets as u128) >> 64) as usize * words..][..words]
+        &self.mapping.words()[((u128::from(high) * self.buckets as u128) >> 64) as usize * words..]
+            [..words]
     }
 
     #[inline(always)]
@@ -143,24 +167,35 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
-        self.bucket((key >> 64) as u64).iter().step_by(8).for_each(|word| prefetch(word));
+        self.bucket((key >> 64) as u64)
+            .iter()
+            .step_by(8)
+            .for_each(|word| prefetch(word));
     }
 
     #[inline(always)]
     pub fn get<E: Entry>(&self, key: Key) -> Option<E> {
         let high = (key >> 64) as u64;
         let is_key = |note: u64| (note ^ key as u64) & !NOTE_MASK == 0 && note != 0;
-        let place = self.places(high).find(|place| is_key(place[1].load(Relaxed)))?;
+        let place = self
+            .places(high)
+            .find(|place| is_key(place[1].load(Relaxed)))?;
         // The place may have changed since its note was read, so all of it is checked.
         let (found_high, note, payload) = read(place);
         if found_high != high || !is_key(note) {
             return None;
         }
         E::from_record(match note & STATE_MASK {
-            PROVISIONAL => Record::Provisional([payload.narrow() as u32, (payload.narrow() >> 32) as u32]),
+            PROVISIONAL => {
+                Record::Provisional([payload.narrow() as u32, (payload.narrow() >> 32) as u32])
+            }
             state => {
                 let cell = (note & HAS_CELL != 0).then_some((note >> CELL_SHIFT) as u8);
-                Record::Final { flag: state == 2, cell, payload }
+                Record::Final {
+                    flag: state == 2,
+                    cell,
+                    payload,
+                }
             }
         })
     }
@@ -169,15 +204,27 @@ impl TranspositionTable {
     #[inline(always)]
     pub fn store(&self, key: Key, entry: impl Entry, nodes: u64) -> bool {
         let (state, payload) = match entry.to_record() {
-            Record::Final { flag, cell, payload } => {
+            Record::Final {
+                flag,
+                cell,
+                payload,
+            } => {
                 let cell_bits = cell.map_or(0, |cell| HAS_CELL | u64::from(cell) << CELL_SHIFT);
                 ((1 + u64::from(flag)) | cell_bits, payload)
             }
-            Record::Provisional([low, high]) => (PROVISIONAL, (u64::from(low) | u64::from(high) << 32).into()),
+            Record::Provisional([low, high]) => {
+                (PROVISIONAL, (u64::from(low) | u64::from(high) << 32).into())
+            }
         };
         debug_assert!(self.has_payloads() || payload.is_empty());
-        let note = key as u64 & !NOTE_MASK | u64::from((nodes | 1).ilog2().min(31)) << EFFORT_SHIFT | state;
-        if let Some(peers) = self.peers.as_ref().filter(|peers| state != PROVISIONAL && nodes >= peers.least_nodes) {
+        let note = key as u64 & !NOTE_MASK
+            | u64::from((nodes | 1).ilog2().min(31)) << EFFORT_SHIFT
+            | state;
+        if let Some(peers) = self
+            .peers
+            .as_ref()
+            .filter(|peers| state != PROVISIONAL && nodes >= peers.least_nodes)
+        {
             peers.send(&self.sealed((key >> 64) as u64, note, payload)[..self.words]);
         }
         self.write((key >> 64) as u64, note, payload)
@@ -196,21 +243,40 @@ impl TranspositionTable {
     #[inline(always)]
     fn sealed(&self, high: u64, note: u64, payload: CellSet) -> [u64; 6] {
         let [a, b, c, d] = payload.0;
-        [high ^ seal(note, &payload.0[..self.words - 2]), note, a, b, c, d]
+        [
+            high ^ seal(note, &payload.0[..self.words - 2]),
+            note,
+            a,
+            b,
+            c,
+            d,
+        ]
     }
 
     /// Stores whole records.
     pub fn absorb(&self, records: &[u64]) {
-        let stored = records.chunks_exact(self.words).map(|record| unsealed(self.words, |at| record[at]));
-        self.count_filled(stored.filter(|&(high, note, payload)| note != 0 && self.write(high, note, payload)).count());
+        let stored = records
+            .chunks_exact(self.words)
+            .map(|record| unsealed(self.words, |at| record[at]));
+        self.count_filled(
+            stored
+                .filter(|&(high, note, payload)| note != 0 && self.write(high, note, payload))
+                .count(),
+        );
     }
 
     /// Visits the records that took the most nodes, about `most` of them. Other threads may be storing more: a
     /// record that they tear matches no key.
-    pub fn try_for_each_costly<E>(&self, most: usize, mut visit: impl FnMut(&[u64]) -> Result<(), E>) -> Result<(), E> {
+    pub fn try_for_each_costly<E>(
+        &self,
+        most: usize,
+        mut visit: impl FnMut(&[u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
         let places = self.mapping.words().chunks_exact(self.words);
         let effort = |place: &[AtomicU64]| {
-            Some(place[1].load(Relaxed)).filter(|&note| note != 0).map(|note| (note & WORTH_MASK) >> EFFORT_SHIFT)
+            Some(place[1].load(Relaxed))
+                .filter(|&note| note != 0)
+                .map(|note| (note & WORTH_MASK) >> EFFORT_SHIFT)
         };
         // Keys are spread evenly, so the first buckets are a fair sample.
         let (sample, mut counts) = (places.len().min(1 << 16), [0; 32]);
@@ -219,21 +285,35 @@ impl TranspositionTable {
             .take(sample)
             .filter_map(effort)
             .for_each(|effort| counts[effort as usize] += places.len() / sample);
-        let least = (0..31).find(|&least| counts[least..].iter().sum::<usize>() <= most).unwrap_or(31) as u64;
-        places.filter(|place| effort(place) >= Some(least)).try_for_each(|place| {
-            let record: [u64; 6] = std::array::from_fn(|at| place.get(at).map_or(0, |word| word.load(Relaxed)));
-            visit(&record[..self.words])
-        })
+        let least = (0..31)
+            .find(|&least| counts[least..].iter().sum::<usize>() <= most)
+            .unwrap_or(31) as u64;
+        places
+            .filter(|place| effort(place) >= Some(least))
+            .try_for_each(|place| {
+                let record: [u64; 6] =
+                    std::array::from_fn(|at| place.get(at).map_or(0, |word| word.load(Relaxed)));
+                visit(&record[..self.words])
+            })
     }
 
     #[inline(always)]
     fn write(&self, high: u64, mut note: u64, payload: CellSet) -> bool {
         let is_same = |held: u64| (held ^ note) & !NOTE_MASK == 0;
-        let worth = |held: u64| if is_same(held) { 0 } else { 1 + (held & WORTH_MASK) };
+        let worth = |held: u64| {
+            if is_same(held) {
+                0
+            } else {
+                1 + (held & WORTH_MASK)
+            }
+        };
         let bucket = self.bucket(high);
-        let notes: [u64; WAYS] = std::array::from_fn(|way| bucket[way * self.words + 1].load(Relaxed));
+        let notes: [u64; WAYS] =
+            std::array::from_fn(|way| bucket[way * self.words + 1].load(Relaxed));
         // With the way in the low bits, the choice takes no branch. `min_by_key` would not be inlined here.
-        let way = (0..WAYS).fold(usize::MAX, |least, way| least.min(worth(notes[way]) as usize * WAYS + way)) % WAYS;
+        let way = (0..WAYS).fold(usize::MAX, |least, way| {
+            least.min(worth(notes[way]) as usize * WAYS + way)
+        }) % WAYS;
         let (held, place) = (notes[way], &bucket[way * self.words..][..self.words]);
         if held != 0 && is_same(held) {
             if held & STATE_MASK != PROVISIONAL {
@@ -242,7 +322,10 @@ impl TranspositionTable {
             let effort = WORTH_MASK & !STATE_MASK;
             note = note & !effort | (note & effort).max(held & effort);
         }
-        place.iter().zip(self.sealed(high, note, payload)).for_each(|(place, word)| place.store(word, Relaxed));
+        place
+            .iter()
+            .zip(self.sealed(high, note, payload))
+            .for_each(|(place, word)| place.store(word, Relaxed));
         held == 0
     }
 }
@@ -263,7 +346,9 @@ fn unsealed(words: usize, word: impl Fn(usize) -> u64) -> (u64, u64, CellSet) {
 #[inline(always)]
 fn seal(note: u64, payload: &[u64]) -> u64 {
     let mix = |word: u64| (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    payload.iter().fold(mix(note), |seal, word| mix(seal ^ word))
+    payload
+        .iter()
+        .fold(mix(note), |seal, word| mix(seal ^ word))
 }
 
 #[cfg(test)]
@@ -283,8 +368,17 @@ mod tests {
 
     /// Every part of it follows from the key, so a record that is read under another key shows.
     fn record_of(key: Key) -> Record {
-        let payload = Cells([key as u64, (key >> 64) as u64, !key as u64, (key >> 32) as u64]);
-        Record::Final { flag: key >> 70 & 1 == 1, cell: Some((key >> 80) as u8), payload }
+        let payload = Cells([
+            key as u64,
+            (key >> 64) as u64,
+            !key as u64,
+            (key >> 32) as u64,
+        ]);
+        Record::Final {
+            flag: key >> 70 & 1 == 1,
+            cell: Some((key >> 80) as u8),
+            payload,
+        }
     }
 
     #[test]
@@ -310,7 +404,8 @@ mod tests {
         for (number, nodes) in (1..).zip(nodes) {
             one_bucket.store(mixed(number), record_of(mixed(number)), nodes);
         }
-        let is_kept = [1, 2, 3, 4, 5].map(|number| one_bucket.get::<Record>(mixed(number)).is_some());
+        let is_kept =
+            [1, 2, 3, 4, 5].map(|number| one_bucket.get::<Record>(mixed(number)).is_some());
         assert_eq!(is_kept, [true, false, true, true, true]);
     }
 
@@ -318,8 +413,14 @@ mod tests {
     fn growing_and_copying_keep_every_entry() {
         let mut table = TranspositionTable::new(1 << 26, 4).unwrap();
         let keys = || (1..=2000).map(mixed);
-        table.count_filled(keys().filter(|&key| table.store(key, record_of(key), 1)).count());
-        let held: Vec<Key> = keys().filter(|&key| table.get::<Record>(key).is_some()).collect();
+        table.count_filled(
+            keys()
+                .filter(|&key| table.store(key, record_of(key), 1))
+                .count(),
+        );
+        let held: Vec<Key> = keys()
+            .filter(|&key| table.get::<Record>(key).is_some())
+            .collect();
         assert!(held.len() > 1500 && table.wants_to_grow());
         let before = table.bytes();
         table.grow(|| true);
@@ -341,7 +442,8 @@ mod tests {
         let keys = [mixed(1), mixed(2)];
         for word in 0..6 {
             let one_bucket = TranspositionTable::new(0, 4).unwrap();
-            keys.iter().for_each(|&key| _ = one_bucket.store(key, record_of(key), 1));
+            keys.iter()
+                .for_each(|&key| _ = one_bucket.store(key, record_of(key), 1));
             let words = one_bucket.mapping.words();
             words[word].store(words[6 + word].load(Relaxed), Relaxed);
             assert_eq!(one_bucket.get::<Record>(keys[0]), None, "{word}");

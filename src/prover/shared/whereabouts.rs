@@ -41,14 +41,23 @@ impl Drop for Presence<'_> {
 }
 
 impl<'a> Whereabouts<'a> {
-    pub const ALONE: Whereabouts<'static> = Whereabouts { own: &[], heard: &[] };
+    pub const ALONE: Whereabouts<'static> = Whereabouts {
+        own: &[],
+        heard: &[],
+    };
 
     pub fn among_threads(own: &'a Posts) -> Self {
-        Whereabouts { own: &own.0, heard: &[] }
+        Whereabouts {
+            own: &own.0,
+            heard: &[],
+        }
     }
 
     pub fn among_ranks(own: &'a Posts, heard: &'a Posts) -> Self {
-        Whereabouts { own: &own.0, heard: &heard.0 }
+        Whereabouts {
+            own: &own.0,
+            heard: &heard.0,
+        }
     }
 
     pub fn has_ranks(self) -> bool {
@@ -58,7 +67,10 @@ impl<'a> Whereabouts<'a> {
     /// Posts that this thread is in the node, unless its place is taken.
     #[inline(always)]
     pub fn enter(self, key: Key) -> Option<Presence<'a>> {
-        let place = self.own.get(key as usize % PLACES).filter(|place| place.load(Relaxed) == 0)?;
+        let place = self
+            .own
+            .get(key as usize % PLACES)
+            .filter(|place| place.load(Relaxed) == 0)?;
         place.store(tag(key), Relaxed);
         Some(Presence(place))
     }

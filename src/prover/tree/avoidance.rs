@@ -32,11 +32,21 @@ pub(crate) struct Node<const N: usize> {
 impl<'a, const N: usize> Avoidance<'a, N> {
     pub fn new(slice: &Slice<'a>) -> Self {
         let weights = [slice.tuning().just_moved, slice.tuning().to_move];
-        Avoidance { game: slice.game, attacker: slice.attacker(), techniques: slice.techniques(), weights }
+        Avoidance {
+            game: slice.game,
+            attacker: slice.attacker(),
+            techniques: slice.techniques(),
+            weights,
+        }
     }
 
     #[inline(always)]
-    fn appraise(&self, state: State<N>, safe_moves: [SafeMoves<N>; 2], arena: &SetArena<N>) -> Evaluation<Node<N>, N> {
+    fn appraise(
+        &self,
+        state: State<N>,
+        safe_moves: [SafeMoves<N>; 2],
+        arena: &SetArena<N>,
+    ) -> Evaluation<Node<N>, N> {
         let (mover, defender) = (state.mover(), 1 - self.attacker);
         if state.turns == 0 {
             return Evaluation::Settled(Settlement::of(defender));
@@ -44,31 +54,53 @@ impl<'a, const N: usize> Avoidance<'a, N> {
             return Evaluation::Settled(Settlement::of(1 - mover));
         }
         let (shared, alternates) = (safe_moves[0].safe & safe_moves[1].safe, state.alternates());
-        let counts = [safe_moves[0].count(shared, arena), safe_moves[1].count(shared, arena)];
+        let counts = [
+            safe_moves[0].count(shared, arena),
+            safe_moves[1].count(shared, arena),
+        ];
         let mut promise = 0;
         for side in 0..2 {
             let (own, other) = (&counts[side], &counts[1 - side]);
             // The side takes its shared cells first, starting with those that the other was counting on.
-            let (contested, wanted) = (own.together & shared, own.together & shared & !other.packed);
-            let half = |cells: Cells<N>| if alternates { (cells.len() + usize::from(side == mover)) / 2 } else { 0 };
+            let (contested, wanted) =
+                (own.together & shared, own.together & shared & !other.packed);
+            let half = |cells: Cells<N>| {
+                if alternates {
+                    (cells.len() + usize::from(side == mover)) / 2
+                } else {
+                    0
+                }
+            };
             let sure = (own.together & !shared).len() + half(contested);
             let most = safe_moves[1 - side].safe.len() - other.packed_sets - half(wanted);
-            let (own_end, other_end) =
-                (turn_after(&state, side, sure, alternates), turn_after(&state, 1 - side, most, alternates));
+            let (own_end, other_end) = (
+                turn_after(&state, side, sure, alternates),
+                turn_after(&state, 1 - side, most, alternates),
+            );
             let succeeds = other_end < own_end || side == defender && own_end == state.turns;
             if succeeds && self.techniques.has(Technique::SafeMoves) {
-                let best = [wanted, contested, own.together].into_iter().find(|cells| !cells.is_empty());
+                let best = [wanted, contested, own.together]
+                    .into_iter()
+                    .find(|cells| !cells.is_empty());
                 return Evaluation::Settled(Settlement {
                     cell: best.map(|cells| cells.lowest() as u8),
                     ..Settlement::of(side)
                 });
             }
-            let last = if side == mover { neutral_cells(&safe_moves).len() % 2 } else { sure };
+            let last = if side == mover {
+                neutral_cells(&safe_moves).len() % 2
+            } else {
+                sure
+            };
             let traits = safe_counts(&safe_moves[side], own, shared, most, last);
             let sum = traits.weighted(&self.weights[usize::from(side == mover)]);
             promise += if mover == 1 { sum } else { -sum };
         }
-        Evaluation::Open(Node { state, safe_moves, promise })
+        Evaluation::Open(Node {
+            state,
+            safe_moves,
+            promise,
+        })
     }
 }
 
@@ -112,10 +144,17 @@ fn safe_counts<const N: usize>(
 
 /// How many turns come before the one that `side` has after making `moves`: all of them, if it has none.
 #[inline(always)]
-fn turn_after<const N: usize>(state: &State<N>, side: Side, moves: usize, alternates: bool) -> usize {
+fn turn_after<const N: usize>(
+    state: &State<N>,
+    side: Side,
+    moves: usize,
+    alternates: bool,
+) -> usize {
     let turn = match alternates {
         true => 2 * moves + usize::from(side != state.mover()),
-        false => (0..moves).fold(state.turns_of(side), |turns, _| turns.without_lowest()).leading_gap(),
+        false => (0..moves)
+            .fold(state.turns_of(side), |turns, _| turns.without_lowest())
+            .leading_gap(),
     };
     turn.min(state.turns)
 }
@@ -136,14 +175,21 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
         let mut safe_moves = SafeMoves::after(&node.safe_moves, mover, cell, state.free, arena);
         if self.techniques.has(Technique::Dominance) {
             let shared = safe_moves[0].safe & safe_moves[1].safe;
-            safe_moves =
-                [safe_moves[0].without_dominated(shared, arena), safe_moves[1].without_dominated(shared, arena)];
+            safe_moves = [
+                safe_moves[0].without_dominated(shared, arena),
+                safe_moves[1].without_dominated(shared, arena),
+            ];
         }
         self.appraise(state, safe_moves, arena)
     }
 
     #[inline(always)]
-    fn moves(&mut self, node: &Node<N>, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N> {
+    fn moves(
+        &mut self,
+        node: &Node<N>,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N> {
         let mover = node.state.mover();
         let (own, other) = (&node.safe_moves[mover], &node.safe_moves[1 - mover]);
         let mut cells = own.safe;
@@ -170,14 +216,19 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
 
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let Node { state, safe_moves: [first, second], .. } = node;
+        let Node {
+            state,
+            safe_moves: [first, second],
+            ..
+        } = node;
         let (shared, tangled) = (first.safe & second.safe, first.reach | second.reach);
         if (tangled & state.free).len() <= 4 {
             return None;
         }
         // A cell in no set is only a move in hand, so those are counted and not placed.
         let [mut neutral, mut first_spare, mut second_spare] =
-            [shared, first.safe & !shared, second.safe & !shared].map(|cells| (cells & !tangled).len() as u8);
+            [shared, first.safe & !shared, second.safe & !shared]
+                .map(|cells| (cells & !tangled).len() as u8);
         let playable = (first.safe | second.safe).len();
         let mut order = state.order;
         let mut turns = state.turns as u8;
@@ -191,10 +242,18 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
             first_spare -= common;
             second_spare -= common;
             // The neutral cells go first, so all that they change is who then has the move.
-            order = state.moved_by((state.mover() + usize::from(neutral)) % 2).order;
+            order = state
+                .moved_by((state.mover() + usize::from(neutral)) % 2)
+                .order;
             neutral = 0;
         }
-        let marks = [shared, first.safe & !shared, second.safe & !shared, state.owned[0], state.owned[1]];
+        let marks = [
+            shared,
+            first.safe & !shared,
+            second.safe & !shared,
+            state.owned[0],
+            state.owned[1],
+        ];
         Some(KeyFields::new(
             KeyKind::Avoidance,
             marks.map(|cells| cells & tangled),

@@ -28,7 +28,12 @@ pub(crate) struct Node<const N: usize> {
 
 impl<'a> Counting<'a> {
     pub fn new(slice: &Slice<'a>, margin: i32) -> Self {
-        Counting { game: slice.game, attacker: slice.attacker(), margin, techniques: slice.techniques() }
+        Counting {
+            game: slice.game,
+            attacker: slice.attacker(),
+            margin,
+            techniques: slice.techniques(),
+        }
     }
 
     /// Counts and drops those of `sets` that are complete.
@@ -51,9 +56,18 @@ impl<'a> Counting<'a> {
             })
         });
         match self.techniques.has(Technique::ScoreBounds) || (reach[0] | reach[1]).is_empty() {
-            true if lacking + live[defender].len() as i32 <= 0 => Evaluation::Settled(Settlement::of(attacker)),
-            true if lacking > live[attacker].len() as i32 => Evaluation::Settled(Settlement::of(defender)),
-            _ => Evaluation::Open(Node { state, live, reach, lacking }),
+            true if lacking + live[defender].len() as i32 <= 0 => {
+                Evaluation::Settled(Settlement::of(attacker))
+            }
+            true if lacking > live[attacker].len() as i32 => {
+                Evaluation::Settled(Settlement::of(defender))
+            }
+            _ => Evaluation::Open(Node {
+                state,
+                live,
+                reach,
+                lacking,
+            }),
         }
     }
 }
@@ -73,13 +87,27 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
     }
 
     #[inline(always)]
-    fn moves(&mut self, node: &Node<N>, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N> {
-        let (state, mut cells) = (&node.state, (node.reach[0] | node.reach[1]) & node.state.free);
-        let (mut shares, mut company) =
-            ([(); 2].map(|()| PerCell::<u64, N>::filled(0)), PerCell::<_, N>::filled(cells));
+    fn moves(
+        &mut self,
+        node: &Node<N>,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N> {
+        let (state, mut cells) = (
+            &node.state,
+            (node.reach[0] | node.reach[1]) & node.state.free,
+        );
+        let (mut shares, mut company) = (
+            [(); 2].map(|()| PerCell::<u64, N>::filled(0)),
+            PerCell::<_, N>::filled(cells),
+        );
         for side in [0, 1] {
             let mut potential = 0;
-            for rest in arena.get(node.live[side]).iter().map(|&set| set & state.free) {
+            for rest in arena
+                .get(node.live[side])
+                .iter()
+                .map(|&set| set & state.free)
+            {
                 potential += weight(rest);
                 for cell in rest.members() {
                     shares[side][cell] += weight(rest);
@@ -89,9 +117,22 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
             arena.work += 4 * node.live[side].len() as u64;
             // By always taking the heaviest cell, the other side holds this one to its potential.
             if self.techniques.has(Technique::Potential) && state.steps_singly(side) {
-                let heaviest = cells.members().max_by_key(|&cell| shares[side][cell]).unwrap_or(0);
-                let most = (potential + if state.mover() == side { shares[side][heaviest] } else { 0 }) / ONE;
-                let needed = if side == self.attacker { node.lacking } else { 1 - node.lacking };
+                let heaviest = cells
+                    .members()
+                    .max_by_key(|&cell| shares[side][cell])
+                    .unwrap_or(0);
+                let most = (potential
+                    + if state.mover() == side {
+                        shares[side][heaviest]
+                    } else {
+                        0
+                    })
+                    / ONE;
+                let needed = if side == self.attacker {
+                    node.lacking
+                } else {
+                    1 - node.lacking
+                };
                 if (most as i32) < needed {
                     return Expansion::Settled(Settlement::of(1 - side).by(heaviest));
                 }
@@ -100,7 +141,9 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
         if self.techniques.has(Technique::Dominance) {
             cells = undominated(cells, &company);
         }
-        push_in_order(moves, cells, |cell| ((shares[0][cell] + shares[1][cell]) / (ONE >> 12)) as u32);
+        push_in_order(moves, cells, |cell| {
+            ((shares[0][cell] + shares[1][cell]) / (ONE >> 12)) as u32
+        });
         Expansion::TRY_ALL
     }
 
@@ -116,6 +159,11 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
         let live = (node.reach[0] | node.reach[1]) & free;
         let (state, [a, b, c, d]) = (node.state.limited(live.len()), node.lacking.to_le_bytes());
         let counts = [self.attacker as u8, state.turns as u8, 0, 0, a, b, c, d];
-        Some(KeyFields::new(KeyKind::Counting, [live, node.reach[0] - free, node.reach[1] - free], state.order, counts))
+        Some(KeyFields::new(
+            KeyKind::Counting,
+            [live, node.reach[0] - free, node.reach[1] - free],
+            state.order,
+            counts,
+        ))
     }
 }

@@ -31,7 +31,13 @@ pub(crate) struct Node<const N: usize> {
 impl<'a, const N: usize> Largest<'a, N> {
     pub fn new(slice: &Slice<'a>, margin: i32) -> Self {
         let counts_shares = slice.game.ending_rule().scoring() == Some(Scoring::Degree);
-        Largest { game: slice.game, attacker: slice.attacker(), margin, counts_shares, techniques: slice.techniques() }
+        Largest {
+            game: slice.game,
+            attacker: slice.attacker(),
+            margin,
+            counts_shares,
+            techniques: slice.techniques(),
+        }
     }
 
     #[inline(always)]
@@ -44,7 +50,8 @@ impl<'a, const N: usize> Largest<'a, N> {
     fn worth(&self, set: Cells<N>, side: Side, node: &Node<N>) -> u32 {
         let (state, whole) = (&node.state, 1 << 16);
         if self.counts_shares {
-            let lead = (set & state.owned[side]).len() as i32 - (set & state.owned[1 - side]).len() as i32;
+            let lead =
+                (set & state.owned[side]).len() as i32 - (set & state.owned[1 - side]).len() as i32;
             let could_raise = (set & !state.owned[1 - side]).len() > node.ranges[side][0] as usize;
             u32::from(could_raise) << (8 + lead).clamp(0, 16)
         } else if !(set & state.owned[1 - side]).is_empty() {
@@ -56,7 +63,8 @@ impl<'a, const N: usize> Largest<'a, N> {
 
     #[inline(always)]
     fn appraise(&self, node: Node<N>) -> Evaluation<Node<N>, N> {
-        let ([least, most], [least_held, most_held]) = (node.ranges[self.attacker], node.ranges[1 - self.attacker]);
+        let ([least, most], [least_held, most_held]) =
+            (node.ranges[self.attacker], node.ranges[1 - self.attacker]);
         match node.state.turns == 0 || self.techniques.has(Technique::ScoreBounds) {
             true if least as i32 - most_held as i32 >= self.margin => {
                 Evaluation::Settled(Settlement::of(self.attacker))
@@ -74,10 +82,15 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
     const WIDTH: usize = 4;
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        let ranges =
-            [0, 1].map(|side| [Cells::EMPTY, state.free].map(|more| self.score(side, state.owned[side] | more)));
+        let ranges = [0, 1].map(|side| {
+            [Cells::EMPTY, state.free].map(|more| self.score(side, state.owned[side] | more))
+        });
         let sets = Player::BOTH.map(|player| arena.add(self.game.set_masks(player), |_| true));
-        self.appraise(Node { state, ranges, sets })
+        self.appraise(Node {
+            state,
+            ranges,
+            sets,
+        })
     }
 
     #[inline(always)]
@@ -86,17 +99,28 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
         ranges[mover][0] = self.score(mover, state.owned[mover]);
         ranges[1 - mover][1] = self.score(1 - mover, state.owned[1 - mover] | state.free);
         arena.work += (node.sets[0].len() + node.sets[1].len()) as u64;
-        self.appraise(Node { state, ranges, ..*node })
+        self.appraise(Node {
+            state,
+            ranges,
+            ..*node
+        })
     }
 
     #[inline(always)]
-    fn moves(&mut self, node: &Node<N>, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N> {
+    fn moves(
+        &mut self,
+        node: &Node<N>,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N> {
         let (state, mut merits) = (&node.state, PerCell::<_, N>::filled(0_u32));
         for (side, sets) in node.sets.into_iter().enumerate() {
             for &set in arena.get(sets) {
                 let weight = self.worth(set, side, node);
                 if weight > 0 {
-                    (set & state.free).members().for_each(|cell| merits[cell] = merits[cell].saturating_add(weight));
+                    (set & state.free)
+                        .members()
+                        .for_each(|cell| merits[cell] = merits[cell].saturating_add(weight));
                 }
             }
             arena.work += sets.len() as u64;
@@ -112,9 +136,19 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
 
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let State { owned: [first, second], order, turns, .. } = node.state;
+        let State {
+            owned: [first, second],
+            order,
+            turns,
+            ..
+        } = node.state;
         let [a, b, c, d] = self.margin.to_le_bytes();
         let counts = [self.attacker as u8, turns as u8, 0, 0, a, b, c, d];
-        (turns > FEW_CELLS).then_some(KeyFields::new(KeyKind::Largest, [first, second], order, counts))
+        (turns > FEW_CELLS).then_some(KeyFields::new(
+            KeyKind::Largest,
+            [first, second],
+            order,
+            counts,
+        ))
     }
 }

@@ -30,7 +30,11 @@ impl<'a> Meeting<'a> {
     pub fn new(slice: &Slice<'a>) -> Self {
         let attacker = slice.query.attacker;
         let sets = slice.game.sets_to_meet(attacker).unwrap_or_default();
-        Meeting { sets, attacker, techniques: slice.techniques() }
+        Meeting {
+            sets,
+            attacker,
+            techniques: slice.techniques(),
+        }
     }
 
     /// `newest` is the cell that was just taken.
@@ -54,13 +58,21 @@ impl<'a> Meeting<'a> {
             is_lost |= !set.meets(state.free);
         }
         let turns = state.turns_of(attacker).len();
-        let needed =
-            if self.techniques.has(Technique::Packing) { packing(arena.get(unmet), state.free, urgent) } else { 1 };
+        let needed = if self.techniques.has(Technique::Packing) {
+            packing(arena.get(unmet), state.free, urgent)
+        } else {
+            1
+        };
         arena.work += 4 * unmet.len() as u64;
         if is_lost || needed > turns {
             return Evaluation::Settled(Settlement::of(defender));
         }
-        Evaluation::Open(Node { state, unmet, reach, urgent })
+        Evaluation::Open(Node {
+            state,
+            unmet,
+            reach,
+            urgent,
+        })
     }
 }
 
@@ -83,7 +95,12 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let sets = arena.add(self.sets, |_| true);
-        self.appraise(state.limited(state.turns_of(self.attacker as Side).end()), sets, Cells::EMPTY, arena)
+        self.appraise(
+            state.limited(state.turns_of(self.attacker as Side).end()),
+            sets,
+            Cells::EMPTY,
+            arena,
+        )
     }
 
     #[inline(always)]
@@ -92,14 +109,20 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
     }
 
     #[inline(always)]
-    fn moves(&mut self, node: &Node<N>, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N> {
+    fn moves(
+        &mut self,
+        node: &Node<N>,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N> {
         let (free, is_attacking) = (node.state.free, node.state.mover() == self.attacker as Side);
         if !node.urgent.is_empty() && self.techniques.has(Technique::ForcedMoves) {
             // The attacker needs it, and with it the defender wins.
             moves.push(node.urgent.lowest() as u8);
             return Expansion::TRY_ALL;
         }
-        let (mut merits, mut company) = (PerCell::<u32, N>::filled(0), PerCell::<_, N>::filled(free));
+        let (mut merits, mut company) =
+            (PerCell::<u32, N>::filled(0), PerCell::<_, N>::filled(free));
         for rest in arena.get(node.unmet).iter().map(|&set| set & free) {
             let weight = (1 << 12) / rest.len() as u32;
             for cell in rest.members() {
@@ -116,7 +139,10 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
         // A move that is left out has no refutation of its own, whose zone could answer it.
         let left_out = ((node.reach & free) - cells).only_if(!is_attacking);
         let better = left_out.members().map(|cell| company[cell]).collect();
-        Expansion::Try { zone: better, narrows: !is_attacking && self.techniques.has(Technique::Zones) }
+        Expansion::Try {
+            zone: better,
+            narrows: !is_attacking && self.techniques.has(Technique::Zones),
+        }
     }
 
     #[inline(always)]

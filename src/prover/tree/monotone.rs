@@ -29,7 +29,13 @@ pub(crate) struct Node<const N: usize> {
 
 impl<'a> Monotone<'a> {
     pub fn new(slice: &Slice<'a>, bias: [usize; 2], phase: Phase) -> Self {
-        Monotone { game: slice.game, attacker: slice.attacker(), bias, phase, techniques: slice.techniques() }
+        Monotone {
+            game: slice.game,
+            attacker: slice.attacker(),
+            bias,
+            phase,
+            techniques: slice.techniques(),
+        }
     }
 
     fn end(&self) -> usize {
@@ -37,7 +43,11 @@ impl<'a> Monotone<'a> {
     }
 
     #[inline(always)]
-    fn appraise<const N: usize>(&self, node: Node<N>, arena: &SetArena<N>) -> Evaluation<Node<N>, N> {
+    fn appraise<const N: usize>(
+        &self,
+        node: Node<N>,
+        arena: &SetArena<N>,
+    ) -> Evaluation<Node<N>, N> {
         let (mover, free) = (node.state.mover(), node.state.free);
         let (own, theirs) = (&node.safe_moves[mover], node.safe_moves[1 - mover].safe);
         if free.is_empty() {
@@ -50,9 +60,14 @@ impl<'a> Monotone<'a> {
             && theirs.is_within(own.safe)
             && theirs != free
             && theirs.len() >= node.due
-            && !arena.get(own.sets).iter().any(|&set| (set & free).is_within(theirs));
+            && !arena
+                .get(own.sets)
+                .iter()
+                .any(|&set| (set & free).is_within(theirs));
         match can_strand {
-            true => Evaluation::Settled(Settlement::of(mover).by(theirs.members().next().unwrap_or(self.end()))),
+            true => Evaluation::Settled(
+                Settlement::of(mover).by(theirs.members().next().unwrap_or(self.end())),
+            ),
             false => Evaluation::Open(node),
         }
     }
@@ -64,24 +79,52 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let mover = Side::from(self.phase.is_handed_over);
-        let (state, due) = (state.moved_by(mover), self.bias[mover] - usize::from(self.phase.taken));
-        self.appraise(Node { state, safe_moves: SafeMoves::of(self.game, &state, arena), due }, arena)
+        let (state, due) = (
+            state.moved_by(mover),
+            self.bias[mover] - usize::from(self.phase.taken),
+        );
+        self.appraise(
+            Node {
+                state,
+                safe_moves: SafeMoves::of(self.game, &state, arena),
+                due,
+            },
+            arena,
+        )
     }
 
     #[inline(always)]
     fn play(&self, node: &Node<N>, cell: usize, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let mover = node.state.mover();
         if cell == self.end() {
-            return self
-                .appraise(Node { state: node.state.moved_by(1 - mover), due: self.bias[1 - mover], ..*node }, arena);
+            return self.appraise(
+                Node {
+                    state: node.state.moved_by(1 - mover),
+                    due: self.bias[1 - mover],
+                    ..*node
+                },
+                arena,
+            );
         }
         let state = node.state.after(cell).moved_by(mover);
         let safe_moves = SafeMoves::after(&node.safe_moves, mover, cell, state.free, arena);
-        self.appraise(Node { state, safe_moves, due: node.due.saturating_sub(1) }, arena)
+        self.appraise(
+            Node {
+                state,
+                safe_moves,
+                due: node.due.saturating_sub(1),
+            },
+            arena,
+        )
     }
 
     #[inline(always)]
-    fn moves(&mut self, node: &Node<N>, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N> {
+    fn moves(
+        &mut self,
+        node: &Node<N>,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N> {
         let mover = node.state.mover();
         let (own, other) = (&node.safe_moves[mover], &node.safe_moves[1 - mover]);
         moves.extend((node.due == 0).then_some(self.end() as u8));
@@ -99,23 +142,50 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
 
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let Node { state, safe_moves: [first, second], due } = node;
+        let Node {
+            state,
+            safe_moves: [first, second],
+            due,
+        } = node;
         let (shared, tangled) = (first.safe & second.safe, first.reach | second.reach);
-        let marks = [shared, first.safe - shared, second.safe - shared, state.owned[0], state.owned[1]];
-        let [neutral, first_spare, second_spare, ..] = marks.map(|cells| (cells - tangled).len() as u8);
+        let marks = [
+            shared,
+            first.safe - shared,
+            second.safe - shared,
+            state.owned[0],
+            state.owned[1],
+        ];
+        let [neutral, first_spare, second_spare, ..] =
+            marks.map(|cells| (cells - tangled).len() as u8);
         // With a cell that is safe for neither, the board never fills, and the question is the same for both sides.
-        let attacker = if state.free == first.safe | second.safe { self.attacker as u8 } else { EITHER_SIDE };
+        let attacker = if state.free == first.safe | second.safe {
+            self.attacker as u8
+        } else {
+            EITHER_SIDE
+        };
         let [low, high] = (*due as u16).to_le_bytes();
         let counts = [attacker, neutral, first_spare, second_spare, low, high];
-        Some(KeyFields::new(KeyKind::Monotone, marks.map(|cells| cells & tangled), state.order, counts))
+        Some(KeyFields::new(
+            KeyKind::Monotone,
+            marks.map(|cells| cells & tangled),
+            state.order,
+            counts,
+        ))
     }
 
     /// A side is the better off for safe cells that the other cannot take away.
     #[inline(always)]
     fn guess(&self, node: &Node<N>) -> [u32; 2] {
-        let [first, second] = node.safe_moves.map(|moves| 2 * moves.safe.len() + (moves.safe - moves.reach).len());
+        let [first, second] = node
+            .safe_moves
+            .map(|moves| 2 * moves.safe.len() + (moves.safe - moves.reach).len());
         let tempo = if node.due == 0 { 0 } else { 2 };
-        let lead = first as i32 - second as i32 + if node.state.mover() == 0 { -tempo } else { tempo };
+        let lead = first as i32 - second as i32
+            + if node.state.mover() == 0 {
+                -tempo
+            } else {
+                tempo
+            };
         [-lead, lead].map(|cost| (1024 + cost) as u32)
     }
 }

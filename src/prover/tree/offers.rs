@@ -43,9 +43,19 @@ impl<'a> Offering<'a> {
     pub fn new(slice: &Slice<'a>, offers: Offers, phase: Phase) -> Self {
         let game = slice.game;
         let techniques = slice.techniques();
-        let base = if offers.are_exact() { offers.most as u64 } else { 2 };
+        let base = if offers.are_exact() {
+            offers.most as u64
+        } else {
+            2
+        };
         let weights = std::iter::successors(Some(ONE), |weight| Some(weight.div_ceil(base)));
-        Offering { game, offers, phase, techniques, weights: weights.take(game.model().cells + 1).collect() }
+        Offering {
+            game,
+            offers,
+            phase,
+            techniques,
+            weights: weights.take(game.model().cells + 1).collect(),
+        }
     }
 
     fn sides(&self) -> [Side; 2] {
@@ -54,33 +64,63 @@ impl<'a> Offering<'a> {
 
     /// The start of a round, without the sets and cells that no longer matter.
     #[inline(always)]
-    fn round<const N: usize>(&self, state: State<N>, sets: List, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
+    fn round<const N: usize>(
+        &self,
+        state: State<N>,
+        sets: List,
+        arena: &mut SetArena<N>,
+    ) -> Evaluation<Node<N>, N> {
         let ([waiter, _], is_exact) = (self.sides(), self.offers.are_exact());
-        let rounds = if is_exact { state.turns / self.offers.most } else { state.turns };
+        let rounds = if is_exact {
+            state.turns / self.offers.most
+        } else {
+            state.turns
+        };
         let (mut reach, mut potential, mut shortest) = (Cells::EMPTY, 0, usize::MAX);
         let sets = arena.sift(sets, |set| {
             let lacking = (set & state.free).len();
             let is_live = !set.meets(state.owned[waiter]) & (lacking <= rounds);
             if is_live {
-                (reach, potential, shortest) = (reach | set, potential + self.weights[lacking], shortest.min(lacking));
+                (reach, potential, shortest) = (
+                    reach | set,
+                    potential + self.weights[lacking],
+                    shortest.min(lacking),
+                );
             }
             is_live
         });
         let live = reach & state.free;
         // Where Waiter defends, the other cells are offered first, to use up the turns.
-        let turns =
-            if is_exact { state.turns.min(live.len()) } else { state.turns.saturating_sub((state.free - live).len()) };
+        let turns = if is_exact {
+            state.turns.min(live.len())
+        } else {
+            state.turns.saturating_sub((state.free - live).len())
+        };
         let uses_potential = self.techniques.has(Technique::Potential);
         // In Client-Waiter every cell is offered in the end, and Client keeps the last one of a set when it comes.
         let must_be_offered = !is_exact && shortest == 1 && turns == live.len();
-        let (least_offer, least_potential) = if is_exact { (self.offers.most, ONE) } else { (1, ONE / 2) };
+        let (least_offer, least_potential) = if is_exact {
+            (self.offers.most, ONE)
+        } else {
+            (1, ONE / 2)
+        };
         if shortest == 0 || uses_potential && must_be_offered {
             Evaluation::Settled(Settlement::of(ATTACKER))
         } else if turns < least_offer || uses_potential && potential < least_potential {
             Evaluation::Settled(Settlement::of(DEFENDER))
         } else {
-            let state = State { free: live, turns, ..state.moved_by(waiter) };
-            Evaluation::Open(Node { state, offered: Cells::EMPTY, sets, reach, is_whole: false })
+            let state = State {
+                free: live,
+                turns,
+                ..state.moved_by(waiter)
+            };
+            Evaluation::Open(Node {
+                state,
+                offered: Cells::EMPTY,
+                sets,
+                reach,
+                is_whole: false,
+            })
         }
     }
 
@@ -89,7 +129,10 @@ impl<'a> Offering<'a> {
     fn handed_over<const N: usize>(&self, node: Node<N>) -> Evaluation<Node<N>, N> {
         match node.offered.len() > node.state.turns {
             true => Evaluation::Settled(Settlement::of(DEFENDER)),
-            false => Evaluation::Open(Node { state: node.state.moved_by(self.sides()[1]), ..node }),
+            false => Evaluation::Open(Node {
+                state: node.state.moved_by(self.sides()[1]),
+                ..node
+            }),
         }
     }
 }
@@ -100,7 +143,9 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let ([waiter, client], offered) = (self.sides(), self.phase.offered.resized());
-        let sets = arena.add(self.game.set_masks(self.offers.client()), |set| !set.meets(state.owned[waiter]));
+        let sets = arena.add(self.game.set_masks(self.offers.client()), |set| {
+            !set.meets(state.owned[waiter])
+        });
         // Only a settlement for Waiter needs a move.
         if offered.is_empty()
             && let Evaluation::Settled(settlement) = self.round(state, sets, arena)
@@ -108,8 +153,18 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
         {
             return Evaluation::Settled(settlement);
         }
-        let node = Node { state: state.moved_by(waiter), offered, sets, reach: Cells::EMPTY, is_whole: true };
-        if self.phase.is_handed_over { self.handed_over(node) } else { Evaluation::Open(node) }
+        let node = Node {
+            state: state.moved_by(waiter),
+            offered,
+            sets,
+            reach: Cells::EMPTY,
+            is_whole: true,
+        };
+        if self.phase.is_handed_over {
+            self.handed_over(node)
+        } else {
+            Evaluation::Open(node)
+        }
     }
 
     #[inline(always)]
@@ -119,14 +174,21 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
             state.owned[client] |= Cells::one(cell);
             state.owned[waiter] |= node.offered.without(cell);
             return self.round(
-                State { free: state.free - node.offered, turns: state.turns - node.offered.len(), ..state },
+                State {
+                    free: state.free - node.offered,
+                    turns: state.turns - node.offered.len(),
+                    ..state
+                },
                 node.sets,
                 arena,
             );
         } else if cell == self.game.model().cells {
             return self.handed_over(*node);
         }
-        let node = Node { offered: node.offered.with(cell), ..*node };
+        let node = Node {
+            offered: node.offered.with(cell),
+            ..*node
+        };
         if node.offered.len() == self.offers.most || node.offered == state.free {
             self.handed_over(node)
         } else {
@@ -135,8 +197,17 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
     }
 
     #[inline(always)]
-    fn moves(&mut self, node: &Node<N>, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N> {
-        let (free, is_exact, mut merits) = (node.state.free, self.offers.are_exact(), PerCell::<u64, N>::filled(0));
+    fn moves(
+        &mut self,
+        node: &Node<N>,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N> {
+        let (free, is_exact, mut merits) = (
+            node.state.free,
+            self.offers.are_exact(),
+            PerCell::<u64, N>::filled(0),
+        );
         let is_picking = node.state.mover() == self.sides()[1];
         for rest in arena.get(node.sets).iter().map(|&set| set & free) {
             // Two cells of one set in an offer end that set, which only a Waiter who defends wants.
@@ -145,16 +216,22 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
                 (true, true) => 0,
                 (true, false) => 3,
             };
-            rest.members().for_each(|cell| merits[cell] += share * self.weights[rest.len()]);
+            rest.members()
+                .for_each(|cell| merits[cell] += share * self.weights[rest.len()]);
         }
         arena.work += 4 * node.sets.len() as u64;
         let merit = |cell: usize| (merits[cell] as f32).to_bits() >> 8;
         match is_picking {
-            true if is_exact => push_in_order(moves, node.offered, |cell| (u32::MAX >> 8) - merit(cell)),
+            true if is_exact => {
+                push_in_order(moves, node.offered, |cell| (u32::MAX >> 8) - merit(cell))
+            }
             true => push_in_order(moves, node.offered, merit),
             false => push_in_order(moves, free - node.offered, merit),
         }
-        moves.extend((!is_picking && !is_exact && !node.offered.is_empty()).then_some(self.game.model().cells as u8));
+        moves.extend(
+            (!is_picking && !is_exact && !node.offered.is_empty())
+                .then_some(self.game.model().cells as u8),
+        );
         Expansion::TRY_ALL
     }
 
@@ -165,9 +242,27 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
 
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let State { owned, free, order, turns } = node.state;
+        let State {
+            owned,
+            free,
+            order,
+            turns,
+        } = node.state;
         let clients = owned[self.sides()[1]];
-        let marks = [free - node.offered, if node.is_whole { clients } else { clients & node.reach }, node.offered];
-        Some(KeyFields::new(KeyKind::Offers, marks, order, [turns as u8, node.is_whole.into()]))
+        let marks = [
+            free - node.offered,
+            if node.is_whole {
+                clients
+            } else {
+                clients & node.reach
+            },
+            node.offered,
+        ];
+        Some(KeyFields::new(
+            KeyKind::Offers,
+            marks,
+            order,
+            [turns as u8, node.is_whole.into()],
+        ))
     }
 }

@@ -38,9 +38,17 @@ pub(super) fn widening_cost(width: usize) -> u32 {
 /// The costs at which the `child` hands back: when the node would reach its own `limits`, or when it costs the mover a
 /// quarter more than the `alternative`. The quarter keeps the search from switching at every step.
 #[inline(always)]
-pub(super) fn child_limits(child: Costs, node: Costs, limits: Costs, mover: Side, alternative: u32) -> Costs {
+pub(super) fn child_limits(
+    child: Costs,
+    node: Costs,
+    limits: Costs,
+    mover: Side,
+    alternative: u32,
+) -> Costs {
     let other = 1 - mover;
-    let patience = alternative.saturating_add(alternative / 4).saturating_add(1);
+    let patience = alternative
+        .saturating_add(alternative / 4)
+        .saturating_add(1);
     let mut child_limits = [UNLIMITED; 2];
     child_limits[mover] = limits[mover].min(patience).max(child[mover] + 1);
     child_limits[other] = (limits[other] - node[other]).saturating_add(child[other]);

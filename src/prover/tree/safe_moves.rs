@@ -41,23 +41,41 @@ impl<const N: usize> SafeMoves<N> {
     /// Those of the first side and of the second.
     pub fn of(game: &Game, state: &State<N>, arena: &mut SetArena<N>) -> [SafeMoves<N>; 2] {
         [0, 1].map(|side| {
-            let untouched = arena.add(game.set_masks(Player::BOTH[side]), |set| !set.meets(state.owned[1 - side]));
+            let untouched = arena.add(game.set_masks(Player::BOTH[side]), |set| {
+                !set.meets(state.owned[1 - side])
+            });
             SafeMoves::narrowed(state.free, untouched, state.free, arena)
         })
     }
 
     /// Both sides', once `mover` has taken `cell` and left `free`.
     #[inline(always)]
-    pub fn after(both: &[Self; 2], mover: Side, cell: usize, free: Cells<N>, arena: &mut SetArena<N>) -> [Self; 2] {
+    pub fn after(
+        both: &[Self; 2],
+        mover: Side,
+        cell: usize,
+        free: Cells<N>,
+        arena: &mut SetArena<N>,
+    ) -> [Self; 2] {
         let (own, other) = (&both[mover], &both[1 - mover]);
         let own = SafeMoves::narrowed(own.safe, own.sets, free, arena);
         let other = SafeMoves::new(other.safe & free, other.sets, Cells::one(cell), arena);
-        if mover == 0 { [own, other] } else { [other, own] }
+        if mover == 0 {
+            [own, other]
+        } else {
+            [other, own]
+        }
     }
 
     /// Appends some of the mover's `cells`: first those that cost it least, and that the other side could use.
     #[inline(always)]
-    pub fn push_least_harmful(&self, other: &Self, cells: Cells<N>, arena: &SetArena<N>, moves: &mut Vec<u8>) {
+    pub fn push_least_harmful(
+        &self,
+        other: &Self,
+        cells: Cells<N>,
+        arena: &SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) {
         let mut harm = PerCell::<_, N>::filled(0_i32);
         for (room, pair) in [self, other].into_iter().zip(PAIR_HARM) {
             for &set in arena.get(room.sets) {
@@ -66,7 +84,8 @@ impl<const N: usize> SafeMoves<N> {
                 rest.members().for_each(|cell| harm[cell] += weight);
             }
         }
-        let merit = |cell: usize| (1 << 20) + i32::from(other.safe.has(cell)) * SHARED_MERIT - harm[cell];
+        let merit =
+            |cell: usize| (1 << 20) + i32::from(other.safe.has(cell)) * SHARED_MERIT - harm[cell];
         push_in_order(moves, cells, |cell| merit(cell).max(0) as u32);
     }
 
@@ -74,17 +93,27 @@ impl<const N: usize> SafeMoves<N> {
     /// set. That one is no better than whichever of the others would be left.
     #[inline(always)]
     pub fn without_dominated(self, shared: Cells<N>, arena: &mut SetArena<N>) -> SafeMoves<N> {
-        let (loose, mut dominated) = (self.safe & !shared & self.reach & !self.overlap, Cells::EMPTY);
+        let (loose, mut dominated) = (
+            self.safe & !shared & self.reach & !self.overlap,
+            Cells::EMPTY,
+        );
         if loose.is_empty() {
             return self;
         }
         for &set in arena.get(self.sets) {
             let rest = set & self.safe;
-            let others =
-                std::hint::select_unpredictable(rest.is_within(loose), rest ^ rest.without_lowest(), rest & !loose);
+            let others = std::hint::select_unpredictable(
+                rest.is_within(loose),
+                rest ^ rest.without_lowest(),
+                rest & !loose,
+            );
             dominated |= others.only_if(!others.has_several() & !others.meets(shared));
         }
-        if dominated.is_empty() { self } else { SafeMoves::new(self.safe & !dominated, self.sets, dominated, arena) }
+        if dominated.is_empty() {
+            self
+        } else {
+            SafeMoves::new(self.safe & !dominated, self.sets, dominated, arena)
+        }
     }
 
     /// Drops the `sets` that meet `barred`.
@@ -96,13 +125,27 @@ impl<const N: usize> SafeMoves<N> {
             (reach, overlap) = (reach | kept, overlap | reach & kept);
             !set.meets(barred)
         });
-        SafeMoves { safe, sets, reach, overlap }
+        SafeMoves {
+            safe,
+            sets,
+            reach,
+            overlap,
+        }
     }
 
     /// After its side's cells have grown, so that only `free` are left.
     #[inline(always)]
-    fn narrowed(safe: Cells<N>, sets: List, free: Cells<N>, arena: &mut SetArena<N>) -> SafeMoves<N> {
-        let losers = arena.get(sets).iter().map(|&set| (set & free).if_single()).collect::<Cells<N>>();
+    fn narrowed(
+        safe: Cells<N>,
+        sets: List,
+        free: Cells<N>,
+        arena: &mut SetArena<N>,
+    ) -> SafeMoves<N> {
+        let losers = arena
+            .get(sets)
+            .iter()
+            .map(|&set| (set & free).if_single())
+            .collect::<Cells<N>>();
         SafeMoves::new(safe & free & !losers, sets, losers, arena)
     }
 
@@ -125,7 +168,11 @@ impl<const N: usize> SafeMoves<N> {
             count.packed_sets += usize::from(fits);
             twice |= once & rest.only_if(is_pair);
             once |= rest.only_if(is_pair);
-            count.kinds[if is_pair { (rest & shared).len() % 4 } else { 3 }] += 1;
+            count.kinds[if is_pair {
+                (rest & shared).len() % 4
+            } else {
+                3
+            }] += 1;
         }
         for &set in sets {
             let rest = set & self.safe;
@@ -137,8 +184,12 @@ impl<const N: usize> SafeMoves<N> {
                 std::hint::select_unpredictable(cells.meets(liked), cells & liked, cells)
             };
             let choice = prefer(prefer(rest, shared), twice);
-            count.together &= !(choice ^ choice.without_lowest()).only_if(rest.is_within(count.together));
+            count.together &=
+                !(choice ^ choice.without_lowest()).only_if(rest.is_within(count.together));
         }
-        Count { paired: [once, twice], ..count }
+        Count {
+            paired: [once, twice],
+            ..count
+        }
     }
 }

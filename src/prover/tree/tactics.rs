@@ -19,10 +19,20 @@ pub(crate) trait Tactics<const N: usize> {
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Self::Node, N>;
 
     /// Makes one of the node's [`moves`](Tactics::moves), and applies the cheap cut-offs.
-    fn play(&self, node: &Self::Node, cell: usize, arena: &mut SetArena<N>) -> Evaluation<Self::Node, N>;
+    fn play(
+        &self,
+        node: &Self::Node,
+        cell: usize,
+        arena: &mut SetArena<N>,
+    ) -> Evaluation<Self::Node, N>;
 
     /// Applies the dear cut-offs, or else appends the moves that are worth trying, the best first.
-    fn moves(&mut self, node: &Self::Node, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N>;
+    fn moves(
+        &mut self,
+        node: &Self::Node,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N>;
 
     fn state<'a>(&self, node: &'a Self::Node) -> &'a State<N>;
 
@@ -56,12 +66,19 @@ pub(crate) struct Settlement<const N: usize> {
 impl<const N: usize> Settlement<N> {
     #[inline(always)]
     pub fn of(side: Side) -> Settlement<N> {
-        Settlement { side, zone: Cells::EMPTY, cell: None }
+        Settlement {
+            side,
+            zone: Cells::EMPTY,
+            cell: None,
+        }
     }
 
     #[inline(always)]
     pub fn by(self, cell: usize) -> Settlement<N> {
-        Settlement { cell: Some(cell as u8), ..self }
+        Settlement {
+            cell: Some(cell as u8),
+            ..self
+        }
     }
 
     #[inline(always)]
@@ -82,13 +99,19 @@ pub(crate) enum Expansion<const N: usize> {
 
 impl<const N: usize> Expansion<N> {
     /// Each of the moves needs a refutation of its own.
-    pub const TRY_ALL: Self = Expansion::Try { zone: Cells::EMPTY, narrows: false };
+    pub const TRY_ALL: Self = Expansion::Try {
+        zone: Cells::EMPTY,
+        narrows: false,
+    };
 }
 
 /// Drops each cell all of whose sets hold another of `cells`, which is then as good for either side. A cell's
 /// `company` is the cells that lie in every set through it.
 #[inline(always)]
-pub(crate) fn undominated<const N: usize>(mut cells: Cells<N>, company: &PerCell<Cells<N>, N>) -> Cells<N> {
+pub(crate) fn undominated<const N: usize>(
+    mut cells: Cells<N>,
+    company: &PerCell<Cells<N>, N>,
+) -> Cells<N> {
     for cell in cells.members() {
         cells = cells - Cells::one(cell).only_if((company[cell] & cells).has_several());
     }
@@ -97,7 +120,11 @@ pub(crate) fn undominated<const N: usize>(mut cells: Cells<N>, company: &PerCell
 
 /// Appends the `cells`, the highest `merit` first, and equal ones in board order.
 #[inline(always)]
-pub(crate) fn push_in_order<const N: usize>(moves: &mut Vec<u8>, cells: Cells<N>, merit: impl Fn(usize) -> u32) {
+pub(crate) fn push_in_order<const N: usize>(
+    moves: &mut Vec<u8>,
+    cells: Cells<N>,
+    merit: impl Fn(usize) -> u32,
+) {
     let (mut ranked, mut count) = (PerCell::<_, N>::filled(0_u32), 0);
     for cell in cells.members() {
         ranked[count] = !merit(cell).min(u32::MAX >> 8) << 8 | cell as u32;

@@ -27,9 +27,11 @@ impl<const N: usize> Entry for Standing<N> {
     #[inline(always)]
     fn to_record(self) -> Record {
         match self {
-            Standing::Settled(Settlement { side, zone, .. }) => {
-                Record::Final { flag: side == 1, cell: None, payload: zone.resized() }
-            }
+            Standing::Settled(Settlement { side, zone, .. }) => Record::Final {
+                flag: side == 1,
+                cell: None,
+                payload: zone.resized(),
+            },
             Standing::Open(costs) => Record::Provisional(costs),
         }
     }
@@ -107,13 +109,21 @@ struct Worker<'a, T: Tactics<N>, const N: usize> {
 }
 
 /// Searches the slice's query. `None` if the search was stopped first.
-pub(crate) fn search<T: Tactics<N>, const N: usize>(tactics: T, slice: &Slice, method: Method) -> Option<Decision> {
+pub(crate) fn search<T: Tactics<N>, const N: usize>(
+    tactics: T,
+    slice: &Slice,
+    method: Method,
+) -> Option<Decision> {
     let by_numbers = method == Method::ProofNumbers;
     let mut worker = Worker {
         tactics,
         slice,
         by_numbers,
-        width: if by_numbers { proof_numbers::FIRST_WIDTH } else { T::WIDTH },
+        width: if by_numbers {
+            proof_numbers::FIRST_WIDTH
+        } else {
+            T::WIDTH
+        },
         arena: SetArena::new(),
         moves: Vec::new(),
         children: Vec::new(),
@@ -122,7 +132,9 @@ pub(crate) fn search<T: Tactics<N>, const N: usize>(tactics: T, slice: &Slice, m
     let standing = worker.root(slice.query.state.narrowed());
     worker.poll();
     match standing {
-        Ok(Standing::Settled(Settlement { side, cell, .. })) => Some(Decision::new(side == slice.attacker(), cell)),
+        Ok(Standing::Settled(Settlement { side, cell, .. })) => {
+            Some(Decision::new(side == slice.attacker(), cell))
+        }
         Ok(Standing::Open(_)) | Err(Abandoned) => None,
     }
 }
@@ -135,14 +147,27 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         };
         if !self.by_numbers {
             let bytes_a_line = (self.arena.bytes() * state.turns as u64).max(1);
-            self.width = self.width.min((self.slice.arena_bytes() / bytes_a_line).max(1) as usize);
+            self.width = self
+                .width
+                .min((self.slice.arena_bytes() / bytes_a_line).max(1) as usize);
         }
         let key = self.key(&node);
         // The table keeps no move.
-        let known = key.filter(|_| !self.slice.query.needs_move).and_then(|(key, _)| self.slice.table.get(key));
+        let known = key
+            .filter(|_| !self.slice.query.needs_move)
+            .and_then(|(key, _)| self.slice.table.get(key));
         match known {
             Some(settled @ Standing::Settled(_)) => Ok(settled),
-            _ => self.visit(&Child { cell: 0, node, key, is_keyed: true, costs: [1; 2] }, [UNLIMITED; 2]),
+            _ => self.visit(
+                &Child {
+                    cell: 0,
+                    node,
+                    key,
+                    is_keyed: true,
+                    costs: [1; 2],
+                },
+                [UNLIMITED; 2],
+            ),
         }
     }
 
@@ -174,9 +199,9 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         let standing = found?;
         if let Some((key, frame)) = &at.key {
             let entry = match standing {
-                Standing::Settled(found) => {
-                    Standing::Settled(found.using(self.slice.context.keys.turned(frame, found.zone)))
-                }
+                Standing::Settled(found) => Standing::Settled(
+                    found.using(self.slice.context.keys.turned(frame, found.zone)),
+                ),
                 open => open,
             };
             self.trail.store(*key, entry, nodes_before);
@@ -205,7 +230,10 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
             first_child: self.children.len(),
             width: self.width,
             has_tried: false,
-            waiting: self.moves[first_move..].iter().map(|&cell| usize::from(cell)).collect(),
+            waiting: self.moves[first_move..]
+                .iter()
+                .map(|&cell| usize::from(cell))
+                .collect(),
             twins: Cells::EMPTY,
             zone,
             narrows,
@@ -214,7 +242,12 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
     }
 
     #[inline(always)]
-    fn try_moves(&mut self, node: &T::Node, attempt: &mut Attempt<N>, limits: Costs) -> Result<Standing<N>, Abandoned> {
+    fn try_moves(
+        &mut self,
+        node: &T::Node,
+        attempt: &mut Attempt<N>,
+        limits: Costs,
+    ) -> Result<Standing<N>, Abandoned> {
         let top = self.arena.top;
         let moves = self.moves.len() - attempt.first_move;
         loop {
@@ -227,9 +260,12 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
             }
             self.trail.goes_on()?;
             let open = self.children.len() - attempt.first_child;
-            self.trail.note_progress(moves - open - attempt.waiting.len(), moves);
+            self.trail
+                .note_progress(moves - open - attempt.waiting.len(), moves);
             if open == 0 {
-                return Ok(Standing::Settled(Settlement::of(1 - attempt.mover).using(attempt.zone)));
+                return Ok(Standing::Settled(
+                    Settlement::of(1 - attempt.mover).using(attempt.zone),
+                ));
             }
             match self.next_step(attempt, limits) {
                 Step::HandBack(costs) => return Ok(Standing::Open(costs)),
@@ -239,7 +275,9 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
                 }
                 Step::GiveKeys => self.give_remaining_keys(attempt.first_child),
                 Step::Visit(place, child_limits) => {
-                    if let Some(success) = self.try_child(attempt, attempt.first_child + place, child_limits) {
+                    if let Some(success) =
+                        self.try_child(attempt, attempt.first_child + place, child_limits)
+                    {
                         return Ok(Standing::Settled(success));
                     }
                     self.trail.goes_on()?;
@@ -254,7 +292,12 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
 
     /// Searches the child at `at` on the stack. Returns the mover's success, if that shows it.
     #[inline(always)]
-    fn try_child(&mut self, attempt: &mut Attempt<N>, at: usize, limits: Costs) -> Option<Settlement<N>> {
+    fn try_child(
+        &mut self,
+        attempt: &mut Attempt<N>,
+        at: usize,
+        limits: Costs,
+    ) -> Option<Settlement<N>> {
         let child = self.children[at];
         attempt.has_tried = true;
         match with_stack(|| self.visit(&child, limits)).ok()? {
@@ -277,10 +320,19 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         let whereabouts = self.slice.whereabouts;
         // Threads share a node's first child, since it often settles the node, and then part.
         let do_threads_part = attempt.has_tried || self.by_numbers;
-        let is_shunned =
-            |child: &Child<T::Node>| do_threads_part && child.key.is_some_and(|(key, _)| whereabouts.is_occupied(key));
+        let is_shunned = |child: &Child<T::Node>| {
+            do_threads_part
+                && child
+                    .key
+                    .is_some_and(|(key, _)| whereabouts.is_occupied(key))
+        };
         let (mut best, next_cost) = self.cheapest(open, mover, is_shunned);
-        let ranks_ahead = self.trail.last().copied().flatten().map_or(0, |key| whereabouts.ranks_ahead(key));
+        let ranks_ahead = self
+            .trail
+            .last()
+            .copied()
+            .flatten()
+            .map_or(0, |key| whereabouts.ranks_ahead(key));
         if ranks_ahead > 0 && attempt.has_tried && !self.by_numbers {
             best = in_turn(open, mover, is_shunned, ranks_ahead);
         }
@@ -288,24 +340,41 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         if !open[best].is_keyed {
             return Step::GiveKeys;
         } else if !self.by_numbers {
-            return if can_widen && is_shunned(&open[best]) { Step::Widen } else { Step::Visit(best, [UNLIMITED; 2]) };
+            return if can_widen && is_shunned(&open[best]) {
+                Step::Widen
+            } else {
+                Step::Visit(best, [UNLIMITED; 2])
+            };
         }
-        let costs = proof_numbers::of_node(open.iter().map(|child| child.costs), mover, attempt.unopened().len());
-        let widening_cost = if can_widen { proof_numbers::widening_cost(attempt.width) } else { UNLIMITED };
+        let costs = proof_numbers::of_node(
+            open.iter().map(|child| child.costs),
+            mover,
+            attempt.unopened().len(),
+        );
+        let widening_cost = if can_widen {
+            proof_numbers::widening_cost(attempt.width)
+        } else {
+            UNLIMITED
+        };
         if costs[mover] > widening_cost && attempt.width < Cells::<N>::CAPACITY {
             Step::Widen
         } else if costs[0] >= limits[0] || costs[1] >= limits[1] {
             Step::HandBack(costs)
         } else {
             let alternative = next_cost.min(widening_cost);
-            Step::Visit(best, proof_numbers::child_limits(open[best].costs, costs, limits, mover, alternative))
+            Step::Visit(
+                best,
+                proof_numbers::child_limits(open[best].costs, costs, limits, mover, alternative),
+            )
         }
     }
 
     /// Looks at more moves, until enough children are open. Returns the mover's success, if one of them shows it.
     #[inline(always)]
     fn open_children(&mut self, node: &T::Node, attempt: &mut Attempt<N>) -> Option<Settlement<N>> {
-        while self.children.len() - attempt.first_child < attempt.width && !attempt.unopened().is_empty() {
+        while self.children.len() - attempt.first_child < attempt.width
+            && !attempt.unopened().is_empty()
+        {
             for at in attempt.first_move..self.moves.len() {
                 let cell = self.moves[at];
                 if self.children.len() - attempt.first_child >= attempt.width {
@@ -327,13 +396,18 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
                         }
                     }
                     // A cost of 0 marks the children that are new.
-                    Evaluation::Open(node) => {
-                        self.children.push(Child { cell, node, key: None, is_keyed: false, costs: [0; 2] })
-                    }
+                    Evaluation::Open(node) => self.children.push(Child {
+                        cell,
+                        node,
+                        key: None,
+                        is_keyed: false,
+                        costs: [0; 2],
+                    }),
                 }
             }
             let open = &self.children[attempt.first_child..];
-            let first_new = attempt.first_child + open.iter().take_while(|child| child.costs[0] != 0).count();
+            let first_new =
+                attempt.first_child + open.iter().take_while(|child| child.costs[0] != 0).count();
             self.give_keys(attempt, first_new);
             if let Some(success) = self.look_up(attempt, first_new) {
                 return Some(success);
@@ -346,15 +420,28 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
     /// is read, and puts back the children that repeat another.
     #[inline(always)]
     fn give_keys(&mut self, attempt: &mut Attempt<N>, mut at: usize) {
-        self.children[at..].iter_mut().for_each(|child| child.costs = self.tactics.guess(&child.node));
-        let least = self.children[at..].iter().map(|child| child.costs[attempt.mover]).min().unwrap_or(0);
+        self.children[at..]
+            .iter_mut()
+            .for_each(|child| child.costs = self.tactics.guess(&child.node));
+        let least = self.children[at..]
+            .iter()
+            .map(|child| child.costs[attempt.mover])
+            .min()
+            .unwrap_or(0);
         while let Some(child) = self.children.get(at) {
             let is_likely = child.costs[attempt.mover] - least <= T::LIKELY_MARGIN;
-            let key = if is_likely { self.key(&child.node) } else { None };
+            let key = if is_likely {
+                self.key(&child.node)
+            } else {
+                None
+            };
             if let Some((key, _)) = key {
                 self.slice.table.prefetch(key);
                 let earlier = &self.children[attempt.first_child..at];
-                if earlier.iter().any(|other| other.key.is_some_and(|(other, _)| other == key)) {
+                if earlier
+                    .iter()
+                    .any(|other| other.key.is_some_and(|(other, _)| other == key))
+                {
                     let twin = Cells::one(child.cell.into());
                     attempt.waiting |= twin;
                     attempt.twins |= twin;
@@ -372,29 +459,42 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         for at in first_child..self.children.len() {
             if !std::mem::replace(&mut self.children[at].is_keyed, true) {
                 self.children[at].key = self.key(&self.children[at].node);
-                self.children[at].key.inspect(|&(key, _)| self.slice.table.prefetch(key));
+                self.children[at]
+                    .key
+                    .inspect(|&(key, _)| self.slice.table.prefetch(key));
             }
         }
     }
 
     #[inline(always)]
     fn key(&self, node: &T::Node) -> Option<(Key, Frame)> {
-        Some(self.slice.context.keys.outlined_key(&self.tactics.key_fields(node)?))
+        Some(
+            self.slice
+                .context
+                .keys
+                .outlined_key(&self.tactics.key_fields(node)?),
+        )
     }
 
     /// Brings the children from `at` on up to date. Returns the mover's success, if one of them shows it.
     fn look_up(&mut self, attempt: &mut Attempt<N>, mut at: usize) -> Option<Settlement<N>> {
         while let Some(child) = self.children.get_mut(at) {
-            match child.key.and_then(|(key, frame)| Some((self.slice.table.get(key)?, frame))) {
+            match child
+                .key
+                .and_then(|(key, frame)| Some((self.slice.table.get(key)?, frame)))
+            {
                 Some((Standing::<N>::Settled(found), frame)) => {
-                    let after = found.using(self.slice.context.keys.turned_back(&frame, found.zone));
+                    let after =
+                        found.using(self.slice.context.keys.turned_back(&frame, found.zone));
                     let cell = self.children.remove(at).cell;
                     let count = self.children.len();
                     if let Some(success) = self.record(attempt, cell, after) {
                         return Some(success);
                     }
                     // Its zone may have refuted earlier children, so that the later ones have moved down.
-                    at = at.saturating_sub(count - self.children.len()).max(attempt.first_child);
+                    at = at
+                        .saturating_sub(count - self.children.len())
+                        .max(attempt.first_child);
                     continue;
                 }
                 Some((Standing::Open(costs), _)) if self.by_numbers => child.costs = costs,
@@ -407,7 +507,12 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
 
     /// Takes in how the game goes after a move. Returns the mover's success, if that shows it.
     #[inline(always)]
-    fn record(&mut self, attempt: &mut Attempt<N>, cell: u8, after: Settlement<N>) -> Option<Settlement<N>> {
+    fn record(
+        &mut self,
+        attempt: &mut Attempt<N>,
+        cell: u8,
+        after: Settlement<N>,
+    ) -> Option<Settlement<N>> {
         if after.side == attempt.mover {
             let zone = after.zone | Cells::one(cell.into()).only_if(!after.zone.is_empty());
             return Some(Settlement::of(after.side).using(zone).by(cell.into()));
@@ -417,7 +522,11 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         attempt.twins = Cells::EMPTY;
         if attempt.narrows {
             attempt.waiting &= after.zone;
-            self.children.extract_if(attempt.first_child.., |child| !after.zone.has(child.cell.into())).for_each(drop);
+            self.children
+                .extract_if(attempt.first_child.., |child| {
+                    !after.zone.has(child.cell.into())
+                })
+                .for_each(drop);
         }
         None
     }
@@ -452,14 +561,23 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
     fn poll(&mut self) {
         let table = self.slice.table;
         let is_settled = |key: Key| matches!(table.get(key), Some(Standing::<N>::Settled(_)));
-        self.trail.poll(&mut self.arena, |key, depth| depth > 0 && key.is_some_and(is_settled));
+        self.trail.poll(&mut self.arena, |key, depth| {
+            depth > 0 && key.is_some_and(is_settled)
+        });
     }
 }
 
 /// The place of the child that is left after `ahead` others have each taken the cheapest, round and round.
 #[cold]
-fn in_turn<Node>(open: &[Child<Node>], mover: Side, is_shunned: impl Fn(&Child<Node>) -> bool, ahead: usize) -> usize {
-    let mut places: Vec<usize> = (0..open.len()).filter(|&at| !is_shunned(&open[at])).collect();
+fn in_turn<Node>(
+    open: &[Child<Node>],
+    mover: Side,
+    is_shunned: impl Fn(&Child<Node>) -> bool,
+    ahead: usize,
+) -> usize {
+    let mut places: Vec<usize> = (0..open.len())
+        .filter(|&at| !is_shunned(&open[at]))
+        .collect();
     if places.is_empty() {
         places.extend(0..open.len());
     }

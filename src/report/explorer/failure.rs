@@ -27,13 +27,21 @@ impl Failure {
     pub const UNPROCESSABLE: u16 = 422;
 
     pub fn new(status: u16, error: impl Into<String>) -> Failure {
-        Failure { status, error: error.into(), retry: false, proposals: Vec::new() }
+        Failure {
+            status,
+            error: error.into(),
+            retry: false,
+            proposals: Vec::new(),
+        }
     }
 
     pub fn busy() -> Failure {
         Failure {
             retry: true,
-            ..Failure::new(429, "the server is busy with other questions; try again in a few seconds")
+            ..Failure::new(
+                429,
+                "the server is busy with other questions; try again in a few seconds",
+            )
         }
     }
 
@@ -49,8 +57,14 @@ impl From<Error> for Failure {
             // The file's path is the server's business.
             Error::Table { fault, .. } => Failure::new(500, fault.to_string()),
             Error::NotCovered { .. } | Error::TooLarge { .. } => said(Failure::UNPROCESSABLE),
-            Error::Unfinished { .. } | Error::Cancelled => Failure { retry: true, ..said(Failure::UNPROCESSABLE) },
-            Error::Game { proposals, .. } => Failure { proposals: proposals.clone(), ..said(Failure::NOT_FOUND) },
+            Error::Unfinished { .. } | Error::Cancelled => Failure {
+                retry: true,
+                ..said(Failure::UNPROCESSABLE)
+            },
+            Error::Game { proposals, .. } => Failure {
+                proposals: proposals.clone(),
+                ..said(Failure::NOT_FOUND)
+            },
             _ => said(Failure::BAD_REQUEST),
         }
     }

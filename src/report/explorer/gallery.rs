@@ -9,23 +9,67 @@ use crate::report::picture;
 
 /// A name, a title and a line.
 const CLASSICS: [[&str; 3]; 13] = [
-    ["sim", "Sim", "Draw lines between six points. Whoever closes a triangle of their own loses."],
-    ["tictactoe", "Tic-tac-toe", "Three in a row. See why it is a draw."],
-    ["achieve:hex5x5", "Hex", "Join your two sides of the board before the other player does."],
+    [
+        "sim",
+        "Sim",
+        "Draw lines between six points. Whoever closes a triangle of their own loses.",
+    ],
+    [
+        "tictactoe",
+        "Tic-tac-toe",
+        "Three in a row. See why it is a draw.",
+    ],
+    [
+        "achieve:hex5x5",
+        "Hex",
+        "Join your two sides of the board before the other player does.",
+    ],
     ["qubic", "Qubic", "Four in a row in a cube of four layers."],
-    ["achieve:K5:K3", "The triangle race", "Sim the other way round: the first triangle wins."],
-    ["maker-breaker:fano", "The Fano plane", "Maker wants one of seven lines, and Breaker only has to stop that."],
-    ["maker-breaker:13:AP4", "Van der Waerden's game", "Take four numbers that are evenly spaced."],
-    ["achieve:4x4:L4", "Harary's animals", "Be the first to make an L of four squares."],
+    [
+        "achieve:K5:K3",
+        "The triangle race",
+        "Sim the other way round: the first triangle wins.",
+    ],
+    [
+        "maker-breaker:fano",
+        "The Fano plane",
+        "Maker wants one of seven lines, and Breaker only has to stop that.",
+    ],
+    [
+        "maker-breaker:13:AP4",
+        "Van der Waerden's game",
+        "Take four numbers that are evenly spaced.",
+    ],
+    [
+        "achieve:4x4:L4",
+        "Harary's animals",
+        "Be the first to make an L of four squares.",
+    ],
     [
         "maker-breaker:petersen:dominating-set",
         "The domination game",
         "Get every vertex to be yours, or next to one of yours.",
     ],
-    ["maker-breaker:P3xP4:dominating-set", "Domination on a grid", "The same game, on three rows of four."],
-    ["avoid:3x3:one-colour", "Notakto", "Both players write X, and three in a row loses."],
-    ["sim+", "Sim+", "Sim, with as many lines a turn as you dare."],
-    ["waiter-client:K5:K3", "Waiter and Client", "Waiter offers two lines, and tries to make Client close a triangle."],
+    [
+        "maker-breaker:P3xP4:dominating-set",
+        "Domination on a grid",
+        "The same game, on three rows of four.",
+    ],
+    [
+        "avoid:3x3:one-colour",
+        "Notakto",
+        "Both players write X, and three in a row loses.",
+    ],
+    [
+        "sim+",
+        "Sim+",
+        "Sim, with as many lines a turn as you dare.",
+    ],
+    [
+        "waiter-client:K5:K3",
+        "Waiter and Client",
+        "Waiter offers two lines, and tries to make Client close a triangle.",
+    ],
 ];
 
 pub(super) fn gallery() -> Reply {
@@ -35,7 +79,10 @@ pub(super) fn gallery() -> Reply {
         )
     };
     let rules: Json = Rules::ALL.iter().map(|rules| rules.as_str()).collect();
-    let in_words: Json = Rules::ALL.iter().map(|rules| (rules.as_str(), rules.in_words())).collect();
+    let in_words: Json = Rules::ALL
+        .iter()
+        .map(|rules| (rules.as_str(), rules.in_words()))
+        .collect();
     let classics: Json = CLASSICS.into_iter().map(entry).collect::<Result<_>>()?;
     text(&json!({"classics": classics, "rules": rules, "rules_in_words": in_words}))
 }

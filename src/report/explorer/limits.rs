@@ -33,7 +33,10 @@ pub struct Limited {
 
 impl Limited {
     pub fn new(strategy: Box<dyn Strategy>) -> Limited {
-        Limited { strategy, decisions: AtomicU64::new(0) }
+        Limited {
+            strategy,
+            decisions: AtomicU64::new(0),
+        }
     }
 }
 

@@ -11,18 +11,26 @@ use crate::strategy::Strategy;
 const WEIGHTS_SHOWN: usize = 40;
 
 fn names(notation: Notation, cells: impl IntoIterator<Item = Cell>) -> Json {
-    cells.into_iter().map(|cell| notation.cell_name(cell)).collect()
+    cells
+        .into_iter()
+        .map(|cell| notation.cell_name(cell))
+        .collect()
 }
 
 /// The moves from `start`, and all that a board shows before and after each.
 pub fn replay(notation: Notation, start: Position, moves: &[Cell]) -> Result<Json> {
     let game = notation.game();
-    let (mut position, mut played, mut positions) = (start, Vec::new(), vec![step(notation, start, None)]);
+    let (mut position, mut played, mut positions) =
+        (start, Vec::new(), vec![step(notation, start, None)]);
     for &cell in moves {
         let player = game.mover_at(position).map(Player::as_str);
         position = notation.play(position, cell)?;
         // An offer, or the end of a turn, is a move that takes no cell.
-        let number = if game.model().turns.have_phases() { played.len() + 1 } else { position.ply() };
+        let number = if game.model().turns.have_phases() {
+            played.len() + 1
+        } else {
+            position.ply()
+        };
         played
             .push(json!({"ply": position.ply(), "number": number, "player": player, "move": notation.cell_name(cell)}));
         positions.push(step(notation, position, Some(cell)));
@@ -33,16 +41,27 @@ pub fn replay(notation: Notation, start: Position, moves: &[Cell]) -> Result<Jso
 fn step(notation: Notation, position: Position, last_move: Option<Cell>) -> Json {
     let game = notation.game();
     let notes = Notes::of(game, position);
-    let mover = game.status(position).to_move().filter(|_| notes.decided_for.is_none());
+    let mover = game
+        .status(position)
+        .to_move()
+        .filter(|_| notes.decided_for.is_none());
     let ending = |reader: Option<Player>| match notes.decided_for {
         Some(winner) => {
-            let verdict = reader.map(|reader| if reader == winner { "You won: " } else { "You lost: " });
-            notes.remark.as_ref().map(|remark| format!("{}{remark}", verdict.unwrap_or_default()))
+            let verdict = reader.map(|reader| {
+                if reader == winner {
+                    "You won: "
+                } else {
+                    "You lost: "
+                }
+            });
+            notes
+                .remark
+                .as_ref()
+                .map(|remark| format!("{}{remark}", verdict.unwrap_or_default()))
         }
         None => game.ending(position, last_move, reader, notation),
     };
-    let set =
-        |&(set, blocked): &(CellSet, bool)| json!({"cells": names(notation, Cell::all_in(set)), "blocked": blocked});
+    let set = |&(set, blocked): &(CellSet, bool)| json!({"cells": names(notation, Cell::all_in(set)), "blocked": blocked});
     let list = |list: &SetList| json!({"title": list.title, "sets": list.sets.iter().map(set).collect::<Json>()});
     json!({
         "position": notation.format(position),
@@ -65,13 +84,21 @@ fn step(notation: Notation, position: Position, last_move: Option<Cell>) -> Json
 }
 
 /// Why a strategy picks its moves.
-pub fn reasons(oracle: &dyn Oracle, notation: Notation, strategy: &dyn Strategy, position: Position) -> Result<Json> {
+pub fn reasons(
+    oracle: &dyn Oracle,
+    notation: Notation,
+    strategy: &dyn Strategy,
+    position: Position,
+) -> Result<Json> {
     let explanation = strategy.explain(oracle, position)?;
     let moves = explanation.moves.iter().map(|judged| {
         let rule = explanation.rule_of(judged.verdict);
         json!({"move": notation.cell_name(judged.cell), "scores": judged.scores, "eliminated_by": rule})
     });
-    let weighs = explanation.rules.iter().any(|rule| rule.split(' ').any(|word| word == "potential"));
+    let weighs = explanation
+        .rules
+        .iter()
+        .any(|rule| rule.split(' ').any(|word| word == "potential"));
     let mover = oracle.game().status(position).to_move().filter(|_| weighs);
     Ok(json!({
         "rules": explanation.rules,
@@ -83,12 +110,20 @@ pub fn reasons(oracle: &dyn Oracle, notation: Notation, strategy: &dyn Strategy,
 
 /// The sets that the feature `potential` adds up, the heaviest first.
 fn weights(game: &Game, notation: Notation, position: Position, mover: Player) -> Json {
-    let maker = if game.set_masks(mover.opponent()).is_empty() { mover } else { mover.opponent() };
-    let open = game.set_masks(maker).iter().filter(|set| !set.meets(position.mask(maker.opponent())));
-    let mut sets: Vec<_> = open.map(|&set| (set, 0.5_f64.powi((set - position.taken()).len() as i32))).collect();
+    let maker = if game.set_masks(mover.opponent()).is_empty() {
+        mover
+    } else {
+        mover.opponent()
+    };
+    let open = game
+        .set_masks(maker)
+        .iter()
+        .filter(|set| !set.meets(position.mask(maker.opponent())));
+    let mut sets: Vec<_> = open
+        .map(|&set| (set, 0.5_f64.powi((set - position.taken()).len() as i32)))
+        .collect();
     sets.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let entry =
-        |&(set, weight): &(CellSet, f64)| json!({"cells": names(notation, Cell::all_in(set)), "weight": weight});
+    let entry = |&(set, weight): &(CellSet, f64)| json!({"cells": names(notation, Cell::all_in(set)), "weight": weight});
     json!({
         "player": maker.as_str(),
         "count": sets.len(),

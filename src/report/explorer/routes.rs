@@ -48,15 +48,51 @@ pub enum Effort {
 }
 
 pub const ROUTES: [Route; 9] = [
-    Route { path: "/api/game", effort: |_| Ok(Effort::Instant), reply: game },
-    Route { path: "/api/probe", effort: |request| request.unless_searched(Effort::Instant), reply: probe },
-    Route { path: "/api/review", effort: |request| request.unless_searched(Effort::Instant), reply: review },
-    Route { path: "/api/replay", effort: |_| Ok(Effort::Instant), reply: replay },
-    Route { path: "/api/reasons", effort: effort_of_reasons, reply: reasons },
-    Route { path: "/api/reply", effort: effort_of_reasons, reply },
-    Route { path: "/api/start", effort: |_| Ok(Effort::Instant), reply: start },
-    Route { path: "/api/compare", effort: |request| request.unless_searched(Effort::Comparison), reply: compare },
-    Route { path: "/api/check", effort: |_| Ok(Effort::Check), reply: check },
+    Route {
+        path: "/api/game",
+        effort: |_| Ok(Effort::Instant),
+        reply: game,
+    },
+    Route {
+        path: "/api/probe",
+        effort: |request| request.unless_searched(Effort::Instant),
+        reply: probe,
+    },
+    Route {
+        path: "/api/review",
+        effort: |request| request.unless_searched(Effort::Instant),
+        reply: review,
+    },
+    Route {
+        path: "/api/replay",
+        effort: |_| Ok(Effort::Instant),
+        reply: replay,
+    },
+    Route {
+        path: "/api/reasons",
+        effort: effort_of_reasons,
+        reply: reasons,
+    },
+    Route {
+        path: "/api/reply",
+        effort: effort_of_reasons,
+        reply,
+    },
+    Route {
+        path: "/api/start",
+        effort: |_| Ok(Effort::Instant),
+        reply: start,
+    },
+    Route {
+        path: "/api/compare",
+        effort: |request| request.unless_searched(Effort::Comparison),
+        reply: compare,
+    },
+    Route {
+        path: "/api/check",
+        effort: |_| Ok(Effort::Check),
+        reply: check,
+    },
 ];
 
 /// A request, with the game that it names.
@@ -92,7 +128,13 @@ impl Request {
         cancel: Cancel,
     ) -> Result<Request, Failure> {
         served.sources.check_unchanged()?;
-        Ok(Request { served, parameters, is_zero_based: catalogue.is_zero_based, time: catalogue.time, cancel })
+        Ok(Request {
+            served,
+            parameters,
+            is_zero_based: catalogue.is_zero_based,
+            time: catalogue.time,
+            cancel,
+        })
     }
 
     fn sources(&self) -> Sources {
@@ -109,7 +151,11 @@ impl Request {
     }
 
     fn unless_searched(&self, effort: Effort) -> Result<Effort, Failure> {
-        Ok(self.served.sources.table_at(self.position()?.ply()).map_or(Effort::Search, |_| effort))
+        Ok(self
+            .served
+            .sources
+            .table_at(self.position()?.ply())
+            .map_or(Effort::Search, |_| effort))
     }
 
     fn notation(&self) -> Notation<'_> {
@@ -124,9 +170,15 @@ impl Request {
     fn line(&self) -> Result<(Position, Vec<Cell>), Failure> {
         let (notation, given) = (self.notation(), self.position()?);
         let later = notation.parse_cells(&self.parameters.moves)?;
-        later.iter().try_fold(given, |position, &cell| notation.play(position, cell))?;
+        later
+            .iter()
+            .try_fold(given, |position, &cell| notation.play(position, cell))?;
         // An endgame table cannot judge the moves that led into it.
-        let (start, earlier) = match self.served.sources.table().is_some_and(|table| table.info().from_ply > 0)
+        let (start, earlier) = match self
+            .served
+            .sources
+            .table()
+            .is_some_and(|table| table.info().from_ply > 0)
             && self.served.sources.prover_at(given).is_none()
         {
             false => notation.parse_history(&self.parameters.position)?,
@@ -148,21 +200,30 @@ impl Request {
     }
 
     fn is_for_perfect(&self) -> bool {
-        self.parameters.strategy.trim().eq_ignore_ascii_case("perfect")
+        self.parameters
+            .strategy
+            .trim()
+            .eq_ignore_ascii_case("perfect")
     }
 
     fn side(&self) -> Result<Player, Failure> {
-        let side = Player::BOTH
-            .into_iter()
-            .find(|player| self.parameters.side.as_deref().unwrap_or("second").eq_ignore_ascii_case(player.as_str()));
+        let side = Player::BOTH.into_iter().find(|player| {
+            self.parameters
+                .side
+                .as_deref()
+                .unwrap_or("second")
+                .eq_ignore_ascii_case(player.as_str())
+        });
         side.ok_or_else(|| Failure::new(Failure::BAD_REQUEST, "side is `first` or `second`"))
     }
 }
 
 fn game(request: &Request) -> Reply {
     let (served, game) = (&*request.served, request.game());
-    let suited =
-        strategy::built_ins().iter().map(|known| known.name).filter(|name| strategy::parse(name, game).is_ok());
+    let suited = strategy::built_ins()
+        .iter()
+        .map(|known| known.name)
+        .filter(|name| strategy::parse(name, game).is_ok());
     let role = |player| game.role(player).map(Role::title);
     let mut reply = json!({
         "turns": game.turns(),
@@ -175,18 +236,37 @@ fn game(request: &Request) -> Reply {
         "features": strategy::Feature::suited_to(game).iter().map(|feature| feature.name()).collect::<Json>(),
         "layout": served.layout.get_or_init(|| json!(picture::layout(request.notation()))),
     });
-    served.coverage().as_object().into_iter().flatten().for_each(|(name, value)| reply[name] = value.clone());
+    served
+        .coverage()
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(name, value)| reply[name] = value.clone());
     text(&reply)
 }
 
 fn probe(request: &Request) -> Reply {
-    let with_line = request.parameters.line.as_ref().is_some_and(|line| line != "false" && line != "0");
-    text(&json::probe(&request.sources(), request.notation(), request.position()?, with_line)?)
+    let with_line = request
+        .parameters
+        .line
+        .as_ref()
+        .is_some_and(|line| line != "false" && line != "0");
+    text(&json::probe(
+        &request.sources(),
+        request.notation(),
+        request.position()?,
+        with_line,
+    )?)
 }
 
 fn review(request: &Request) -> Reply {
     let (start, moves) = request.line()?;
-    text(&json::history(&request.sources_within(request.time), request.notation(), start, &moves)?)
+    text(&json::history(
+        &request.sources_within(request.time),
+        request.notation(),
+        start,
+        &moves,
+    )?)
 }
 
 fn replay(request: &Request) -> Reply {
@@ -204,16 +284,28 @@ fn effort_of_reasons(request: &Request) -> Result<Effort, Failure> {
 
 fn reasons(request: &Request) -> Reply {
     let (position, strategy) = (request.position()?, request.strategy()?);
-    text(&replies::reasons(&request.sources(), request.notation(), &*strategy, position)?)
+    text(&replies::reasons(
+        &request.sources(),
+        request.notation(),
+        &*strategy,
+        position,
+    )?)
 }
 
 /// An opponent's reasons. One that searches always has a move in time, and says whether it is `proved`.
 fn reply(request: &Request) -> Reply {
     let (position, sources) = (request.position()?, request.sources());
-    let Some(prover) = sources.prover_at(position).filter(|_| request.is_for_perfect()) else {
+    let Some(prover) = sources
+        .prover_at(position)
+        .filter(|_| request.is_for_perfect())
+    else {
         return reasons(request);
     };
-    let time = if request.parameters.hurry.is_some() { Duration::ZERO } else { request.time };
+    let time = if request.parameters.hurry.is_some() {
+        Duration::ZERO
+    } else {
+        request.time
+    };
     let (cell, is_proved) = strategy::hurried_move(prover, position, time, &request.cancel)?;
     text(
         &json!({"rules": [], "chosen": [request.notation().cell_name(cell)], "moves": [], "weights": null, "proved": is_proved}),
@@ -221,21 +313,49 @@ fn reply(request: &Request) -> Reply {
 }
 
 fn start(request: &Request) -> Reply {
-    let seed = request.parameters.seed.as_ref().and_then(|seed| seed.parse().ok()).unwrap_or(0);
+    let seed = request
+        .parameters
+        .seed
+        .as_ref()
+        .and_then(|seed| seed.parse().ok())
+        .unwrap_or(0);
     text(&json!({"position": request.notation().format(request.served.start(seed)?)}))
 }
 
 fn compare(request: &Request) -> Reply {
     let (position, strategy) = (request.position()?, request.strategy()?);
-    text(&json::comparison(&request.sources(), request.notation(), &*strategy, position)?)
+    text(&json::comparison(
+        &request.sources(),
+        request.notation(),
+        &*strategy,
+        position,
+    )?)
 }
 
 fn check(request: &Request) -> Reply {
-    let (start, strategy, side) = (request.position()?, Limited::new(request.strategy()?), request.side()?);
-    let (limit, sources) = (request.cancel.or_after(MAX_TIME), request.sources_within(MAX_TIME));
-    let report = Trial::new(&sources, &strategy, side).cancelled_by(&limit).check(start);
+    let (start, strategy, side) = (
+        request.position()?,
+        Limited::new(request.strategy()?),
+        request.side()?,
+    );
+    let (limit, sources) = (
+        request.cancel.or_after(MAX_TIME),
+        request.sources_within(MAX_TIME),
+    );
+    let report = Trial::new(&sources, &strategy, side)
+        .cancelled_by(&limit)
+        .check(start);
     let report = report.map_err(|error| {
-        if matches!(error, Error::Cancelled | Error::Unfinished { .. }) { over_limit() } else { error.into() }
+        if matches!(error, Error::Cancelled | Error::Unfinished { .. }) {
+            over_limit()
+        } else {
+            error.into()
+        }
     })?;
-    text(&json::check(request.notation(), &strategy.name(), &report, None))
+    text(&json::check(
+        request.notation(),
+        &strategy.name(),
+        &report,
+        None,
+    ))
 }

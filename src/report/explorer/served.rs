@@ -27,7 +27,11 @@ pub fn prover(game: &Game) -> Prover {
 
 impl Served {
     pub fn new(id: String, sources: Sources) -> Arc<Served> {
-        Arc::new(Served { id, sources, layout: OnceLock::new() })
+        Arc::new(Served {
+            id,
+            sources,
+            layout: OnceLock::new(),
+        })
     }
 
     pub fn game(&self) -> &Game {
@@ -48,15 +52,24 @@ impl Served {
     /// Where a game starts. In an endgame table, that is the one of some positions at its first ply, drawn with
     /// `seed`, from which best play lasts longest.
     pub(super) fn start(&self, seed: u64) -> Result<Position> {
-        let Some(table) = self.table().filter(|table| table.info().from_ply > 0 && table.info().classes > 0) else {
+        let Some(table) = self
+            .table()
+            .filter(|table| table.info().from_ply > 0 && table.info().classes > 0)
+        else {
             return Ok(Position::START);
         };
-        let (mut random, classes) = (fastrand::Rng::with_seed(seed), table.info().layers[0].classes.max(1));
+        let (mut random, classes) = (
+            fastrand::Rng::with_seed(seed),
+            table.info().layers[0].classes.max(1),
+        );
         let draw = |_| {
             let position = table.position_at(random.u64(..classes))?;
             Ok((table.line(position)?.len(), position))
         };
         let drawn = (0..STARTS_DRAWN).map(draw).collect::<Result<Vec<_>>>()?;
-        Ok(drawn.into_iter().max_by_key(|&(plies, _)| plies).map_or(Position::START, |(_, position)| position))
+        Ok(drawn
+            .into_iter()
+            .max_by_key(|&(plies, _)| plies)
+            .map_or(Position::START, |(_, position)| position))
     }
 }

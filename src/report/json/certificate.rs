@@ -10,9 +10,19 @@ use crate::strategy::Report;
 use crate::verify::Header;
 
 /// The text of a file with the rules, and every position that can arise with the strategy's replies.
-pub fn certificate(oracle: &dyn Oracle, notation: Notation, strategy: &str, report: &Report) -> String {
-    let lists = |position: Position| Player::BOTH.map(|player| names(notation, position.cells(player)));
-    let symmetries = if report.is_by_class { oracle.generators() } else { Vec::new() };
+pub fn certificate(
+    oracle: &dyn Oracle,
+    notation: Notation,
+    strategy: &str,
+    report: &Report,
+) -> String {
+    let lists =
+        |position: Position| Player::BOTH.map(|player| names(notation, position.cells(player)));
+    let symmetries = if report.is_by_class {
+        oracle.generators()
+    } else {
+        Vec::new()
+    };
     let head = json!({
         "certificate": 1,
         "strategy": strategy,
@@ -21,14 +31,23 @@ pub fn certificate(oracle: &dyn Oracle, notation: Notation, strategy: &str, repo
     });
     let header = json!(Header::new(notation, &symmetries, report.start));
     // A field a line and a decision a line, so that a person can read it.
-    let fields = [&head, &header].into_iter().filter_map(Json::as_object).flatten();
+    let fields = [&head, &header]
+        .into_iter()
+        .filter_map(Json::as_object)
+        .flatten();
     let fields = fields.map(|(name, value)| format!("\"{name}\": {value},\n"));
     let decision = |(position, replies): &(Position, Vec<Cell>)| {
-        json!({"position": lists(*position), "replies": names(notation, replies.iter().copied())}).to_string()
+        json!({"position": lists(*position), "replies": names(notation, replies.iter().copied())})
+            .to_string()
     };
     format!(
         "{{\n{}\"decisions\": [\n{}\n]\n}}\n",
         fields.collect::<String>(),
-        report.replies.iter().map(decision).collect::<Vec<_>>().join(",\n")
+        report
+            .replies
+            .iter()
+            .map(decision)
+            .collect::<Vec<_>>()
+            .join(",\n")
     )
 }

@@ -42,8 +42,16 @@ impl Concluded {
             nimber: finding.nimber,
             nodes: finding.nodes,
             source: Source::Prover.as_str(),
-            black_wins: game.black().map(|black| finding.winner().map(|winner| winner == black.into())),
-            excluded: answer.is_none().then(|| finding.excluded.iter().map(|winner| winner.as_str()).collect()),
+            black_wins: game
+                .black()
+                .map(|black| finding.winner().map(|winner| winner == black.into())),
+            excluded: answer.is_none().then(|| {
+                finding
+                    .excluded
+                    .iter()
+                    .map(|winner| winner.as_str())
+                    .collect()
+            }),
             no_win_within: answer.is_none().then_some(finding.no_win_within),
         }
     }
@@ -97,7 +105,9 @@ enum Route {
 
 /// A game's value, with the fields of [`solved`] whichever way it was found.
 pub fn solution(game: &Game, solution: &Solution) -> SolutionReply {
-    let has_distance = solution.answer().is_some_and(|answer| answer.plies.is_some());
+    let has_distance = solution
+        .answer()
+        .is_some_and(|answer| answer.plies.is_some());
     SolutionReply(match solution {
         Solution::Table(info) => Route::Table(solved(game, info)),
         Solution::Search(finding) => Route::Search {
@@ -108,7 +118,12 @@ pub fn solution(game: &Game, solution: &Solution) -> SolutionReply {
             full_group: (),
             cells: game.cells().count(),
             sets: set_count(game),
-            metric: if has_distance { Metric::Distance } else { Metric::Outcome }.as_str(),
+            metric: if has_distance {
+                Metric::Distance
+            } else {
+                Metric::Outcome
+            }
+            .as_str(),
         },
     })
 }
@@ -138,10 +153,17 @@ pub fn with_other_start<R: Serialize>(
     answer: Option<Answer>,
     other: Option<&(Game, Option<Answer>)>,
 ) -> WithOtherStart<R> {
-    let class = |other: Option<Answer>| game.outcome_class(answer?.winner, other?.winner).map(OutcomeClass::as_str);
+    let class = |other: Option<Answer>| {
+        game.outcome_class(answer?.winner, other?.winner)
+            .map(OutcomeClass::as_str)
+    };
     let other_start = |(game, answer): &(Game, Option<Answer>)| OtherStart {
         game: game.name().to_owned(),
         value: Judged::new(game, Question::at(Position::START), *answer),
     };
-    WithOtherStart { reply, other_start: other.map(other_start), class: other.map(|&(_, answer)| class(answer)) }
+    WithOtherStart {
+        reply,
+        other_start: other.map(other_start),
+        class: other.map(|&(_, answer)| class(answer)),
+    }
 }

@@ -43,7 +43,10 @@ pub fn solved(game: &Game, info: &Info) -> SolvedReply {
         value: Judged::new(game, Question::at(Position::START), info.value),
         symmetries: info.symmetries,
         full_group: info.is_full_group,
-        black_wins: game.black().zip(info.value).map(|(black, answer)| answer.winner == black.into()),
+        black_wins: game
+            .black()
+            .zip(info.value)
+            .map(|(black, answer)| answer.winner == black.into()),
         cells: game.cells().count(),
         sets: set_count(game),
         metric: info.metric.as_str(),
@@ -57,7 +60,11 @@ pub(super) fn set_count(game: &Game) -> usize {
         return game.model().sets[breaker.opponent() as usize].len();
     }
     let [first, second] = &game.model().sets;
-    first.len() + second.iter().filter(|set| first.binary_search(set).is_err()).count()
+    first.len()
+        + second
+            .iter()
+            .filter(|set| first.binary_search(set).is_err())
+            .count()
 }
 
 #[derive(Debug, Serialize)]
@@ -142,7 +149,12 @@ pub struct ClassReply {
 
 /// One class of a table.
 pub fn class(notation: Notation, class: &Class) -> ClassReply {
-    let &Class { index, position, orbit, value: Answer { winner, plies } } = class;
+    let &Class {
+        index,
+        position,
+        orbit,
+        value: Answer { winner, plies },
+    } = class;
     ClassReply {
         index,
         position: notation.format(position),
@@ -163,7 +175,11 @@ pub struct VerifiedReply {
 
 /// The faults that were found, and how many values were derived again.
 pub fn verified(faults: &[String], checked: u64) -> VerifiedReply {
-    VerifiedReply { ok: faults.is_empty(), faults: faults.to_vec(), checked }
+    VerifiedReply {
+        ok: faults.is_empty(),
+        faults: faults.to_vec(),
+        checked,
+    }
 }
 
 /// See [`estimate`].
@@ -187,7 +203,13 @@ struct Estimated {
 
 /// What a build would take, and perhaps what its outcome table would.
 pub fn estimate(game: &Game, estimate: &Estimate, outcomes: Option<&Estimate>) -> EstimateReply {
-    let whole = |number: f64| if number < 1e19 { json!(number.round() as u64) } else { json!(number) };
+    let whole = |number: f64| {
+        if number < 1e19 {
+            json!(number.round() as u64)
+        } else {
+            json!(number)
+        }
+    };
     let estimated = |estimate: &Estimate| Estimated {
         game: game.name().to_owned(),
         estimated_classes: whole(estimate.classes),
@@ -197,7 +219,10 @@ pub fn estimate(game: &Game, estimate: &Estimate, outcomes: Option<&Estimate>) -
         estimated_disk_bytes: whole(estimate.work_bytes),
         estimated_cpu_seconds: estimate.cpu_seconds,
     };
-    EstimateReply { own: estimated(estimate), outcomes: outcomes.map(estimated) }
+    EstimateReply {
+        own: estimated(estimate),
+        outcomes: outcomes.map(estimated),
+    }
 }
 
 /// See [`bound`].
@@ -213,9 +238,22 @@ pub struct BoundReply {
 
 /// What the potential criterion proves.
 pub fn bound(bound: &Bound) -> BoundReply {
-    let Bound { game, sets, potential, blocker_holds_moving_first, blocker_holds_moving_second, conclusion } =
-        bound.clone();
-    BoundReply { game, sets, potential, blocker_holds_moving_first, blocker_holds_moving_second, conclusion }
+    let Bound {
+        game,
+        sets,
+        potential,
+        blocker_holds_moving_first,
+        blocker_holds_moving_second,
+        conclusion,
+    } = bound.clone();
+    BoundReply {
+        game,
+        sets,
+        potential,
+        blocker_holds_moving_first,
+        blocker_holds_moving_second,
+        conclusion,
+    }
 }
 
 /// See [`family`].
@@ -229,6 +267,13 @@ pub struct FamilyReply {
 
 /// A family's cells and sets.
 pub fn family(family: &Family) -> FamilyReply {
-    let second_sets = family.second_sets.is_some().then(|| family.named_sets(Player::Second));
-    FamilyReply { cells: family.cells(), sets: family.sets(), second_sets }
+    let second_sets = family
+        .second_sets
+        .is_some()
+        .then(|| family.named_sets(Player::Second));
+    FamilyReply {
+        cells: family.cells(),
+        sets: family.sets(),
+        second_sets,
+    }
 }

@@ -12,17 +12,19 @@ mod strategies;
 mod values;
 
 pub use certificate::certificate;
-pub use findings::{FindingReply, SolutionReply, WithOtherStart, finding, solution, with_other_start};
+pub use findings::{
+    FindingReply, SolutionReply, WithOtherStart, finding, solution, with_other_start,
+};
 pub(crate) use games::goals;
 pub use games::{
-    BoundReply, BuiltReply, ClassReply, EstimateReply, FamilyReply, InfoReply, SolvedReply, VerifiedReply, bound,
-    built, class, estimate, family, info, solved, verified,
+    BoundReply, BuiltReply, ClassReply, EstimateReply, FamilyReply, InfoReply, SolvedReply,
+    VerifiedReply, bound, built, class, estimate, family, info, solved, verified,
 };
 #[cfg(feature = "cli")]
 pub(crate) use positions::ranked;
 pub use positions::{HistoryReply, ProbeReply, ReviewReply, history, probe, review};
 pub use proofs::{GuideReply, PairingReply, ProofCheckReply, guide, pairing, proof_check};
 pub use strategies::{
-    AgreementReply, CheckReply, ComparisonReply, SearchReply, StrategiesReply, agreement, check, comparison, search,
-    strategies,
+    AgreementReply, CheckReply, ComparisonReply, SearchReply, StrategiesReply, agreement, check,
+    comparison, search, strategies,
 };

@@ -21,7 +21,12 @@ pub(super) struct MoveReply<'a> {
 
 impl<'a> MoveReply<'a> {
     pub fn new(notation: Notation<'a>, &Move { cell, value, best }: &Move) -> Self {
-        MoveReply { cell: notation.name_of(cell), winner: value.winner.as_str(), plies: value.plies, best }
+        MoveReply {
+            cell: notation.name_of(cell),
+            winner: value.winner.as_str(),
+            plies: value.plies,
+            best,
+        }
     }
 }
 
@@ -35,8 +40,17 @@ pub fn probe<'a>(
     position: Position,
     with_line: bool,
 ) -> Result<ProbeReply<'a>> {
-    let (probe, line) = (oracle.probe(position)?, with_line.then(|| oracle.line(position)).transpose()?);
-    Ok(ranked(notation, Question::at(position), &probe, line, oracle.source_at(position)))
+    let (probe, line) = (
+        oracle.probe(position)?,
+        with_line.then(|| oracle.line(position)).transpose()?,
+    );
+    Ok(ranked(
+        notation,
+        Question::at(position),
+        &probe,
+        line,
+        oracle.source_at(position),
+    ))
 }
 
 /// See [`probe`].
@@ -70,7 +84,11 @@ pub(crate) fn ranked<'a>(
         finished: probe.to_move.is_none(),
         scores: game.scores(question.position),
         value: Judged::new(game, question, Some(probe.value)),
-        moves: probe.moves.iter().map(|choice| MoveReply::new(notation, choice)).collect(),
+        moves: probe
+            .moves
+            .iter()
+            .map(|choice| MoveReply::new(notation, choice))
+            .collect(),
         line: line.map(|line| names(notation, line)),
         source: source.as_str(),
     }
@@ -97,7 +115,11 @@ fn played(
 ) -> Result<(Vec<Played>, Vec<Position>)> {
     let (mut entries, mut positions) = (Vec::new(), vec![start]);
     for played in strategy::review(oracle, start, moves)? {
-        positions.push(oracle.game().after(played.position, played.player, played.cell));
+        positions.push(
+            oracle
+                .game()
+                .after(played.position, played.player, played.cell),
+        );
         entries.push(Played {
             ply: played.position.ply() + 1,
             player: played.player.as_str(),
@@ -127,7 +149,12 @@ pub struct ReviewReply {
 ///
 /// # Errors
 /// If a move is illegal, or the oracle cannot answer.
-pub fn review(oracle: &dyn Oracle, notation: Notation, start: Position, moves: &[Cell]) -> Result<ReviewReply> {
+pub fn review(
+    oracle: &dyn Oracle,
+    notation: Notation,
+    start: Position,
+    moves: &[Cell],
+) -> Result<ReviewReply> {
     let (moves, positions) = played(oracle, notation, start, moves)?;
     let end = positions[moves.len()];
     Ok(ReviewReply {
@@ -171,9 +198,13 @@ pub fn history<'a>(
         Ok(Step {
             probe: probe(oracle, notation, position, false)?,
             owned: Player::BOTH.map(|player| names(notation, position.cells(player))),
-            completing: Player::BOTH.map(|player| names(notation, game.completing_cells(position, player))),
+            completing: Player::BOTH
+                .map(|player| names(notation, game.completing_cells(position, player))),
             completed: names(notation, game.completed_cells(position)),
         })
     };
-    Ok(HistoryReply { moves, positions: positions.into_iter().map(step).collect::<Result<_>>()? })
+    Ok(HistoryReply {
+        moves,
+        positions: positions.into_iter().map(step).collect::<Result<_>>()?,
+    })
 }

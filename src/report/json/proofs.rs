@@ -56,12 +56,20 @@ pub struct PairingReply {
 }
 
 /// A pairing, or that there is none.
-pub fn pairing(notation: Notation, position: Position, pairs: Option<&[[Cell; 2]]>) -> PairingReply {
+pub fn pairing(
+    notation: Notation,
+    position: Position,
+    pairs: Option<&[[Cell; 2]]>,
+) -> PairingReply {
     PairingReply {
         game: notation.game().name().to_owned(),
         position: notation.format(position),
         exists: pairs.is_some(),
-        pairs: pairs.into_iter().flatten().map(|&pair| names(notation, pair)).collect(),
+        pairs: pairs
+            .into_iter()
+            .flatten()
+            .map(|&pair| names(notation, pair))
+            .collect(),
     }
 }
 
@@ -93,7 +101,9 @@ pub fn guide(guide: &Guide, notation: Notation) -> GuideReply {
 fn node(game: &Game, notation: Notation, part: &Part) -> Value {
     let named = |cells| names(notation, Cell::all_in(cells));
     match part {
-        Part::Take { number, cell, then, .. } => {
+        Part::Take {
+            number, cell, then, ..
+        } => {
             json!({"decision": number, "take": notation.cell_name(*cell), "then": node(game, notation, then)})
         }
         Part::Cases { threats, cases } => {
@@ -102,12 +112,18 @@ fn node(game: &Game, notation: Notation, part: &Part) -> Value {
             json!({"threats": named(*threats), "cases": cases.collect::<Value>()})
         }
         Part::Like { number, symmetry } => {
-            let images = game.cells().map(|cell| [cell, Cell::at(symmetry.image(cell.index()))]);
-            let moved =
-                images.filter(|[cell, image]| cell != image).map(|pair| pair.map(|cell| notation.cell_name(cell)));
+            let images = game
+                .cells()
+                .map(|cell| [cell, Cell::at(symmetry.image(cell.index()))]);
+            let moved = images
+                .filter(|[cell, image]| cell != image)
+                .map(|pair| pair.map(|cell| notation.cell_name(cell)));
             json!({"like": number, "symmetry": moved.map(|[cell, image]| (cell, image)).collect::<Value>()})
         }
-        Part::Leaf(Leaf::Block { pairs, needs_potential }) => {
+        Part::Leaf(Leaf::Block {
+            pairs,
+            needs_potential,
+        }) => {
             json!({"end": "block", "pairs": pairs.iter().copied().map(named).collect::<Value>(), "potential": needs_potential})
         }
         Part::Leaf(Leaf::Count(count)) => {

@@ -11,7 +11,9 @@ use crate::catalogue::Notation;
 use crate::game::{Metric, Player, Position};
 use crate::oracle::{Move, Oracle};
 use crate::report::json::positions::MoveReply;
-use crate::strategy::{Agreement, BuiltIn, Feature, Report, SearchReport, Strategy, Verdict, built_ins};
+use crate::strategy::{
+    Agreement, BuiltIn, Feature, Report, SearchReport, Strategy, Verdict, built_ins,
+};
 
 const LISTED_BLUNDERS: usize = 100;
 
@@ -52,12 +54,21 @@ pub fn comparison<'a>(
     let probe = oracle.probe(position)?;
     let explanation = strategy.explain(oracle, position)?;
     let compared = |choice: &Move| {
-        let judged = explanation.moves.iter().find(|judged| judged.cell == choice.cell);
+        let judged = explanation
+            .moves
+            .iter()
+            .find(|judged| judged.cell == choice.cell);
         ComparedMove {
             value: MoveReply::new(notation, choice),
-            scores: judged.iter().flat_map(|judged| &judged.scores).map(|&value| score(value)).collect(),
+            scores: judged
+                .iter()
+                .flat_map(|judged| &judged.scores)
+                .map(|&value| score(value))
+                .collect(),
             chosen: judged.is_some_and(|judged| judged.verdict == Verdict::Chosen),
-            eliminated_by: judged.and_then(|judged| explanation.rule_of(judged.verdict)).map(Into::into),
+            eliminated_by: judged
+                .and_then(|judged| explanation.rule_of(judged.verdict))
+                .map(Into::into),
         }
     };
     Ok(ComparisonReply {
@@ -75,7 +86,13 @@ pub fn comparison<'a>(
 
 /// A count is written as an integer.
 fn score(value: Option<f64>) -> Json {
-    value.map_or(Json::Null, |value| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) })
+    value.map_or(Json::Null, |value| {
+        if value.fract() == 0.0 {
+            json!(value as i64)
+        } else {
+            json!(value)
+        }
+    })
 }
 
 /// See [`check`].
@@ -119,7 +136,12 @@ struct Settled {
 }
 
 /// What a check of `strategy` found, with the count of games if one was made.
-pub fn check(notation: Notation, strategy: &str, report: &Report, games: Option<RangeInclusive<u128>>) -> CheckReply {
+pub fn check(
+    notation: Notation,
+    strategy: &str,
+    report: &Report,
+    games: Option<RangeInclusive<u128>>,
+) -> CheckReply {
     let example = report.counterexample.as_ref();
     let first_blunder = example.map(|example| FirstBlunder {
         ply: example.blunder.position.ply() + 1,
@@ -140,9 +162,19 @@ pub fn check(notation: Notation, strategy: &str, report: &Report, games: Option<
         blunders: report.blunders.len(),
         counterexample: example.map(|example| names(notation, example.moves.iter().copied())),
         first_blunder,
-        blunder_positions: report.blunders.iter().take(LISTED_BLUNDERS).map(|&at| notation.format(at)).collect(),
+        blunder_positions: report
+            .blunders
+            .iter()
+            .take(LISTED_BLUNDERS)
+            .map(|&at| notation.format(at))
+            .collect(),
         by_class: report.is_by_class,
-        settled: report.settled.iter().cloned().map(|(rule, decisions)| Settled { rule, decisions }).collect(),
+        settled: report
+            .settled
+            .iter()
+            .cloned()
+            .map(|(rule, decisions)| Settled { rule, decisions })
+            .collect(),
         tied: report.tied,
         source: report.source.as_str(),
         games_min,
@@ -172,7 +204,12 @@ struct Counts {
 }
 
 /// How often a strategy agrees with a table. `optimal` is null for an outcome table.
-pub fn agreement(strategy: &str, side: Player, metric: Metric, plies: &[Agreement]) -> AgreementReply {
+pub fn agreement(
+    strategy: &str,
+    side: Player,
+    metric: Metric,
+    plies: &[Agreement],
+) -> AgreementReply {
     let counts = |of: &Agreement, ply| Counts {
         ply,
         winnable: of.winnable,
@@ -207,8 +244,10 @@ struct FoundList {
 
 /// What a search over `features` found.
 pub fn search(side: Player, features: &[Feature], report: &SearchReport) -> SearchReply {
-    let lists =
-        report.strategies.iter().map(|found| FoundList { rules: found.rules.clone(), decisions: found.decisions });
+    let lists = report.strategies.iter().map(|found| FoundList {
+        rules: found.rules.clone(),
+        decisions: found.decisions,
+    });
     SearchReply {
         side: side.as_str(),
         best_possible: report.best_possible.as_str(),
@@ -227,10 +266,8 @@ pub struct StrategiesReply {
 
 /// The built-in strategies, and the features that rules can use.
 pub fn strategies() -> StrategiesReply {
-    let strategy =
-        |known: &BuiltIn| json!({"name": known.name, "description": known.description, "rules": known.rules});
-    let feature =
-        |known: &Feature| json!({"name": known.name(), "description": known.description(), "games": known.games()});
+    let strategy = |known: &BuiltIn| json!({"name": known.name, "description": known.description, "rules": known.rules});
+    let feature = |known: &Feature| json!({"name": known.name(), "description": known.description(), "games": known.games()});
     StrategiesReply {
         strategies: built_ins().iter().map(strategy).collect(),
         features: Feature::all().iter().map(feature).collect(),

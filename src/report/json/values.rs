@@ -14,7 +14,10 @@ pub(super) struct Valued {
 
 impl From<Answer> for Valued {
     fn from(answer: Answer) -> Valued {
-        Valued { winner: answer.winner.as_str(), plies: answer.plies }
+        Valued {
+            winner: answer.winner.as_str(),
+            plies: answer.plies,
+        }
     }
 }
 
@@ -32,12 +35,17 @@ impl Judged {
         Judged {
             winner: answer.map(|answer| answer.winner.as_str()),
             plies: answer.and_then(|answer| answer.plies),
-            role: answer.and_then(|answer| game.winning_role(answer.winner)).map(Role::as_str),
+            role: answer
+                .and_then(|answer| game.winning_role(answer.winner))
+                .map(Role::as_str),
             winner_moves: answer.and_then(|answer| question.winner_moves(game, answer)),
         }
     }
 }
 
 pub(super) fn names(notation: Notation, cells: impl IntoIterator<Item = Cell>) -> Vec<String> {
-    cells.into_iter().map(|cell| notation.cell_name(cell)).collect()
+    cells
+        .into_iter()
+        .map(|cell| notation.cell_name(cell))
+        .collect()
 }

@@ -54,7 +54,11 @@ pub struct Canvas {
 }
 
 pub fn solid(colour: Colour, width: f64) -> Pen {
-    Pen { colour, width, dashes: &[] }
+    Pen {
+        colour,
+        width,
+        dashes: &[],
+    }
 }
 
 impl Canvas {
@@ -63,15 +67,28 @@ impl Canvas {
     }
 
     pub fn line(&mut self, ends: [Point; 2], pen: Pen) {
-        self.items.push(Item::Line { ends: ends.map(|end| self.placed(end)), pen });
+        self.items.push(Item::Line {
+            ends: ends.map(|end| self.placed(end)),
+            pen,
+        });
     }
 
     pub fn path(&mut self, points: &[Point], fill: Option<Colour>, pen: Pen) {
-        self.items.push(Item::Path { points: points.iter().map(|&point| self.placed(point)).collect(), fill, pen });
+        self.items.push(Item::Path {
+            points: points.iter().map(|&point| self.placed(point)).collect(),
+            fill,
+            pen,
+        });
     }
 
     pub fn tile(&mut self, at: Point, size: Point, corner: f64, fill: Colour, pen: Pen) {
-        self.items.push(Item::Tile { at: self.placed(at), size, corner, fill, pen });
+        self.items.push(Item::Tile {
+            at: self.placed(at),
+            size,
+            corner,
+            fill,
+            pen,
+        });
     }
 
     pub fn text(&mut self, at: Point, size: f64, colour: Colour, text: &str) {

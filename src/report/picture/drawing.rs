@@ -28,8 +28,15 @@ impl Picture {
     /// If a position is another game's.
     pub fn new(notation: Notation, panels: &[Panel], columns: usize) -> Result<Picture> {
         let game = notation.game();
-        panels.iter().try_for_each(|panel| game.admit(panel.position))?;
-        Ok(Picture(scene(game, &arrange(notation), panels, columns.max(1))))
+        panels
+            .iter()
+            .try_for_each(|panel| game.admit(panel.position))?;
+        Ok(Picture(scene(
+            game,
+            &arrange(notation),
+            panels,
+            columns.max(1),
+        )))
     }
 
     /// A guide's start, and a board after each of its decisions, in rows of at most `columns`.

@@ -48,11 +48,21 @@ pub struct Guide {
 
 impl CellPlace {
     pub fn tile(at: Point, size: Point) -> CellPlace {
-        CellPlace { at, size, corner: 7.0, ..CellPlace::default() }
+        CellPlace {
+            at,
+            size,
+            corner: 7.0,
+            ..CellPlace::default()
+        }
     }
 
     pub fn disc(at: Point, diameter: f64) -> CellPlace {
-        CellPlace { at, size: [diameter; 2], corner: diameter / 2.0, ..CellPlace::default() }
+        CellPlace {
+            at,
+            size: [diameter; 2],
+            corner: diameter / 2.0,
+            ..CellPlace::default()
+        }
     }
 
     pub fn is_round(&self) -> bool {
@@ -62,13 +72,21 @@ impl CellPlace {
 
 impl Guide {
     pub fn through(points: impl Into<Vec<Point>>) -> Guide {
-        Guide { points: points.into(), border_of: None }
+        Guide {
+            points: points.into(),
+            border_of: None,
+        }
     }
 }
 
 impl Layout {
     pub fn sized([width, height]: Point, cells: impl IntoIterator<Item = CellPlace>) -> Layout {
-        Layout { width, height, cells: cells.into_iter().collect(), ..Layout::default() }
+        Layout {
+            width,
+            height,
+            cells: cells.into_iter().collect(),
+            ..Layout::default()
+        }
     }
 }
 
@@ -99,19 +117,30 @@ impl Fitted {
     pub fn new(points: &[Point]) -> Option<Fitted> {
         const MOST_PITCHES: f64 = 60.0;
         let values = |axis: usize| points.iter().map(move |point| point[axis]);
-        let [low, high] = [f64::min, f64::max].map(|pick| [0, 1].map(|axis| values(axis).fold(f64::NAN, pick)));
-        let gaps = points.iter().enumerate().flat_map(|(at, &a)| points[..at].iter().map(move |&b| distance(a, b)));
+        let [low, high] =
+            [f64::min, f64::max].map(|pick| [0, 1].map(|axis| values(axis).fold(f64::NAN, pick)));
+        let gaps = points
+            .iter()
+            .enumerate()
+            .flat_map(|(at, &a)| points[..at].iter().map(move |&b| distance(a, b)));
         let gap = gaps.reduce(f64::min).unwrap_or(1.0);
         let span = [0, 1].map(|axis| (high[axis] - low[axis]) / gap);
         let pitches = span[0].max(span[1]);
         let pitch = ((WIDTH - MARGIN) / (pitches + 1.0)).clamp(52.0, 130.0);
-        let size = [(pitch * (span[0] + 1.0) + MARGIN).max(WIDTH), pitch * (span[1] + 1.0) + MARGIN];
+        let size = [
+            (pitch * (span[0] + 1.0) + MARGIN).max(WIDTH),
+            pitch * (span[1] + 1.0) + MARGIN,
+        ];
         let place = |&[x, y]: &Point| {
             [
                 size[0] / 2.0 + pitch * ((x - low[0]) / gap - span[0] / 2.0),
                 size[1] / 2.0 - pitch * ((y - low[1]) / gap - span[1] / 2.0),
             ]
         };
-        (pitches <= MOST_PITCHES).then(|| Fitted { points: points.iter().map(place).collect(), size, pitch })
+        (pitches <= MOST_PITCHES).then(|| Fitted {
+            points: points.iter().map(place).collect(),
+            size,
+            pitch,
+        })
     }
 }

@@ -30,12 +30,21 @@ impl Notes {
     pub fn of(game: &Game, position: Position) -> Notes {
         let crossing = hex::crossing(game, position);
         let remark = crossing.map(|(player, _)| {
-            let outcome = if game.out_of_turns() == player.into() { "wins" } else { "cannot win" };
-            format!("{} has joined the left and right sides, and {outcome}.", game.title(player))
+            let outcome = if game.out_of_turns() == player.into() {
+                "wins"
+            } else {
+                "cannot win"
+            };
+            format!(
+                "{} has joined the left and right sides, and {outcome}.",
+                game.title(player)
+            )
         });
         let offered = position.phase.offered;
         let completed = || game.completed_cells(position).map(Cell::index).collect();
-        let decided_for = crossing.map(|(player, _)| player).filter(|&player| game.out_of_turns() == player.into());
+        let decided_for = crossing
+            .map(|(player, _)| player)
+            .filter(|&player| game.out_of_turns() == player.into());
         Notes {
             decided_for,
             lit: offered | crossing.map_or_else(completed, |(_, chain)| chain),
@@ -48,9 +57,15 @@ impl Notes {
 
 /// In the middle of an offer or a monotone turn, what is left of it.
 fn state_of_turn(game: &Game, position: Position) -> Option<String> {
-    let Phase { offered, taken, is_handed_over } = position.phase;
+    let Phase {
+        offered,
+        taken,
+        is_handed_over,
+    } = position.phase;
     let mover = game.status(position).to_move()?;
-    let may_end = game.end_of_turn().is_some_and(|end| game.legal(position).has(end.index()));
+    let may_end = game
+        .end_of_turn()
+        .is_some_and(|end| game.legal(position).has(end.index()));
     let free = game.free(position).len();
     match game.kind() {
         Kind::Offers(offers) if !offered.is_empty() => {
@@ -62,14 +77,23 @@ fn state_of_turn(game: &Game, position: Position) -> Option<String> {
             };
             Some(format!("The marked cells are on offer: {next}."))
         }
-        Kind::Monotone(_) if may_end => {
-            Some(format!("{} may take more, or end the turn.", capitalised(&game.title(mover))))
-        }
+        Kind::Monotone(_) if may_end => Some(format!(
+            "{} may take more, or end the turn.",
+            capitalised(&game.title(mover))
+        )),
         Kind::Monotone(bias) if taken > 0 => {
             let left = (bias[mover as usize] - usize::from(taken)).min(free);
-            Some(format!("{} must take {left} more in this turn.", capitalised(&game.title(mover))))
+            Some(format!(
+                "{} must take {left} more in this turn.",
+                capitalised(&game.title(mover))
+            ))
         }
-        Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => None,
+        Kind::Race
+        | Kind::Avoidance
+        | Kind::Scoring(_)
+        | Kind::OneColour
+        | Kind::Monotone(_)
+        | Kind::Offers(_) => None,
     }
 }
 
@@ -80,14 +104,20 @@ fn capitalised(title: &str) -> String {
 
 /// The vertices whose neighbourhood, open or closed, is a set of Breaker's that is complete.
 fn cut_off(game: &Game, position: Position) -> CellSet {
-    let (Figure::Network { edges, .. }, Some(maker)) = (game.figure(), game.model().goal.meeter()) else {
+    let (Figure::Network { edges, .. }, Some(maker)) = (game.figure(), game.model().goal.meeter())
+    else {
         return CellSet::EMPTY;
     };
     let breaker = maker.opponent();
-    let complete: Vec<CellSet> = game.complete_sets(breaker, position.mask(breaker)).collect();
+    let complete: Vec<CellSet> = game
+        .complete_sets(breaker, position.mask(breaker))
+        .collect();
     let is_cut_off = |&vertex: &usize| {
         let touching = edges.iter().filter(|&&(u, v)| u == vertex || v == vertex);
-        let closed: CellSet = touching.flat_map(|&(u, v)| [u, v]).chain([vertex]).collect();
+        let closed: CellSet = touching
+            .flat_map(|&(u, v)| [u, v])
+            .chain([vertex])
+            .collect();
         complete.contains(&closed) || complete.contains(&closed.without(vertex))
     };
     game.all_cells().members().filter(is_cut_off).collect()
@@ -95,7 +125,8 @@ fn cut_off(game: &Game, position: Position) -> CellSet {
 
 /// As a line of text, in a scoring game.
 pub fn scores(game: &Game, position: Position) -> Option<String> {
-    game.scores(position).map(|[first, second]| format!("Scores: first player {first}, second player {second}"))
+    game.scores(position)
+        .map(|[first, second]| format!("Scores: first player {first}, second player {second}"))
 }
 
 fn lists(game: &Game, position: Position) -> Vec<SetList> {
@@ -103,23 +134,44 @@ fn lists(game: &Game, position: Position) -> Vec<SetList> {
         return Vec::new();
     }
     if game.set_masks(Player::First) == game.set_masks(Player::Second) {
-        return list(game, position, "sets".into(), &Player::BOTH).into_iter().collect();
+        return list(game, position, "sets".into(), &Player::BOTH)
+            .into_iter()
+            .collect();
     }
-    let own = |player| list(game, position, format!("{}'s sets", game.title(player)), &[player]);
+    let own = |player| {
+        list(
+            game,
+            position,
+            format!("{}'s sets", game.title(player)),
+            &[player],
+        )
+    };
     Player::BOTH.into_iter().filter_map(own).collect()
 }
 
 /// All of a few sets, which so keep their places. Of many, those that matter now.
 fn list(game: &Game, position: Position, mut title: String, holders: &[Player]) -> Option<SetList> {
     let all = game.set_masks(holders[0]);
-    let is_blocked = |set: CellSet| holders.iter().all(|holder| set.meets(position.mask(holder.opponent())));
+    let is_blocked = |set: CellSet| {
+        holders
+            .iter()
+            .all(|holder| set.meets(position.mask(holder.opponent())))
+    };
     let mut sets: Vec<(CellSet, bool)> = all.iter().map(|&set| (set, is_blocked(set))).collect();
     let room = (CELLS_SHOWN / all.iter().map(|set| set.len()).max()?).clamp(1, SETS_SHOWN);
     if sets.len() > room {
         sets.retain(|&(_, is_blocked)| !is_blocked);
         sets.sort_by_key(|&(set, _)| (set - position.taken()).len());
-        title += &format!(": {} of {} open", grouped(sets.len() as u64), grouped(all.len() as u64));
-        title += if sets.len() > room { ", the nearest to complete shown" } else { "" };
+        title += &format!(
+            ": {} of {} open",
+            grouped(sets.len() as u64),
+            grouped(all.len() as u64)
+        );
+        title += if sets.len() > room {
+            ", the nearest to complete shown"
+        } else {
+            ""
+        };
         sets.truncate(room);
     }
     Some(SetList { title, sets })

@@ -33,23 +33,47 @@ pub fn value_label(value: Answer, mover: Player) -> String {
     format!(
         "{}{}",
         Outcome::of(value.winner, mover).as_str()[..1].to_uppercase(),
-        value.plies.map(|plies| plies.to_string()).unwrap_or_default()
+        value
+            .plies
+            .map(|plies| plies.to_string())
+            .unwrap_or_default()
     )
 }
 
 /// A to Z, and then AA, AB and so on.
 fn pair_label(pair: usize) -> String {
     let letter = |at: usize| char::from(b'A' + (at % 26) as u8);
-    (pair / 26).checked_sub(1).map(letter).into_iter().chain([letter(pair)]).collect()
+    (pair / 26)
+        .checked_sub(1)
+        .map(letter)
+        .into_iter()
+        .chain([letter(pair)])
+        .collect()
 }
 
 /// As Mead, Rosa and Huang draw them, a dotted line has the colour of the player that it favours.
 fn loser_pen(game: &Game, completes_for: [bool; 2]) -> Option<Pen> {
-    let [first, second] = if game.completing_wins() { [INK, RED] } else { [RED, INK] };
+    let [first, second] = if game.completing_wins() {
+        [INK, RED]
+    } else {
+        [RED, INK]
+    };
     match completes_for {
-        [true, false] => Some(Pen { colour: first, width: 5.0, dashes: &[0.1, 11.0] }),
-        [false, true] => Some(Pen { colour: second, width: 3.0, dashes: &[11.0, 10.0] }),
-        [true, true] => Some(Pen { colour: GREY, width: 4.0, dashes: &[14.0, 9.0, 0.1, 9.0] }),
+        [true, false] => Some(Pen {
+            colour: first,
+            width: 5.0,
+            dashes: &[0.1, 11.0],
+        }),
+        [false, true] => Some(Pen {
+            colour: second,
+            width: 3.0,
+            dashes: &[11.0, 10.0],
+        }),
+        [true, true] => Some(Pen {
+            colour: GREY,
+            width: 4.0,
+            dashes: &[14.0, 9.0, 0.1, 9.0],
+        }),
         [false, false] => None,
     }
 }
@@ -84,10 +108,21 @@ pub fn scene(game: &Game, layout: &Layout, panels: &[Panel], columns: usize) -> 
                 bottom = canvas.sets(layout, bottom, list, panel.position);
             }
             if !panel.caption.is_empty() {
-                let size = if panel.caption.contains('\n') { 26.0 } else { 40.0 };
-                bottom = panel.caption.lines().fold(bottom, |top, line| canvas.caption(layout, top, size, line)) + 10.0;
+                let size = if panel.caption.contains('\n') {
+                    26.0
+                } else {
+                    40.0
+                };
+                bottom = panel
+                    .caption
+                    .lines()
+                    .fold(bottom, |top, line| canvas.caption(layout, top, size, line))
+                    + 10.0;
             }
-            canvas.size = [canvas.size[0].max(canvas.origin[0] + layout.width), canvas.size[1].max(top + bottom)];
+            canvas.size = [
+                canvas.size[0].max(canvas.origin[0] + layout.width),
+                canvas.size[1].max(top + bottom),
+            ];
         }
     }
     if let [panel] = panels {
@@ -98,17 +133,31 @@ pub fn scene(game: &Game, layout: &Layout, panels: &[Panel], columns: usize) -> 
 
 /// The first player's lines are solid, and the second's are hollow.
 fn owner_pens(owner: Player) -> Vec<Pen> {
-    if owner == Player::First { vec![solid(INK, 7.0)] } else { vec![solid(RED, 10.0), solid(PAPER, 4.0)] }
+    if owner == Player::First {
+        vec![solid(INK, 7.0)]
+    } else {
+        vec![solid(RED, 10.0), solid(PAPER, 4.0)]
+    }
 }
 
 /// Where a mark or a value goes: on a tile, under its name.
 fn middle(place: &CellPlace) -> Point {
-    [place.at[0], place.at[1] + if place.edge.is_some() { 0.0 } else { place.size[1] * 0.11 }]
+    [
+        place.at[0],
+        place.at[1]
+            + if place.edge.is_some() {
+                0.0
+            } else {
+                place.size[1] * 0.11
+            },
+    ]
 }
 
 impl Canvas {
     fn owned_edge(&mut self, ends: [Point; 2], owner: Player) {
-        owner_pens(owner).into_iter().for_each(|pen| self.line(ends, pen));
+        owner_pens(owner)
+            .into_iter()
+            .for_each(|pen| self.line(ends, pen));
     }
 
     /// A line of text under `top`, made to fit the board's width. Returns where it ends.
@@ -122,20 +171,45 @@ impl Canvas {
     fn sets(&mut self, layout: &Layout, top: f64, list: &SetList, position: Position) -> f64 {
         const GAP: f64 = 20.0;
         let top = self.caption(layout, top, 18.0, &list.title) + 6.0;
-        let Some(longest) = list.sets.iter().map(|(set, _)| set.len()).max() else { return top };
-        let letters = layout.cells.iter().map(|place| place.name.chars().count()).max().unwrap_or(1);
+        let Some(longest) = list.sets.iter().map(|(set, _)| set.len()).max() else {
+            return top;
+        };
+        let letters = layout
+            .cells
+            .iter()
+            .map(|place| place.name.chars().count())
+            .max()
+            .unwrap_or(1);
         let (size, room) = ([letters as f64 * 8.5 + 26.0, 28.0], layout.width - MARGIN);
         // A long set wraps within its own block.
         let in_row = longest.min((room / size[0]) as usize).max(1);
-        let block = [size[0] * in_row as f64 + GAP, size[1] * longest.div_ceil(in_row) as f64 + GAP / 2.0];
+        let block = [
+            size[0] * in_row as f64 + GAP,
+            size[1] * longest.div_ceil(in_row) as f64 + GAP / 2.0,
+        ];
         let across = (((room + GAP) / block[0]) as usize).clamp(1, list.sets.len());
         let left = (layout.width + GAP - block[0] * across as f64) / 2.0;
         for (number, &(set, is_blocked)) in list.sets.iter().enumerate() {
             for (member, cell) in Cell::all_in(set).enumerate() {
-                let x = left + block[0] * (number % across) as f64 + size[0] * ((member % in_row) as f64 + 0.5);
-                let y = top + block[1] * (number / across) as f64 + size[1] * ((member / in_row) as f64 + 0.5);
-                self.tile([x, y], size, 0.0, PAPER, solid(if is_blocked { FAINT } else { GREY }, 1.0));
-                self.text([x + 7.0, y], 13.0, if is_blocked { GREY } else { INK }, &layout.cells[cell.index()].name);
+                let x = left
+                    + block[0] * (number % across) as f64
+                    + size[0] * ((member % in_row) as f64 + 0.5);
+                let y = top
+                    + block[1] * (number / across) as f64
+                    + size[1] * ((member / in_row) as f64 + 0.5);
+                self.tile(
+                    [x, y],
+                    size,
+                    0.0,
+                    PAPER,
+                    solid(if is_blocked { FAINT } else { GREY }, 1.0),
+                );
+                self.text(
+                    [x + 7.0, y],
+                    13.0,
+                    if is_blocked { GREY } else { INK },
+                    &layout.cells[cell.index()].name,
+                );
                 self.mark([x - size[0] / 2.0 + 10.0, y], 4.5, position.owner(cell));
             }
         }
@@ -144,26 +218,44 @@ impl Canvas {
 
     fn guides(&mut self, layout: &Layout) {
         for guide in &layout.guides {
-            let owner = Player::BOTH.into_iter().find(|player| guide.border_of == Some(player.as_str()));
+            let owner = Player::BOTH
+                .into_iter()
+                .find(|player| guide.border_of == Some(player.as_str()));
             // The tiles cover half of a border.
-            let widened = |pen: Pen| Pen { width: if pen.colour == PAPER { 12.0 } else { 18.0 }, ..pen };
-            let pens =
-                owner.map_or(vec![solid(GREY, 3.0)], |owner| owner_pens(owner).into_iter().map(widened).collect());
-            pens.into_iter().for_each(|pen| self.path(&guide.points, None, pen));
+            let widened = |pen: Pen| Pen {
+                width: if pen.colour == PAPER { 12.0 } else { 18.0 },
+                ..pen
+            };
+            let pens = owner.map_or(vec![solid(GREY, 3.0)], |owner| {
+                owner_pens(owner).into_iter().map(widened).collect()
+            });
+            pens.into_iter()
+                .for_each(|pen| self.path(&guide.points, None, pen));
         }
     }
 
     fn panel(&mut self, game: &Game, layout: &Layout, panel: &Panel, notes: &Notes) {
         let position = panel.position;
         let completed: Vec<Cell> = Cell::all_in(notes.lit).collect();
-        let losers = Player::BOTH
-            .map(|player| game.completing_cells(position, player).filter(|_| panel.shows_losers).collect::<Vec<_>>());
-        let dotted = |cell: Cell| loser_pen(game, losers.each_ref().map(|losers| losers.contains(&cell)));
+        let losers = Player::BOTH.map(|player| {
+            game.completing_cells(position, player)
+                .filter(|_| panel.shows_losers)
+                .collect::<Vec<_>>()
+        });
+        let dotted =
+            |cell: Cell| loser_pen(game, losers.each_ref().map(|losers| losers.contains(&cell)));
         let cells: Vec<Cell> = game.cells().collect();
-        let edges = || cells.iter().zip(&layout.cells).filter_map(|(&cell, place)| Some((cell, place.edge?)));
+        let edges = || {
+            cells
+                .iter()
+                .zip(&layout.cells)
+                .filter_map(|(&cell, place)| Some((cell, place.edge?)))
+        };
 
         self.guides(layout);
-        edges().filter(|(cell, _)| completed.contains(cell)).for_each(|(_, ends)| self.line(ends, solid(GLOW, 26.0)));
+        edges()
+            .filter(|(cell, _)| completed.contains(cell))
+            .for_each(|(_, ends)| self.line(ends, solid(GLOW, 26.0)));
         edges()
             .filter(|&(cell, _)| position.owner(cell).is_none())
             .for_each(|(cell, ends)| self.line(ends, dotted(cell).unwrap_or(solid(FAINT, 1.2))));
@@ -174,7 +266,11 @@ impl Canvas {
         }
         for (&cell, place) in cells.iter().zip(&layout.cells) {
             if place.edge.is_none() {
-                let fill = if completed.contains(&cell) { GLOW } else { PAPER };
+                let fill = if completed.contains(&cell) {
+                    GLOW
+                } else {
+                    PAPER
+                };
                 let pen = dotted(cell).unwrap_or(solid(GREY, if fill == GLOW { 4.0 } else { 1.2 }));
                 match &place.outline {
                     Some(outline) => self.path(outline, Some(fill), pen),
@@ -192,29 +288,48 @@ impl Canvas {
             self.tile(vertex.at, [40.0; 2], 20.0, PAPER, solid(INK, 2.0));
             self.text(vertex.at, 22.0, INK, &vertex.text);
         }
-        layout.captions.iter().for_each(|caption| self.text(caption.at, 18.0, GREY, &caption.text));
+        layout
+            .captions
+            .iter()
+            .for_each(|caption| self.text(caption.at, 18.0, GREY, &caption.text));
     }
 
     /// A cross for the first player, and a ring for the second.
     fn mark(&mut self, [x, y]: Point, reach: f64, owner: Option<Player>) {
         match owner {
-            Some(Player::First) => [reach, -reach]
-                .into_iter()
-                .for_each(|rise| self.line([[x - reach, y - rise], [x + reach, y + rise]], solid(INK, reach / 2.6))),
-            Some(Player::Second) => self.tile([x, y], [2.2 * reach; 2], 1.1 * reach, PAPER, solid(RED, reach / 2.6)),
+            Some(Player::First) => [reach, -reach].into_iter().for_each(|rise| {
+                self.line(
+                    [[x - reach, y - rise], [x + reach, y + rise]],
+                    solid(INK, reach / 2.6),
+                )
+            }),
+            Some(Player::Second) => self.tile(
+                [x, y],
+                [2.2 * reach; 2],
+                1.1 * reach,
+                PAPER,
+                solid(RED, reach / 2.6),
+            ),
             None => {}
         }
     }
 
     /// A move's number is in a square, and a value in a disc, which is filled for a best move.
     fn cell_label(&mut self, place: &CellPlace, cell: Cell, panel: &Panel) {
-        let side = if place.edge.is_some() { place.size[0] } else { (place.size[1] * 0.52).min(54.0) };
+        let side = if place.edge.is_some() {
+            place.size[0]
+        } else {
+            (place.size[1] * 0.52).min(54.0)
+        };
         if let Some((number, _)) = panel.numbered.iter().find(|(_, played)| *played == cell) {
             let (at, side) = if place.edge.is_some() {
                 (place.at, side * 0.9)
             } else {
                 let share = if place.is_round() { 0.29 } else { 0.34 };
-                ([0, 1].map(|axis| place.at[axis] + place.size[axis] * share), side * 0.5)
+                (
+                    [0, 1].map(|axis| place.at[axis] + place.size[axis] * share),
+                    side * 0.5,
+                )
             };
             self.tile(at, [side; 2], 3.0, PAPER, solid(INK, 1.2));
             self.text(at, side * 0.65, INK, &number.to_string());
@@ -223,23 +338,46 @@ impl Canvas {
             self.tile(middle(place), [side; 2], side / 4.0, GLOW, solid(INK, 1.2));
             self.text(middle(place), side * 0.55, INK, &pair_label(pair));
         }
-        let Some(Probe { to_move: Some(mover), moves, .. }) = &panel.values else { return };
+        let Some(Probe {
+            to_move: Some(mover),
+            moves,
+            ..
+        }) = &panel.values
+        else {
+            return;
+        };
         if let Some(choice) = moves.iter().find(|choice| choice.cell == cell) {
-            let (fill, ink) = if choice.best { (INK, PAPER) } else { (PAPER, INK) };
+            let (fill, ink) = if choice.best {
+                (INK, PAPER)
+            } else {
+                (PAPER, INK)
+            };
             self.tile(middle(place), [side; 2], side / 2.0, fill, solid(GREY, 1.2));
-            self.text(middle(place), side * 0.38, ink, &value_label(choice.value, *mover));
+            self.text(
+                middle(place),
+                side * 0.38,
+                ink,
+                &value_label(choice.value, *mover),
+            );
         }
     }
 
     fn legend(&mut self, game: &Game, layout: &Layout, panel: &Panel) {
         let entry_at = |canvas: &Canvas, column: usize, columns: usize| {
-            [layout.width * (column as f64 + 0.5) / columns as f64, canvas.size[1] + 12.0]
+            [
+                layout.width * (column as f64 + 0.5) / columns as f64,
+                canvas.size[1] + 12.0,
+            ]
         };
         let sample = |[x, y]: Point| [[x - 30.0, y], [x + 30.0, y]];
         let colours = if game.kind().has_one_colour() { 1 } else { 2 };
         for (column, player) in Player::BOTH.into_iter().take(colours).enumerate() {
             let at = entry_at(self, column, colours);
-            let name = if colours == 1 { "taken".to_owned() } else { game.title(player).replacen("the ", "", 1) };
+            let name = if colours == 1 {
+                "taken".to_owned()
+            } else {
+                game.title(player).replacen("the ", "", 1)
+            };
             if layout.vertices.is_empty() {
                 self.mark(at, 7.0, Some(player))
             } else {
@@ -249,30 +387,65 @@ impl Canvas {
         }
         self.size[1] += 2.0 * LEGEND_LINE;
         if !panel.pairs.is_empty() {
-            self.text(entry_at(self, 0, 1), 16.0, INK, "Answer each lettered cell with the other of its letter.");
+            self.text(
+                entry_at(self, 0, 1),
+                16.0,
+                INK,
+                "Answer each lettered cell with the other of its letter.",
+            );
             self.size[1] += LEGEND_LINE;
         }
         if panel.shows_losers {
-            for (column, (completes_for, who)) in
-                [([true, false], "first"), ([true, true], "both"), ([false, true], "second")].into_iter().enumerate()
+            for (column, (completes_for, who)) in [
+                ([true, false], "first"),
+                ([true, true], "both"),
+                ([false, true], "second"),
+            ]
+            .into_iter()
+            .enumerate()
             {
                 let at = entry_at(self, column, 3);
-                loser_pen(game, completes_for).into_iter().for_each(|pen| self.line(sample(at), pen));
-                self.text([at[0], at[1] + 22.0], (layout.width / 42.0).min(18.0), INK, &format!("completes for {who}"));
+                loser_pen(game, completes_for)
+                    .into_iter()
+                    .for_each(|pen| self.line(sample(at), pen));
+                self.text(
+                    [at[0], at[1] + 22.0],
+                    (layout.width / 42.0).min(18.0),
+                    INK,
+                    &format!("completes for {who}"),
+                );
             }
             self.size[1] += 2.0 * LEGEND_LINE;
         }
-        if let Some(Probe { to_move: Some(mover), value, moves, .. }) = &panel.values {
-            if let Some(end) = moves.iter().find(|choice| Some(choice.cell) == game.end_of_turn()) {
+        if let Some(Probe {
+            to_move: Some(mover),
+            value,
+            moves,
+            ..
+        }) = &panel.values
+        {
+            if let Some(end) = moves
+                .iter()
+                .find(|choice| Some(choice.cell) == game.end_of_turn())
+            {
                 let label = format!(
                     "To end the turn now: {}{}",
                     value_label(end.value, *mover),
                     if end.best { ", best." } else { "." }
                 );
-                self.text(entry_at(self, 0, 1), (layout.width / 44.0).min(18.0), INK, &label);
+                self.text(
+                    entry_at(self, 0, 1),
+                    (layout.width / 44.0).min(18.0),
+                    INK,
+                    &label,
+                );
                 self.size[1] += LEGEND_LINE;
             }
-            let distance = if value.plies.is_some() { " in so many plies" } else { "" };
+            let distance = if value.plies.is_some() {
+                " in so many plies"
+            } else {
+                ""
+            };
             self.text(
                 entry_at(self, 0, 1),
                 (layout.width / 44.0).min(18.0),

@@ -9,13 +9,31 @@ const CAPTION_WIDTH: usize = 42;
 
 pub fn panels(guide: &Guide, notation: Notation) -> Vec<Panel> {
     let opening = format!("{}. {}", guide.heading(notation), guide.footnote());
-    let mut panels = vec![(None, Panel { caption: wrapped(&opening), ..Panel::of(guide.start) })];
+    let mut panels = vec![(
+        None,
+        Panel {
+            caption: wrapped(&opening),
+            ..Panel::of(guide.start)
+        },
+    )];
     for line in guide.lines(notation) {
         if let Some((number, cell, position)) = line.decision {
-            let after = line.after.map(|earlier| format!(" (after {earlier})")).unwrap_or_default();
+            let after = line
+                .after
+                .map(|earlier| format!(" (after {earlier})"))
+                .unwrap_or_default();
             let caption = wrapped(&format!("{number}{after}. {}", line.text));
-            panels.push((Some(number), Panel { numbered: vec![(number, cell)], caption, ..Panel::of(position) }));
-        } else if let Some((_, panel)) = panels.iter_mut().rfind(|(number, _)| *number == line.after) {
+            panels.push((
+                Some(number),
+                Panel {
+                    numbered: vec![(number, cell)],
+                    caption,
+                    ..Panel::of(position)
+                },
+            ));
+        } else if let Some((_, panel)) =
+            panels.iter_mut().rfind(|(number, _)| *number == line.after)
+        {
             panel.caption += &wrapped(&line.text);
         }
     }
@@ -25,7 +43,10 @@ pub fn panels(guide: &Guide, notation: Notation) -> Vec<Panel> {
 fn wrapped(text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < CAPTION_WIDTH) {
+        match lines
+            .last_mut()
+            .filter(|line| line.chars().count() + word.chars().count() < CAPTION_WIDTH)
+        {
             Some(line) => *line += &format!(" {word}"),
             None => lines.push(word.to_owned()),
         }

@@ -20,15 +20,36 @@ pub fn svg(scene: &Canvas, title: &str) -> String {
 
 fn element(item: &Item) -> String {
     match item {
-        Item::Line { ends: [[x1, y1], [x2, y2]], pen } => {
-            format!(r#"<line x1="{x1:.1}" y1="{y1:.1}" x2="{x2:.1}" y2="{y2:.1}" {}/>"#, stroke(pen))
+        Item::Line {
+            ends: [[x1, y1], [x2, y2]],
+            pen,
+        } => {
+            format!(
+                r#"<line x1="{x1:.1}" y1="{y1:.1}" x2="{x2:.1}" y2="{y2:.1}" {}/>"#,
+                stroke(pen)
+            )
         }
         Item::Path { points, fill, pen } => {
-            let points: Vec<String> = points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
-            let (tag, fill) = fill.map_or(("polyline", "none".to_owned()), |fill| ("polygon", hex(fill)));
-            format!(r#"<{tag} points="{}" fill="{fill}" {}/>"#, points.join(" "), stroke(pen))
+            let points: Vec<String> = points
+                .iter()
+                .map(|[x, y]| format!("{x:.1},{y:.1}"))
+                .collect();
+            let (tag, fill) = fill.map_or(("polyline", "none".to_owned()), |fill| {
+                ("polygon", hex(fill))
+            });
+            format!(
+                r#"<{tag} points="{}" fill="{fill}" {}/>"#,
+                points.join(" "),
+                stroke(pen)
+            )
         }
-        Item::Tile { at: [x, y], size: [width, height], corner, fill, pen } => {
+        Item::Tile {
+            at: [x, y],
+            size: [width, height],
+            corner,
+            fill,
+            pen,
+        } => {
             let (left, top) = (x - width / 2.0, y - height / 2.0);
             format!(
                 r#"<rect x="{left:.1}" y="{top:.1}" width="{width:.1}" height="{height:.1}" rx="{corner:.1}" fill="{}" {}/>"#,
@@ -37,7 +58,12 @@ fn element(item: &Item) -> String {
             )
         }
         // Not every viewer centres text vertically, so the baseline is lowered instead.
-        Item::Text { at: [x, y], size, colour, text } => {
+        Item::Text {
+            at: [x, y],
+            size,
+            colour,
+            text,
+        } => {
             format!(
                 r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.1}" fill="{}">{}</text>"#,
                 y + size * 0.35,
@@ -50,9 +76,16 @@ fn element(item: &Item) -> String {
 
 fn stroke(pen: &Pen) -> String {
     let dashes: Vec<String> = pen.dashes.iter().map(f64::to_string).collect();
-    let pattern =
-        if dashes.is_empty() { String::new() } else { format!(r#" stroke-dasharray="{}""#, dashes.join(" ")) };
-    format!(r#"stroke="{}" stroke-width="{:.1}"{pattern}"#, hex(pen.colour), pen.width)
+    let pattern = if dashes.is_empty() {
+        String::new()
+    } else {
+        format!(r#" stroke-dasharray="{}""#, dashes.join(" "))
+    };
+    format!(
+        r#"stroke="{}" stroke-width="{:.1}"{pattern}"#,
+        hex(pen.colour),
+        pen.width
+    )
 }
 
 fn hex([red, green, blue]: Colour) -> String {
@@ -62,5 +95,8 @@ fn hex([red, green, blue]: Colour) -> String {
 fn escaped(text: &str) -> String {
     // XML has no way to write these.
     let is_barred = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_barred, " ")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace(is_barred, " ")
 }

@@ -35,13 +35,20 @@ impl Definition {
     /// the first player's turn begins, which follow from the ply after.
     pub fn stores(&self, ply: usize) -> bool {
         let movers = [ply.wrapping_sub(1), ply].map(|ply| self.taker(ply));
-        self.metric == Metric::Distance || ply == self.from_ply || movers != [Some(Player::Second), Some(Player::First)]
+        self.metric == Metric::Distance
+            || ply == self.from_ply
+            || movers != [Some(Player::Second), Some(Player::First)]
     }
 
     /// The digest of a table whose slices have these hashes, in index order.
-    pub(crate) fn digest<'a>(&self, slice_hashes: impl IntoIterator<Item = &'a [u8; 32]>) -> [u8; 32] {
+    pub(crate) fn digest<'a>(
+        &self,
+        slice_hashes: impl IntoIterator<Item = &'a [u8; 32]>,
+    ) -> [u8; 32] {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(self.game.fingerprint()).update(&[self.from_ply as u8]);
+        hasher
+            .update(self.game.fingerprint())
+            .update(&[self.from_ply as u8]);
         if self.metric == Metric::Outcome {
             hasher.update(b"O");
         }
@@ -53,5 +60,9 @@ impl Definition {
 }
 
 pub(crate) fn slice_hash(shape: u64, scores: &[u8]) -> [u8; 32] {
-    blake3::Hasher::new().update(scores).update(&shape.to_le_bytes()).finalize().into()
+    blake3::Hasher::new()
+        .update(scores)
+        .update(&shape.to_le_bytes())
+        .finalize()
+        .into()
 }

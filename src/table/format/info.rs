@@ -47,7 +47,11 @@ impl Info {
             symmetries: definition.symmetry.group().order(),
             is_full_group: definition.is_full_group,
             from_ply: definition.from_ply,
-            layers: layers.iter().filter(|layer| layer.classes > 0).copied().collect(),
+            layers: layers
+                .iter()
+                .filter(|layer| layer.classes > 0)
+                .copied()
+                .collect(),
             digest: blake3::Hash::from(digest).to_string(),
             bytes,
         }

@@ -46,7 +46,9 @@ impl Layer {
         self.first_wins += other.first_wins;
         self.second_wins += other.second_wins;
         self.draws += other.draws;
-        self.won_positions =
-            self.won_positions.zip(other.won_positions).map(|(own, other)| [own[0] + other[0], own[1] + other[1]]);
+        self.won_positions = self
+            .won_positions
+            .zip(other.won_positions)
+            .map(|(own, other)| [own[0] + other[0], own[1] + other[1]]);
     }
 }

@@ -34,20 +34,33 @@ impl Pages {
         if bytes.is_empty() {
             return Err(TableFault::Empty);
         }
-        if !bytes.iter().zip(SIGNATURE).all(|(&byte, expected)| byte == expected) {
+        if !bytes
+            .iter()
+            .zip(SIGNATURE)
+            .all(|(&byte, expected)| byte == expected)
+        {
             return Err(TableFault::Foreign);
         }
-        let header = bytes.get(..HEADER).ok_or(TableFault::Truncated { expected: HEADER as u64, found })?;
+        let header = bytes.get(..HEADER).ok_or(TableFault::Truncated {
+            expected: HEADER as u64,
+            found,
+        })?;
         let mut fields = Cursor::new(&header[SIGNATURE.len()..], "the header");
         let version = u32::from_le_bytes(fields.array()?);
         let body_length = u64::from_le_bytes(fields.array()?);
         let catalogue_at = u64::from_le_bytes(fields.array()?);
-        let is_intact = u32::from_le_bytes(fields.array()?) == crc32fast::hash(&header[..HEADER - 4]);
+        let is_intact =
+            u32::from_le_bytes(fields.array()?) == crc32fast::hash(&header[..HEADER - 4]);
         let supported = Version::LATEST as u32;
         let version = match Version::numbered(version) {
             Some(known) if is_intact => known,
             Some(_) => return Err(damaged("the header fails its checksum")),
-            None if version > supported && is_intact => return Err(TableFault::Newer { found: version, supported }),
+            None if version > supported && is_intact => {
+                return Err(TableFault::Newer {
+                    found: version,
+                    supported,
+                });
+            }
             None => {
                 return Err(damaged(format!(
                     "the header gives format version {version}: it is corrupt, or from a newer simtb"
@@ -86,7 +99,11 @@ impl Pages {
         let (body, checksums) = (*self.file).as_ref()[HEADER..].split_at(self.body_length);
         let Range { start, end } = page * PAGE..self.body_length.min((page + 1) * PAGE);
         if crc32fast::hash(&body[start..end]).to_le_bytes() != checksums[4 * page..][..4] {
-            return Err(damaged(format!("bytes {} to {} fail their checksum", HEADER + start, HEADER + end - 1)));
+            return Err(damaged(format!(
+                "bytes {} to {} fail their checksum",
+                HEADER + start,
+                HEADER + end - 1
+            )));
         }
         self.checked[page].store(true, Ordering::Relaxed);
         Ok(())
@@ -94,9 +111,13 @@ impl Pages {
 
     /// `length` bytes from the body offset `at`.
     pub fn read(&self, at: u64, length: u64) -> Decoded<&[u8]> {
-        let end = at.checked_add(length).filter(|&end| end <= self.body_length as u64);
-        let (at, end) =
-            (at as usize, end.ok_or_else(|| damaged(format!("the offset {at} points past the end")))? as usize);
+        let end = at
+            .checked_add(length)
+            .filter(|&end| end <= self.body_length as u64);
+        let (at, end) = (
+            at as usize,
+            end.ok_or_else(|| damaged(format!("the offset {at} points past the end")))? as usize,
+        );
         (at / PAGE..end.div_ceil(PAGE)).try_for_each(|page| self.check_page(page))?;
         Ok(&(*self.file).as_ref()[HEADER + at..HEADER + end])
     }
@@ -120,7 +141,12 @@ pub(crate) struct PageWriter<W> {
 impl<W: Write + Seek> PageWriter<W> {
     pub fn new(mut out: W) -> io::Result<PageWriter<W>> {
         out.write_all(&[0; HEADER])?;
-        Ok(PageWriter { out, body_length: 0, page: crc32fast::Hasher::new(), checksums: Vec::new() })
+        Ok(PageWriter {
+            out,
+            body_length: 0,
+            page: crc32fast::Hasher::new(),
+            checksums: Vec::new(),
+        })
     }
 
     /// Returns the body offset that `bytes` were written at.
@@ -141,7 +167,8 @@ impl<W: Write + Seek> PageWriter<W> {
     }
 
     fn end_page(&mut self) {
-        self.checksums.extend(std::mem::take(&mut self.page).finalize().to_le_bytes());
+        self.checksums
+            .extend(std::mem::take(&mut self.page).finalize().to_le_bytes());
     }
 
     /// Writes the catalogue, the checksums and the header, and returns the file's length.

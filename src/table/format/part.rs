@@ -40,9 +40,14 @@ impl SolvedSlice {
     fn layer(&self, definition: &Definition, shape: &Shape, ply: usize) -> Layer {
         let labellings = u128::from(definition.symmetry.group().order() / shape.symmetries());
         let keys = |winner: usize| {
-            u128::from(self.classes[winner]) * u128::from(shape.full_orbit()) - u128::from(self.shortfall[winner])
+            u128::from(self.classes[winner]) * u128::from(shape.full_orbit())
+                - u128::from(self.shortfall[winner])
         };
-        Layer::of(ply, self.classes, std::array::from_fn(|winner| keys(winner) * labellings))
+        Layer::of(
+            ply,
+            self.classes,
+            std::array::from_fn(|winner| keys(winner) * labellings),
+        )
     }
 }
 
@@ -71,7 +76,10 @@ impl<'a> PartEncoder<'a> {
     pub fn new(definition: &'a Definition, ply: usize, keeps_values: bool) -> PartEncoder<'a> {
         PartEncoder {
             definition,
-            part: Part { layer: Layer::empty(ply), ..Part::default() },
+            part: Part {
+                layer: Layer::empty(ply),
+                ..Part::default()
+            },
             keeps_values,
             pending: Vec::new(),
         }
@@ -79,7 +87,11 @@ impl<'a> PartEncoder<'a> {
 
     pub fn push(&mut self, shape: &Shape, slice: &SolvedSlice) -> io::Result<()> {
         let layer = slice.layer(self.definition, shape, self.part.layer.ply);
-        let mut scores = if self.definition.stores(layer.ply) { slice.scores.as_slice() } else { &[] };
+        let mut scores = if self.definition.stores(layer.ply) {
+            slice.scores.as_slice()
+        } else {
+            &[]
+        };
         if let (0, Some(&score)) = (self.part.layer.classes, scores.first()) {
             self.part.first_score = score;
         }
@@ -88,9 +100,13 @@ impl<'a> PartEncoder<'a> {
         if !self.keeps_values {
             return Ok(());
         }
-        self.part.slices.push((layer.classes, self.part.records.len() as u64));
+        self.part
+            .slices
+            .push((layer.classes, self.part.records.len() as u64));
         varint::put_record(&mut self.part.records, &slice.waypoints.encode());
-        while let Some(filling) = scores.split_off(..block::classes(self.definition.metric) - self.pending.len()) {
+        while let Some(filling) =
+            scores.split_off(..block::classes(self.definition.metric) - self.pending.len())
+        {
             self.pending.extend_from_slice(filling);
             self.end_block()?;
         }
@@ -99,7 +115,9 @@ impl<'a> PartEncoder<'a> {
     }
 
     fn end_block(&mut self) -> io::Result<()> {
-        self.part.blocks.push((self.pending.len() as u64, self.part.records.len() as u64));
+        self.part
+            .blocks
+            .push((self.pending.len() as u64, self.part.records.len() as u64));
         varint::put_record(&mut self.part.records, &block::encode(&self.pending)?);
         self.pending.clear();
         Ok(())
@@ -109,9 +127,14 @@ impl<'a> PartEncoder<'a> {
         if !self.pending.is_empty() {
             self.end_block()?;
         }
-        if self.keeps_values && !self.definition.stores(self.part.layer.ply) && self.part.layer.classes > 0 {
+        if self.keeps_values
+            && !self.definition.stores(self.part.layer.ply)
+            && self.part.layer.classes > 0
+        {
             // One empty block stands for all the classes, so that blocks still cover the index.
-            self.part.blocks.push((self.part.layer.classes, self.part.records.len() as u64));
+            self.part
+                .blocks
+                .push((self.part.layer.classes, self.part.records.len() as u64));
             varint::put_record(&mut self.part.records, &[]);
         }
         Ok(self.part)
@@ -123,7 +146,9 @@ impl Part {
     pub fn scores(&self) -> Option<Vec<u8>> {
         let mut scores = Vec::new();
         for &(classes, at) in &self.blocks {
-            let record = Cursor::new(self.records.get(at as usize..)?, "a part").record().ok()?;
+            let record = Cursor::new(self.records.get(at as usize..)?, "a part")
+                .record()
+                .ok()?;
             block::decode(record, classes, 0..classes as usize, &mut scores).ok()?;
         }
         Some(scores)
@@ -142,7 +167,9 @@ impl Part {
             varint::put_record(&mut bytes, part.hashes.as_flattened());
             for runs in [&part.slices, &part.blocks] {
                 varint::put(&mut bytes, runs.len() as u64);
-                runs.iter().flat_map(|&(classes, at)| [classes, at]).for_each(|number| varint::put(&mut bytes, number));
+                runs.iter()
+                    .flat_map(|&(classes, at)| [classes, at])
+                    .for_each(|number| varint::put(&mut bytes, number));
             }
             varint::put_record(&mut bytes, &part.records);
         }
@@ -151,15 +178,26 @@ impl Part {
 
     pub fn load(bytes: &[u8]) -> Option<Vec<Part>> {
         let mut cursor = Cursor::new(bytes, "a checkpoint");
-        std::iter::from_fn(|| (!cursor.rest.is_empty()).then(|| Part::load_one(&mut cursor).ok())).collect()
+        std::iter::from_fn(|| (!cursor.rest.is_empty()).then(|| Part::load_one(&mut cursor).ok()))
+            .collect()
     }
 
     fn load_one(cursor: &mut Cursor) -> Decoded<Part> {
         let [ply, first_score] = cursor.array()?;
         let layer = v2::layer(ply.into(), cursor)?;
         let hashes = cursor.record()?.as_chunks().0.to_vec();
-        let mut runs =
-            || (0..cursor.number::<u64>()?).map(|_| Ok((cursor.number()?, cursor.number()?))).collect::<Decoded<_>>();
-        Ok(Part { layer, first_score, hashes, slices: runs()?, blocks: runs()?, records: cursor.record()?.to_vec() })
+        let mut runs = || {
+            (0..cursor.number::<u64>()?)
+                .map(|_| Ok((cursor.number()?, cursor.number()?)))
+                .collect::<Decoded<_>>()
+        };
+        Ok(Part {
+            layer,
+            first_score,
+            hashes,
+            slices: runs()?,
+            blocks: runs()?,
+            records: cursor.record()?.to_vec(),
+        })
     }
 }

@@ -40,11 +40,14 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn bytes(&mut self, count: usize) -> Decoded<&'a [u8]> {
-        self.rest.split_off(..count).ok_or_else(|| self.fault("ends too soon"))
+        self.rest
+            .split_off(..count)
+            .ok_or_else(|| self.fault("ends too soon"))
     }
 
     pub fn array<const N: usize>(&mut self) -> Decoded<[u8; N]> {
-        self.bytes(N).map(|bytes| std::array::from_fn(|at| bytes[at]))
+        self.bytes(N)
+            .map(|bytes| std::array::from_fn(|at| bytes[at]))
     }
 
     pub fn record(&mut self) -> Decoded<&'a [u8]> {

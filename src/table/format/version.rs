@@ -15,7 +15,9 @@ impl Version {
     pub const LATEST: Version = Version::Two;
 
     pub fn numbered(number: u32) -> Option<Version> {
-        [Version::One, Version::Two].into_iter().find(|&version| version as u32 == number)
+        [Version::One, Version::Two]
+            .into_iter()
+            .find(|&version| version as u32 == number)
     }
 
     pub fn definition(self, record: &[u8]) -> Decoded<Definition> {
@@ -33,7 +35,13 @@ impl Version {
     }
 
     /// Appends the `wanted` scores of a block that holds `classes` of them.
-    pub fn scores(self, record: &[u8], classes: u64, wanted: Range<usize>, scores: &mut Vec<u8>) -> Decoded<()> {
+    pub fn scores(
+        self,
+        record: &[u8],
+        classes: u64,
+        wanted: Range<usize>,
+        scores: &mut Vec<u8>,
+    ) -> Decoded<()> {
         match self {
             Version::One => v1::block::decode(record, classes, wanted, scores, |_| 4),
             Version::Two => v2::block::decode(record, classes, wanted, scores),

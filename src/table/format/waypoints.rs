@@ -44,12 +44,16 @@ impl WaypointWriter {
 
     pub fn add(&mut self, row: &Row) {
         if self.run_bits == 0 {
-            return self.runs.extend(row.class_slots().map(|slot| (row.key(slot), 1)));
+            return self
+                .runs
+                .extend(row.class_slots().map(|slot| (row.key(slot), 1)));
         }
         let run = row.prefix >> self.run_bits;
         match self.runs.last_mut() {
             Some((last, classes)) if *last == run => *classes += row.class_count as u64,
-            _ => self.runs.extend((row.class_count > 0).then_some((run, row.class_count as u64))),
+            _ => self
+                .runs
+                .extend((row.class_count > 0).then_some((run, row.class_count as u64))),
         }
     }
 
@@ -71,13 +75,18 @@ impl Waypoints {
             return Err(cursor.fault("is out of range"));
         }
         let last_run = below(slice.shape.width()) >> run_bits;
-        let (mut prefixes, mut starts) =
-            (Vec::with_capacity(record.len() / 2), Vec::with_capacity(record.len() / 2 + 1));
+        let (mut prefixes, mut starts) = (
+            Vec::with_capacity(record.len() / 2),
+            Vec::with_capacity(record.len() / 2 + 1),
+        );
         let (mut run, mut start) = (0_u64, classes.start);
         while !cursor.rest.is_empty() {
             let (step, count): (u64, u64) = (cursor.number()?, cursor.number()?);
             run = run.saturating_add(step);
-            let room = slice.size.checked_sub(size(run)).map_or(0, |missing| choose(run_bits, missing));
+            let room = slice
+                .size
+                .checked_sub(size(run))
+                .map_or(0, |missing| choose(run_bits, missing));
             if run > last_run
                 || (step == 0 && !prefixes.is_empty())
                 || !(1..=room).contains(&count)
@@ -93,15 +102,24 @@ impl Waypoints {
         if start != classes.end {
             return Err(cursor.fault("does not add up to the slice's classes"));
         }
-        Ok(Waypoints { run_bits, prefixes, starts })
+        Ok(Waypoints {
+            run_bits,
+            prefixes,
+            starts,
+        })
     }
 
     pub fn run_of_key(&self, key: u64) -> Option<usize> {
-        self.prefixes.binary_search(&(key & !below(self.run_bits))).ok()
+        self.prefixes
+            .binary_search(&(key & !below(self.run_bits)))
+            .ok()
     }
 
     pub fn run_of_index(&self, index: u64) -> Option<usize> {
-        self.starts.partition_point(|&start| start <= index).checked_sub(1).filter(|&run| run < self.prefixes.len())
+        self.starts
+            .partition_point(|&start| start <= index)
+            .checked_sub(1)
+            .filter(|&run| run < self.prefixes.len())
     }
 
     /// The indices of the classes in these runs.

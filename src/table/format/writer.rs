@@ -21,9 +21,17 @@ pub(crate) struct Writer<'a, W> {
 impl<'a, W: Write + Seek> Writer<'a, W> {
     pub fn new(definition: &'a Definition, out: W) -> io::Result<Writer<'a, W>> {
         let plies = (definition.from_ply..=definition.game.turns())
-            .map(|ply| Part { layer: Layer::empty(ply), ..Part::default() })
+            .map(|ply| Part {
+                layer: Layer::empty(ply),
+                ..Part::default()
+            })
             .collect();
-        Ok(Writer { definition, out: PageWriter::new(out)?, plies, root: None })
+        Ok(Writer {
+            definition,
+            out: PageWriter::new(out)?,
+            plies,
+            root: None,
+        })
     }
 
     /// The parts of one ply must come in the order of their shapes.
@@ -43,17 +51,36 @@ impl<'a, W: Write + Seek> Writer<'a, W> {
         let definition = self.definition;
         let smallest = definition.game.counts(definition.from_ply)[0];
         let column = |(size, stage): (usize, &Stage)| {
-            Column::write(&mut self.out, if size < smallest { &[] } else { &stage.shapes })
+            Column::write(
+                &mut self.out,
+                if size < smallest { &[] } else { &stage.shapes },
+            )
         };
         let catalogue = Catalogue {
             definition: definition.clone(),
             digest: definition.digest(self.plies.iter().flat_map(|ply| &ply.hashes)),
             layers: self.plies.iter().map(|ply| ply.layer).collect(),
-            shapes: stages.iter().enumerate().map(column).collect::<io::Result<_>>()?,
-            slices: Runs::write(&mut self.out, self.plies.iter().flat_map(|ply| ply.slices.iter().copied()))?,
-            blocks: Runs::write(&mut self.out, self.plies.iter().flat_map(|ply| ply.blocks.iter().copied()))?,
+            shapes: stages
+                .iter()
+                .enumerate()
+                .map(column)
+                .collect::<io::Result<_>>()?,
+            slices: Runs::write(
+                &mut self.out,
+                self.plies.iter().flat_map(|ply| ply.slices.iter().copied()),
+            )?,
+            blocks: Runs::write(
+                &mut self.out,
+                self.plies.iter().flat_map(|ply| ply.blocks.iter().copied()),
+            )?,
         };
         let bytes = self.out.finish(&catalogue.encode()?)?;
-        Ok(Info::new(definition, &catalogue.layers, self.root, catalogue.digest, bytes))
+        Ok(Info::new(
+            definition,
+            &catalogue.layers,
+            self.root,
+            catalogue.digest,
+            bytes,
+        ))
     }
 }

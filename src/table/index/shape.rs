@@ -39,7 +39,12 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// `sizes` are those of the slices that will be listed whole, which decide how much preparation pays.
-    pub fn new(game: &Game, cells: u64, stabiliser: Group, mut sizes: impl Iterator<Item = usize>) -> Shape {
+    pub fn new(
+        game: &Game,
+        cells: u64,
+        stabiliser: Group,
+        mut sizes: impl Iterator<Item = usize>,
+    ) -> Shape {
         let free = game.all_cells().narrow() & !cells;
         let mut to_cells = Perm::IDENTITY;
         for (bit, cell) in members(free).chain(members(cells)).enumerate() {
@@ -53,19 +58,34 @@ impl Shape {
             .filter(|set| set & cells == 0)
             .map(|set| to_key.apply(set))
             .collect();
-        let mut shape =
-            Shape { cells, free, to_key, to_cells, sets, stabiliser, comparisons: Vec::new(), is_listed: false };
+        let mut shape = Shape {
+            cells,
+            free,
+            to_key,
+            to_cells,
+            sets,
+            stabiliser,
+            comparisons: Vec::new(),
+            is_listed: false,
+        };
         let order = shape.symmetries();
         let has_many_keys = |size| shape.live_count(size) / KEYS_A_LISTED >= order;
-        shape.is_listed = order <= MAX_LISTED || order <= MAX_EVER_LISTED && sizes.any(has_many_keys);
+        shape.is_listed =
+            order <= MAX_LISTED || order <= MAX_EVER_LISTED && sizes.any(has_many_keys);
         shape.comparisons = shape.comparisons();
         shape
     }
 
     fn comparisons(&self) -> Vec<Comparison> {
         let group = &self.stabiliser;
-        let mut perms = if self.is_listed { group.elements() } else { group.coset_representatives().collect() };
-        perms.iter_mut().for_each(|perm| *perm = relabelling(self.free, perm, self.free));
+        let mut perms = if self.is_listed {
+            group.elements()
+        } else {
+            group.coset_representatives().collect()
+        };
+        perms
+            .iter_mut()
+            .for_each(|perm| *perm = relabelling(self.free, perm, self.free));
         perms.retain(|perm| *perm != Perm::IDENTITY);
         perms.sort_unstable();
         perms.dedup();
@@ -107,12 +127,17 @@ impl Shape {
 
     /// Every symmetry but the identity as it acts on keys, unless there are too many to list.
     pub fn listed_relabellings(&self) -> Option<impl Iterator<Item = &Perm> + Clone> {
-        self.is_listed.then(|| self.comparisons.iter().map(|comparison| &comparison.perm))
+        self.is_listed
+            .then(|| self.comparisons.iter().map(|comparison| &comparison.perm))
     }
 
     /// The number of keys in a class with no symmetry of its own. No class has more.
     pub fn full_orbit(&self) -> u64 {
-        if self.is_listed { 1 + self.comparisons.len() as u64 } else { self.symmetries() }
+        if self.is_listed {
+            1 + self.comparisons.len() as u64
+        } else {
+            self.symmetries()
+        }
     }
 
     /// The key of the class that `key` belongs to.
@@ -132,14 +157,18 @@ impl Shape {
     /// Every key of the class, in ascending order.
     pub fn orbit(&self, key: u64) -> Vec<u64> {
         let mut orbit = self.stabiliser.orbit(self.cells_of(key));
-        orbit.iter_mut().for_each(|second| *second = self.key_of(*second));
+        orbit
+            .iter_mut()
+            .for_each(|second| *second = self.key_of(*second));
         orbit
     }
 
     /// The number of keys in the class.
     pub fn orbit_size(&self, key: u64) -> u64 {
         match self.listed_relabellings() {
-            Some(all) => self.full_orbit() / (1 + all.filter(|perm| perm.apply(key) == key).count() as u64),
+            Some(all) => {
+                self.full_orbit() / (1 + all.filter(|perm| perm.apply(key) == key).count() as u64)
+            }
             None => self.least_and_orbit_size(key).1,
         }
     }

@@ -33,7 +33,11 @@ impl Slice<'_> {
     /// Visits the prefix of every such row, and some more, without listing them.
     pub fn prefixes(self, mut visit: impl FnMut(u64)) {
         let width = self.shape.width();
-        Walk::new(&self.shape.sets, self.size, width.min(LOW_BITS)).run(0, width, &mut |prefix, _| visit(prefix));
+        Walk::new(&self.shape.sets, self.size, width.min(LOW_BITS)).run(
+            0,
+            width,
+            &mut |prefix, _| visit(prefix),
+        );
     }
 
     fn walk(self, prefix: u64, bits: usize, wants_all: bool, mut visit: impl FnMut(&Row)) {
@@ -49,7 +53,9 @@ impl Slice<'_> {
             }
             if !shape.is_listed {
                 row.retain_classes(|key| {
-                    Some(shape.least_and_orbit_size(key)).filter(|found| found.0 == key).map(|found| found.1)
+                    Some(shape.least_and_orbit_size(key))
+                        .filter(|found| found.0 == key)
+                        .map(|found| found.1)
                 });
             }
             if wants_all || row.class_count > 0 {

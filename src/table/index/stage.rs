@@ -14,6 +14,10 @@ pub(crate) struct Stage {
 
 /// The plies at which the first player has `size` cells. The first player moves at the last of them.
 pub(crate) fn stage_plies(game: &Game, size: usize) -> RangeInclusive<usize> {
-    let plies_below = |size: usize| (0..=game.turns()).take_while(|&ply| game.counts(ply)[0] < size).count();
+    let plies_below = |size: usize| {
+        (0..=game.turns())
+            .take_while(|&ply| game.counts(ply)[0] < size)
+            .count()
+    };
     plies_below(size)..=plies_below(size + 1) - 1
 }

@@ -44,11 +44,15 @@ impl NibbleTables {
             0x0101_0101_0101_0101_0000_0000_0000_0000,
         ];
         let mut tables = [[0_u128; 4]; 8];
-        for (bit, image) in (0..32).map(|bit| (bit, image_of(bit))).filter(|&(_, image)| image < 32) {
+        for (bit, image) in (0..32)
+            .map(|bit| (bit, image_of(bit)))
+            .filter(|&(_, image)| image < 32)
+        {
             tables[bit / 4][image / 8] |= ENTRIES_WITH_BIT[bit % 4] << (image % 8);
         }
-        let in_both_lanes =
-            |table: u128| _mm256_broadcastsi128_si256(_mm_set_epi64x((table >> 64) as i64, table as i64));
+        let in_both_lanes = |table: u128| {
+            _mm256_broadcastsi128_si256(_mm_set_epi64x((table >> 64) as i64, table as i64))
+        };
         NibbleTables(tables.map(|bytes| bytes.map(in_both_lanes)))
     }
 
@@ -61,13 +65,21 @@ impl NibbleTables {
     /// The first `OUT` bytes of the images of keys that have `IN` bytes.
     #[target_feature(enable = "avx2")]
     #[inline]
-    fn apply_to_bytes<const IN: usize, const OUT: usize>(&self, keys: [__m256i; IN]) -> [__m256i; OUT] {
+    fn apply_to_bytes<const IN: usize, const OUT: usize>(
+        &self,
+        keys: [__m256i; IN],
+    ) -> [__m256i; OUT] {
         let (nibble, mut images) = (_mm256_set1_epi8(15), [_mm256_setzero_si256(); OUT]);
         for (bytes, [low, high]) in keys.into_iter().zip(self.0.as_chunks().0) {
-            let (lows, highs) =
-                (_mm256_and_si256(bytes, nibble), _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble));
+            let (lows, highs) = (
+                _mm256_and_si256(bytes, nibble),
+                _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble),
+            );
             for at in 0..OUT {
-                let both = _mm256_or_si256(_mm256_shuffle_epi8(low[at], lows), _mm256_shuffle_epi8(high[at], highs));
+                let both = _mm256_or_si256(
+                    _mm256_shuffle_epi8(low[at], lows),
+                    _mm256_shuffle_epi8(high[at], highs),
+                );
                 images[at] = _mm256_or_si256(images[at], both);
             }
         }
@@ -79,7 +91,9 @@ impl NibbleTables {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn split_bytes(keys: &Block) -> [__m256i; 4] {
-    let by_byte = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
+    let by_byte = _mm256_broadcastsi128_si256(_mm_setr_epi8(
+        0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15,
+    ));
     let grouped = |at: usize| _mm256_shuffle_epi8(to_vector(keys[at]), by_byte);
     let [a, b, c, d] = [grouped(0), grouped(1), grouped(2), grouped(3)];
     let [ab_low, ab_high] = [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)];
@@ -109,11 +123,15 @@ fn join_bytes([a, b, c, d]: [__m256i; 4]) -> Block {
 /// The first block of keys, filled up with zeros.
 #[inline(always)]
 fn load(keys: &[u32]) -> Block {
-    keys.as_chunks().0.first_chunk().copied().unwrap_or_else(|| {
-        let mut block = Block::default();
-        block.as_flattened_mut()[..keys.len()].copy_from_slice(keys);
-        block
-    })
+    keys.as_chunks()
+        .0
+        .first_chunk()
+        .copied()
+        .unwrap_or_else(|| {
+            let mut block = Block::default();
+            block.as_flattened_mut()[..keys.len()].copy_from_slice(keys);
+            block
+        })
 }
 
 #[inline(always)]
@@ -131,16 +149,25 @@ fn to_array(vector: __m256i) -> [u32; LANES] {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn compress(vector: __m256i, lanes: u8) -> [u32; LANES] {
-    to_array(_mm256_permutevar8x32_epi32(vector, to_vector(PACKINGS[usize::from(lanes)])))
+    to_array(_mm256_permutevar8x32_epi32(
+        vector,
+        to_vector(PACKINGS[usize::from(lanes)]),
+    ))
 }
 
 #[target_feature(enable = "avx2,popcnt")]
 pub(super) fn select(chosen: &[u64], lows: &[[u16; 64]], prefix: u32, keys: &mut Vec<u32>) {
     for (&word, lows) in chosen.iter().zip(lows).filter(|(word, _)| **word != 0) {
         let (mut picked, mut count) = ([0; 64 + LANES], 0);
-        for (lanes, lows) in word.to_le_bytes().into_iter().zip(lows.as_chunks::<LANES>().0) {
-            picked[count..count + LANES]
-                .copy_from_slice(&compress(to_vector(lows.map(|low| prefix | u32::from(low))), lanes));
+        for (lanes, lows) in word
+            .to_le_bytes()
+            .into_iter()
+            .zip(lows.as_chunks::<LANES>().0)
+        {
+            picked[count..count + LANES].copy_from_slice(&compress(
+                to_vector(lows.map(|low| prefix | u32::from(low))),
+                lanes,
+            ));
             count += lanes.count_ones() as usize;
         }
         keys.extend_from_slice(&picked[..count]);
@@ -148,19 +175,42 @@ pub(super) fn select(chosen: &[u64], lows: &[[u16; 64]], prefix: u32, keys: &mut
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn spread<K: Key>(keys: &[K], scores: &[u8], perm: &Perm, ranks: &Ranks, lookup: &mut [u8]) {
-    for_each_batch(keys, perm, 0, ranks, |start, slots| write_slots(slots, &scores[start..], lookup));
+pub(super) fn spread<K: Key>(
+    keys: &[K],
+    scores: &[u8],
+    perm: &Perm,
+    ranks: &Ranks,
+    lookup: &mut [u8],
+) {
+    for_each_batch(keys, perm, 0, ranks, |start, slots| {
+        write_slots(slots, &scores[start..], lookup)
+    });
 }
 
 #[target_feature(enable = "avx2")]
-pub(super) fn raise<K: Key>(keys: &[K], scores: &mut [u8], perm: &Perm, barred: u64, ranks: &Ranks, lookup: &[u8]) {
+pub(super) fn raise<K: Key>(
+    keys: &[K],
+    scores: &mut [u8],
+    perm: &Perm,
+    barred: u64,
+    ranks: &Ranks,
+    lookup: &[u8],
+) {
     warm(lookup, keys.len());
-    for_each_batch(keys, perm, barred, ranks, |start, slots| raise_from_slots(slots, &mut scores[start..], lookup));
+    for_each_batch(keys, perm, barred, ranks, |start, slots| {
+        raise_from_slots(slots, &mut scores[start..], lookup)
+    });
 }
 
 /// As the portable kernel's.
 #[target_feature(enable = "avx2")]
-fn for_each_batch<K: Key>(keys: &[K], perm: &Perm, barred: u64, ranks: &Ranks, visit: impl FnMut(usize, &[u32])) {
+fn for_each_batch<K: Key>(
+    keys: &[K],
+    perm: &Perm,
+    barred: u64,
+    ranks: &Ranks,
+    visit: impl FnMut(usize, &[u32]),
+) {
     match size_of::<K>() {
         4 => for_each_narrow_batch(bytemuck::cast_slice(keys), perm, barred, ranks, visit),
         _ => for_each_wide_batch(bytemuck::cast_slice(keys), perm, barred, ranks, visit),
@@ -168,57 +218,112 @@ fn for_each_batch<K: Key>(keys: &[K], perm: &Perm, barred: u64, ranks: &Ranks, v
 }
 
 #[target_feature(enable = "avx2")]
-fn for_each_narrow_batch(keys: &[u32], perm: &Perm, barred: u64, ranks: &Ranks, mut visit: impl FnMut(usize, &[u32])) {
+fn for_each_narrow_batch(
+    keys: &[u32],
+    perm: &Perm,
+    barred: u64,
+    ranks: &Ranks,
+    mut visit: impl FnMut(usize, &[u32]),
+) {
     // The halves of an image go to the halves of a word, where they are cheap to take apart.
     let low_bits = ranks.low_bits as usize;
-    let in_halves = |image: usize| if image < low_bits { image } else { image - low_bits + 16 };
+    let in_halves = |image: usize| {
+        if image < low_bits {
+            image
+        } else {
+            image - low_bits + 16
+        }
+    };
     let tables = NibbleTables::new(|bit| in_halves(perm.image(bit)));
-    let (barred, spare) = (_mm256_set1_epi32(barred as i32), _mm256_set1_epi32(ranks.slots() as i32));
-    let in_range = _mm256_set1_epi32(((ranks.high.len() - 1) << 16 | (ranks.low.len() - 1) & 0xffff) as i32);
-    let (mut blocks, mut slots) = ([Block::default(); BATCH / BLOCK], [Block::default(); BATCH / BLOCK]);
+    let (barred, spare) = (
+        _mm256_set1_epi32(barred as i32),
+        _mm256_set1_epi32(ranks.slots() as i32),
+    );
+    let in_range =
+        _mm256_set1_epi32(((ranks.high.len() - 1) << 16 | (ranks.low.len() - 1) & 0xffff) as i32);
+    let (mut blocks, mut slots) = (
+        [Block::default(); BATCH / BLOCK],
+        [Block::default(); BATCH / BLOCK],
+    );
     for (number, keys) in keys.chunks(BATCH).enumerate() {
         for (keys, images) in keys.chunks(BLOCK).zip(&mut blocks) {
-            *images = tables.apply(&load(keys)).map(|images| to_array(_mm256_and_si256(to_vector(images), in_range)));
+            *images = tables
+                .apply(&load(keys))
+                .map(|images| to_array(_mm256_and_si256(to_vector(images), in_range)));
         }
         for ((keys, images), slots) in keys.chunks(BLOCK).zip(&blocks).zip(&mut slots) {
             for ((keys, images), slots) in load(keys).into_iter().zip(images).zip(slots) {
                 // SAFETY: `in_range` has masked each half to its table's length, which is a power of two.
                 let (low, high) = unsafe {
                     (
-                        to_vector(images.map(|image| *ranks.low.get_unchecked(image as usize & 0xffff))),
-                        to_vector(images.map(|image| *ranks.high.get_unchecked(image as usize >> 16))),
+                        to_vector(
+                            images.map(|image| *ranks.low.get_unchecked(image as usize & 0xffff)),
+                        ),
+                        to_vector(
+                            images.map(|image| *ranks.high.get_unchecked(image as usize >> 16)),
+                        ),
                     )
                 };
-                let is_open = _mm256_cmpeq_epi32(_mm256_and_si256(to_vector(keys), barred), _mm256_setzero_si256());
-                *slots = to_array(_mm256_blendv_epi8(spare, _mm256_add_epi32(low, high), is_open));
+                let is_open = _mm256_cmpeq_epi32(
+                    _mm256_and_si256(to_vector(keys), barred),
+                    _mm256_setzero_si256(),
+                );
+                *slots = to_array(_mm256_blendv_epi8(
+                    spare,
+                    _mm256_add_epi32(low, high),
+                    is_open,
+                ));
             }
         }
-        visit(number * BATCH, &slots.as_flattened().as_flattened()[..keys.len()]);
+        visit(
+            number * BATCH,
+            &slots.as_flattened().as_flattened()[..keys.len()],
+        );
     }
 }
 
 /// Each half of an image gets a word of its own.
 #[target_feature(enable = "avx2")]
-fn for_each_wide_batch(keys: &[u64], perm: &Perm, barred: u64, ranks: &Ranks, mut visit: impl FnMut(usize, &[u32])) {
+fn for_each_wide_batch(
+    keys: &[u64],
+    perm: &Perm,
+    barred: u64,
+    ranks: &Ranks,
+    mut visit: impl FnMut(usize, &[u32]),
+) {
     let low_bits = ranks.low_bits as usize;
-    let halves =
-        [NibbleTables::new(|bit| perm.image(bit)), NibbleTables::new(|bit| perm.image(bit).wrapping_sub(low_bits))];
+    let halves = [
+        NibbleTables::new(|bit| perm.image(bit)),
+        NibbleTables::new(|bit| perm.image(bit).wrapping_sub(low_bits)),
+    ];
     // The few bits past the first 32 go through a table of their own.
     let tops: [u64; 32] = std::array::from_fn(|top| perm.apply((top as u64) << 32));
-    let (low_ranks, high_ranks, spare) = (ranks.low.as_slice(), ranks.high.as_slice(), ranks.slots() as u32);
+    let (low_ranks, high_ranks, spare) = (
+        ranks.low.as_slice(),
+        ranks.high.as_slice(),
+        ranks.slots() as u32,
+    );
     let (mut images, mut slots) = ([[Block::default(); BATCH / BLOCK]; 2], [0; BATCH]);
     for (number, keys) in keys.chunks(BATCH).enumerate() {
         for (at, keys) in keys.chunks(BLOCK).enumerate() {
             let mut block = Block::default();
-            block.as_flattened_mut().iter_mut().zip(keys).for_each(|(narrow, &key)| *narrow = key as u32);
+            block
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(keys)
+                .for_each(|(narrow, &key)| *narrow = key as u32);
             (images[0][at], images[1][at]) = (halves[0].apply(&block), halves[1].apply(&block));
         }
-        let [lows, highs] = images.each_ref().map(|half| half.as_flattened().as_flattened());
+        let [lows, highs] = images
+            .each_ref()
+            .map(|half| half.as_flattened().as_flattened());
         for (((slot, &key), &low), &high) in slots.iter_mut().zip(keys).zip(lows).zip(highs) {
             let top = tops[(key >> 32) as usize % 32];
             let low = low_ranks[(low as usize | top as usize) & (low_ranks.len() - 1)];
-            let high = high_ranks[(high as usize | (top >> low_bits) as usize) & (high_ranks.len() - 1)];
-            *slot = std::hint::select_unpredictable(key & barred == 0, low.wrapping_add(high), spare);
+            let high =
+                high_ranks[(high as usize | (top >> low_bits) as usize) & (high_ranks.len() - 1)];
+            *slot =
+                std::hint::select_unpredictable(key & barred == 0, low.wrapping_add(high), spare);
         }
         visit(number * BATCH, &slots[..keys.len()]);
     }
@@ -239,10 +344,15 @@ pub(super) fn relabel_rows<'a>(
         for_each_block(blocks, |number, used, bytes| {
             end += unpack(lows, number, used, bytes, &mut images.slots[end..]);
         });
-        let (low_prefix, high_prefix) =
-            (_mm256_set1_epi16(prefix as i16), _mm256_set1_epi32((prefix >> LOW_BITS) as i32));
+        let (low_prefix, high_prefix) = (
+            _mm256_set1_epi16(prefix as i16),
+            _mm256_set1_epi32((prefix >> LOW_BITS) as i32),
+        );
         for at in (start..end).step_by(BLOCK) {
-            let (lows, highs) = (&mut images.slots[at..at + BLOCK], &mut images.highs[at..at + BLOCK]);
+            let (lows, highs) = (
+                &mut images.slots[at..at + BLOCK],
+                &mut images.highs[at..at + BLOCK],
+            );
             let [a, b]: [__m256i; 2] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(lows));
             let low_byte = _mm256_set1_epi16(0xff);
             let bytes = [
@@ -250,23 +360,36 @@ pub(super) fn relabel_rows<'a>(
                 _mm256_packus_epi16(_mm256_srli_epi16::<8>(a), _mm256_srli_epi16::<8>(b)),
             ];
             let [first, second] = to_lows.apply_to_bytes(bytes);
-            let words = [_mm256_unpacklo_epi8(first, second), _mm256_unpackhi_epi8(first, second)];
+            let words = [
+                _mm256_unpacklo_epi8(first, second),
+                _mm256_unpackhi_epi8(first, second),
+            ];
             lows.copy_from_slice(bytemuck::cast_slice(&[
                 _mm256_or_si256(words[0], low_prefix),
                 _mm256_or_si256(words[1], low_prefix),
             ]));
             // Unpacking works within each half of a vector, so the quarters are put back in order.
             let joined = join_bytes(to_highs.apply_to_bytes(bytes));
-            for (&[even, odd], highs) in joined.as_chunks().0.iter().zip(highs.chunks_exact_mut(2 * LANES)) {
-                let [even, odd] =
-                    [_mm256_or_si256(to_vector(even), high_prefix), _mm256_or_si256(to_vector(odd), high_prefix)];
+            for (&[even, odd], highs) in joined
+                .as_chunks()
+                .0
+                .iter()
+                .zip(highs.chunks_exact_mut(2 * LANES))
+            {
+                let [even, odd] = [
+                    _mm256_or_si256(to_vector(even), high_prefix),
+                    _mm256_or_si256(to_vector(odd), high_prefix),
+                ];
                 highs.copy_from_slice(bytemuck::cast_slice(&[
                     _mm256_permute2x128_si256::<0x20>(even, odd),
                     _mm256_permute2x128_si256::<0x31>(even, odd),
                 ]));
             }
         }
-        for lows in images.slots[start..end + LANES - 1].as_chunks_mut::<LANES>().0 {
+        for lows in images.slots[start..end + LANES - 1]
+            .as_chunks_mut::<LANES>()
+            .0
+        {
             *lows = lows.map(|low| slots[usize::from(low)]);
         }
         images.count = end;
@@ -277,7 +400,13 @@ pub(super) fn relabel_rows<'a>(
 /// Writes the low words of one packed block, a byte at a time, and counts them.
 #[target_feature(enable = "avx2,popcnt,bmi1")]
 #[inline]
-pub(super) fn unpack(lows: &Lows, number: usize, mut used: u64, bytes: &[u8], room: &mut [u16]) -> usize {
+pub(super) fn unpack(
+    lows: &Lows,
+    number: usize,
+    mut used: u64,
+    bytes: &[u8],
+    room: &mut [u16],
+) -> usize {
     static SHUFFLES: [[u16; 8]; 256] = {
         let (mut shuffles, mut at) = (PLACES, 0);
         while at < 8 * 256 {
@@ -291,9 +420,15 @@ pub(super) fn unpack(lows: &Lows, number: usize, mut used: u64, bytes: &[u8], ro
     let words: &[[u16; 8]] = lows.words.as_chunks::<512>().0[number].as_chunks().0;
     for &byte in bytes {
         let words = bytemuck::cast(words[used.trailing_zeros() as usize % 64]);
-        let chosen: [u16; 8] = bytemuck::cast(_mm_shuffle_epi8(words, bytemuck::cast(SHUFFLES[usize::from(byte)])));
+        let chosen: [u16; 8] = bytemuck::cast(_mm_shuffle_epi8(
+            words,
+            bytemuck::cast(SHUFFLES[usize::from(byte)]),
+        ));
         room[end % 512..][..8].copy_from_slice(&chosen);
-        (end, used) = (end + byte.count_ones() as usize, used & used.wrapping_sub(1));
+        (end, used) = (
+            end + byte.count_ones() as usize,
+            used & used.wrapping_sub(1),
+        );
     }
     end
 }
@@ -310,14 +445,18 @@ pub(super) fn pack(blocks: &[super::Block], packed: &mut Vec<u8>) {
         shuffles
     };
     for (number, &block) in blocks.iter().enumerate() {
-        let zeros = |half| u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_setzero_si256())) as u32);
+        let zeros = |half| {
+            u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_setzero_si256())) as u32)
+        };
         let [low, high]: [__m256i; 2] = bytemuck::cast(block);
         let used = !(zeros(low) | zeros(high) << 32);
         if used != 0 {
             let (mut kept, mut count) = ([0; 64], 0);
             for (word, mask) in block.0.into_iter().zip(used.to_le_bytes()) {
-                let bytes =
-                    _mm_shuffle_epi8(_mm_cvtsi64_si128(word as i64), bytemuck::cast(SHUFFLES[usize::from(mask)]));
+                let bytes = _mm_shuffle_epi8(
+                    _mm_cvtsi64_si128(word as i64),
+                    bytemuck::cast(SHUFFLES[usize::from(mask)]),
+                );
                 kept[count..count + 8].copy_from_slice(&_mm_cvtsi128_si64(bytes).to_le_bytes());
                 count += mask.count_ones() as usize;
             }

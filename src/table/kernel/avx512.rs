@@ -18,8 +18,14 @@ pub(super) fn select(chosen: &[u64], lows: &[[u16; 64]], prefix: u32, keys: &mut
             // SAFETY: the load is of a whole array. The four stores end within the 64 keys just
             // reserved, and the length grows only over keys that were written.
             unsafe {
-                let all = _mm512_or_si512(prefix, _mm512_cvtepu16_epi32(_mm256_loadu_si256(lows.as_ptr().cast())));
-                _mm512_storeu_si512(keys.as_mut_ptr().add(keys.len()).cast(), _mm512_maskz_compress_epi32(lanes, all));
+                let all = _mm512_or_si512(
+                    prefix,
+                    _mm512_cvtepu16_epi32(_mm256_loadu_si256(lows.as_ptr().cast())),
+                );
+                _mm512_storeu_si512(
+                    keys.as_mut_ptr().add(keys.len()).cast(),
+                    _mm512_maskz_compress_epi32(lanes, all),
+                );
                 keys.set_len(keys.len() + lanes.count_ones() as usize);
             }
         }
@@ -36,8 +42,12 @@ impl GroupTables {
         let mut tables = [[_mm512_setzero_si512(); 2]; 8];
         for ([without, with], first_bit) in tables.iter_mut().zip([0, 5, 10, 15, 20, 25, 30, 32]) {
             for (bit, entries_with_bit) in (first_bit..).zip([0xaaaa, 0xcccc, 0xf0f0, 0xff00]) {
-                *without =
-                    _mm512_mask_or_epi32(*without, entries_with_bit, *without, _mm512_set1_epi32(image_of(bit) as i32));
+                *without = _mm512_mask_or_epi32(
+                    *without,
+                    entries_with_bit,
+                    *without,
+                    _mm512_set1_epi32(image_of(bit) as i32),
+                );
             }
             *with = _mm512_or_si512(*without, _mm512_set1_epi32(image_of(first_bit + 4) as i32));
         }
@@ -49,8 +59,10 @@ impl GroupTables {
     fn apply<const GROUPS: usize>(&self, [mut low, high]: [__m512i; 2]) -> __m512i {
         let mut images = _mm512_setzero_si512();
         for (group, &[without, with]) in self.0[..GROUPS].iter().enumerate() {
-            images =
-                _mm512_or_si512(images, _mm512_permutex2var_epi32(without, if group == 7 { high } else { low }, with));
+            images = _mm512_or_si512(
+                images,
+                _mm512_permutex2var_epi32(without, if group == 7 { high } else { low }, with),
+            );
             low = _mm512_srli_epi32::<5>(low);
         }
         images
@@ -75,16 +87,32 @@ fn rank<const MAY_RUN_OUT: bool>(
         let [first, second]: [__m512i; 2] = bytemuck::cast(column);
         for (keys, ranks) in keys.iter_mut().zip(&mut ranks) {
             let zeros = _mm512_lzcnt_epi32(*keys);
-            let lanes = if MAY_RUN_OUT { _mm512_test_epi32_mask(*keys, *keys) } else { u16::MAX };
-            *ranks = _mm512_mask_add_epi32(*ranks, lanes, *ranks, _mm512_permutex2var_epi32(first, zeros, second));
-            *keys = _mm512_andnot_si512(_mm512_rorv_epi32(_mm512_set1_epi32(i32::MIN), zeros), *keys);
+            let lanes = if MAY_RUN_OUT {
+                _mm512_test_epi32_mask(*keys, *keys)
+            } else {
+                u16::MAX
+            };
+            *ranks = _mm512_mask_add_epi32(
+                *ranks,
+                lanes,
+                *ranks,
+                _mm512_permutex2var_epi32(first, zeros, second),
+            );
+            *keys =
+                _mm512_andnot_si512(_mm512_rorv_epi32(_mm512_set1_epi32(i32::MIN), zeros), *keys);
         }
     }
     ranks
 }
 
 #[target_feature(enable = "avx512f,avx512cd,popcnt")]
-pub(super) fn spread<K: Key>(keys: &[K], scores: &[u8], perm: &Perm, ranks: &Ranks, lookup: &mut [u8]) {
+pub(super) fn spread<K: Key>(
+    keys: &[K],
+    scores: &[u8],
+    perm: &Perm,
+    ranks: &Ranks,
+    lookup: &mut [u8],
+) {
     assert!(ranks.slots() < lookup.len());
     for_each_batch(keys, perm, 0, ranks, lookup.as_ptr(), |start, _, slots| {
         for (&slot, &score) in slots.as_flattened().iter().zip(&scores[start..keys.len()]) {
@@ -95,31 +123,49 @@ pub(super) fn spread<K: Key>(keys: &[K], scores: &[u8], perm: &Perm, ranks: &Ran
 }
 
 #[target_feature(enable = "avx512f,avx512cd,popcnt")]
-pub(super) fn raise<K: Key>(keys: &[K], scores: &mut [u8], perm: &Perm, barred: u64, ranks: &Ranks, lookup: &[u8]) {
+pub(super) fn raise<K: Key>(
+    keys: &[K],
+    scores: &mut [u8],
+    perm: &Perm,
+    barred: u64,
+    ranks: &Ranks,
+    lookup: &[u8],
+) {
     assert!(ranks.slots() < lookup.len());
     let mut found = [[0_u8; LANES]; BATCH / LANES + 1];
-    for_each_batch(keys, perm, barred, ranks, lookup.as_ptr(), |start, masks, slots| {
-        for (found, slots) in found.iter_mut().zip(slots) {
-            for (found, &slot) in found.iter_mut().zip(slots) {
-                // SAFETY: no slot is past the spare one, which is in `lookup`.
-                *found = unsafe { *lookup.get_unchecked(slot as usize) };
-                // Plain stores are quicker than building a vector byte by byte.
-                one_at_a_time();
+    for_each_batch(
+        keys,
+        perm,
+        barred,
+        ranks,
+        lookup.as_ptr(),
+        |start, masks, slots| {
+            for (found, slots) in found.iter_mut().zip(slots) {
+                for (found, &slot) in found.iter_mut().zip(slots) {
+                    // SAFETY: no slot is past the spare one, which is in `lookup`.
+                    *found = unsafe { *lookup.get_unchecked(slot as usize) };
+                    // Plain stores are quicker than building a vector byte by byte.
+                    one_at_a_time();
+                }
             }
-        }
-        let (mut found, (whole, rest)) =
-            (found.as_flattened(), scores[start..keys.len().min(start + BATCH)].as_chunks_mut());
-        let mut last = [0; LANES];
-        for (scores, &mask) in whole.iter_mut().chain([&mut last]).zip(masks) {
-            let open = _mm512_cvtepu8_epi32(bytemuck::pod_read_unaligned(&found[..LANES]));
-            *scores = bytemuck::cast(_mm_max_epu8(
-                bytemuck::cast(*scores),
-                _mm512_cvtepi32_epi8(_mm512_maskz_expand_epi32(mask, open)),
-            ));
-            found = &found[mask.count_ones() as usize..];
-        }
-        rest.iter_mut().zip(last).for_each(|(score, found)| *score = found.max(*score));
-    });
+            let (mut found, (whole, rest)) = (
+                found.as_flattened(),
+                scores[start..keys.len().min(start + BATCH)].as_chunks_mut(),
+            );
+            let mut last = [0; LANES];
+            for (scores, &mask) in whole.iter_mut().chain([&mut last]).zip(masks) {
+                let open = _mm512_cvtepu8_epi32(bytemuck::pod_read_unaligned(&found[..LANES]));
+                *scores = bytemuck::cast(_mm_max_epu8(
+                    bytemuck::cast(*scores),
+                    _mm512_cvtepi32_epi8(_mm512_maskz_expand_epi32(mask, open)),
+                ));
+                found = &found[mask.count_ones() as usize..];
+            }
+            rest.iter_mut()
+                .zip(last)
+                .for_each(|(score, found)| *score = found.max(*score));
+        },
+    );
 }
 
 /// Calls `visit` with the place of each batch of keys, the masks of those without the bit `barred`,
@@ -134,8 +180,22 @@ fn for_each_batch<K: Key>(
     visit: impl FnMut(usize, &[u16], &[[u32; LANES]]),
 ) {
     match size_of::<K>() {
-        4 => for_each_narrow_batch(bytemuck::cast_slice(keys), perm, barred, ranks, lookup, visit),
-        _ => for_each_wide_batch(bytemuck::cast_slice(keys), perm, barred, ranks, lookup, visit),
+        4 => for_each_narrow_batch(
+            bytemuck::cast_slice(keys),
+            perm,
+            barred,
+            ranks,
+            lookup,
+            visit,
+        ),
+        _ => for_each_wide_batch(
+            bytemuck::cast_slice(keys),
+            perm,
+            barred,
+            ranks,
+            lookup,
+            visit,
+        ),
     }
 }
 
@@ -155,7 +215,11 @@ fn for_each_narrow_batch(
     let rank_all = |keys: [[__m512i; 2]; ABREAST]| {
         let mut images = [_mm512_setzero_si512(); ABREAST];
         for at in 0..ABREAST {
-            images[at] = if is_short { tables.apply::<6>(keys[at]) } else { tables.apply::<7>(keys[at]) };
+            images[at] = if is_short {
+                tables.apply::<6>(keys[at])
+            } else {
+                tables.apply::<7>(keys[at])
+            };
         }
         rank::<false>(images, [_mm512_setzero_si512(); ABREAST], &ranks.columns[0])
     };
@@ -173,17 +237,30 @@ fn for_each_wide_batch(
     visit: impl FnMut(usize, &[u16], &[[u32; LANES]]),
 ) {
     let image = |bit: usize| 1_u64 << perm.image(bit);
-    let (to_upper, to_lower) =
-        (GroupTables::new(|bit| (image(bit) >> 4) as u32), GroupTables::new(|bit| image(bit) as u32));
-    let lower_ranks: __m512i =
-        bytemuck::cast(std::array::from_fn::<u32, LANES, _>(|low| ranks.low.get(low).copied().unwrap_or(0)));
-    let words = [0, 1].map(|half| bytemuck::cast(std::array::from_fn::<u32, LANES, _>(|lane| 2 * lane as u32 + half)));
+    let (to_upper, to_lower) = (
+        GroupTables::new(|bit| (image(bit) >> 4) as u32),
+        GroupTables::new(|bit| image(bit) as u32),
+    );
+    let lower_ranks: __m512i = bytemuck::cast(std::array::from_fn::<u32, LANES, _>(|low| {
+        ranks.low.get(low).copied().unwrap_or(0)
+    }));
+    let words = [0, 1].map(|half| {
+        bytemuck::cast(std::array::from_fn::<u32, LANES, _>(|lane| {
+            2 * lane as u32 + half
+        }))
+    });
     let halves = |keys: [u64; LANES]| {
         let [first, second]: [__m512i; 2] = bytemuck::cast(keys);
-        [_mm512_permutex2var_epi32(first, words[0], second), _mm512_permutex2var_epi32(first, words[1], second)]
+        [
+            _mm512_permutex2var_epi32(first, words[0], second),
+            _mm512_permutex2var_epi32(first, words[1], second),
+        ]
     };
     let rank_all = |keys: [[__m512i; 2]; ABREAST]| {
-        let (mut uppers, mut lowers) = ([_mm512_setzero_si512(); ABREAST], [_mm512_setzero_si512(); ABREAST]);
+        let (mut uppers, mut lowers) = (
+            [_mm512_setzero_si512(); ABREAST],
+            [_mm512_setzero_si512(); ABREAST],
+        );
         for at in 0..ABREAST {
             uppers[at] = to_upper.apply::<8>(keys[at]);
             lowers[at] = _mm512_permutexvar_epi32(to_lower.apply::<8>(keys[at]), lower_ranks);
@@ -206,7 +283,10 @@ fn rank_open_keys<K: Copy + Default>(
     mut visit: impl FnMut(usize, &[u16], &[[u32; LANES]]),
 ) {
     const ROOM: usize = BATCH + LANES * ABREAST;
-    let barred = [_mm512_set1_epi32(barred as i32), _mm512_set1_epi32((barred >> 32) as i32)];
+    let barred = [
+        _mm512_set1_epi32(barred as i32),
+        _mm512_set1_epi32((barred >> 32) as i32),
+    ];
     let (spare, used_halves) = (_mm512_set1_epi32(ranks.slots() as i32), size_of::<K>() / 4);
     let (mut open, mut masks) = ([[0_u32; ROOM]; 2], [0; BATCH / LANES]);
     let is_large = ranks.slots() > CACHED_SLOTS;
@@ -224,19 +304,30 @@ fn rank_open_keys<K: Copy + Default>(
         });
         for (&keys, mask) in whole.iter().chain(last).zip(&mut masks) {
             let keys = halves(keys);
-            *mask = (0..used_halves)
-                .fold(u16::MAX, |mask, half| _mm512_mask_testn_epi32_mask(mask, keys[half], barred[half]));
-            (0..used_halves)
-                .for_each(|half| store(&mut open[half], count, _mm512_maskz_compress_epi32(*mask, keys[half])));
+            *mask = (0..used_halves).fold(u16::MAX, |mask, half| {
+                _mm512_mask_testn_epi32_mask(mask, keys[half], barred[half])
+            });
+            (0..used_halves).for_each(|half| {
+                store(
+                    &mut open[half],
+                    count,
+                    _mm512_maskz_compress_epi32(*mask, keys[half]),
+                )
+            });
             count += mask.count_ones() as usize;
         }
         for start in (0..count).step_by(LANES * ABREAST) {
             let mut keys = [[_mm512_setzero_si512(); 2]; ABREAST];
             for (at, keys) in keys.iter_mut().enumerate() {
-                (0..used_halves).for_each(|half| keys[half] = load(&open[half], start + at * LANES));
+                (0..used_halves)
+                    .for_each(|half| keys[half] = load(&open[half], start + at * LANES));
             }
             for (at, ranks) in rank_all(keys).into_iter().enumerate() {
-                store(&mut open[0], start + at * LANES, _mm512_min_epu32(ranks, spare));
+                store(
+                    &mut open[0],
+                    start + at * LANES,
+                    _mm512_min_epu32(ranks, spare),
+                );
             }
             // These miss the cache while the next keys are ranked.
             if is_large {
@@ -245,6 +336,10 @@ fn rank_open_keys<K: Copy + Default>(
                 }
             }
         }
-        visit(number * BATCH, &masks[..keys.len().div_ceil(LANES)], &open[0].as_chunks().0[..count.div_ceil(LANES)]);
+        visit(
+            number * BATCH,
+            &masks[..keys.len().div_ceil(LANES)],
+            &open[0].as_chunks().0[..count.div_ceil(LANES)],
+        );
     }
 }

@@ -20,7 +20,12 @@ pub(super) fn pack(blocks: &[Block], packed: &mut Vec<u8>) {
         let bytes = bytemuck::cast(block);
         let used = _mm512_test_epi8_mask(bytes, bytes);
         if used != 0 {
-            put_block(number, used, &bytemuck::cast(_mm512_maskz_compress_epi8(used, bytes)), packed);
+            put_block(
+                number,
+                used,
+                &bytemuck::cast(_mm512_maskz_compress_epi8(used, bytes)),
+                packed,
+            );
         }
     }
 }
@@ -33,13 +38,24 @@ impl GroupTables {
     fn new(perm: &Perm, shift: usize) -> GroupTables {
         let image = |bit: usize| _mm512_set1_epi16((1_u64 << perm.image(bit) >> shift) as i16);
         let table = |first_bit: usize, mut table: __m512i| {
-            for (bit, entries) in (first_bit..).zip([0xaaaa_aaaa, 0xcccc_cccc, 0xf0f0_f0f0, 0xff00_ff00, 0xffff_0000]) {
+            for (bit, entries) in (first_bit..).zip([
+                0xaaaa_aaaa,
+                0xcccc_cccc,
+                0xf0f0_f0f0,
+                0xff00_ff00,
+                0xffff_0000,
+            ]) {
                 table = _mm512_or_si512(table, _mm512_maskz_mov_epi16(entries, image(bit)));
             }
             table
         };
         let zero = _mm512_setzero_si512();
-        GroupTables([table(0, zero), table(5, zero), table(10, zero), table(10, image(15))])
+        GroupTables([
+            table(0, zero),
+            table(5, zero),
+            table(10, zero),
+            table(10, image(15)),
+        ])
     }
 
     #[target_feature(enable = "avx512f,avx512bw")]
@@ -66,10 +82,15 @@ impl SlotTables {
     fn new() -> SlotTables {
         SlotTables(std::array::from_fn(|group| {
             let (first_bit, bits) = (GROUPS[group], GROUPS[group + 1] - GROUPS[group]);
-            let next_bits = GROUPS.get(group + 2).map_or(0, |end| end - GROUPS[group + 1]);
+            let next_bits = GROUPS
+                .get(group + 2)
+                .map_or(0, |end| end - GROUPS[group + 1]);
             let split = |index: usize| (index >> bits, (index % (1 << bits)) as u64);
             let term = |(below, own)| {
-                members(own).zip(below + 1..).map(|(bit, count)| choose(first_bit + bit, count)).sum::<u64>() as u16
+                members(own)
+                    .zip(below + 1..)
+                    .map(|(bit, count)| choose(first_bit + bit, count))
+                    .sum::<u64>() as u16
             };
             let count = |(below, own): (usize, u64)| ((below + size(own)) << next_bits) as u16;
             let terms: [u16; 64] = std::array::from_fn(|index| term(split(index)));
@@ -86,7 +107,10 @@ impl SlotTables {
             let own = _mm512_srl_epi16(words, _mm_cvtsi32_si128(GROUPS[group] as i32));
             let index = _mm512_or_si512(
                 below,
-                _mm512_and_si512(own, _mm512_set1_epi16((1 << (GROUPS[group + 1] - GROUPS[group])) - 1)),
+                _mm512_and_si512(
+                    own,
+                    _mm512_set1_epi16((1 << (GROUPS[group + 1] - GROUPS[group])) - 1),
+                ),
             );
             slots = _mm512_add_epi16(slots, _mm512_permutex2var_epi16(terms[0], index, terms[1]));
             below = _mm512_permutex2var_epi16(counts[0], index, counts[1]);
@@ -102,12 +126,18 @@ pub(super) fn relabel_rows<'a>(
     images: &mut Images,
     mut drain: impl FnMut(&mut Images),
 ) {
-    let tables = [GroupTables::new(perm, 0), GroupTables::new(perm, LOW_BITS), GroupTables::new(perm, 2 * LOW_BITS)];
+    let tables = [
+        GroupTables::new(perm, 0),
+        GroupTables::new(perm, LOW_BITS),
+        GroupTables::new(perm, 2 * LOW_BITS),
+    ];
     static SLOT_TABLES: LazyLock<SlotTables> = LazyLock::new(SlotTables::new);
     let slot_tables = &*SLOT_TABLES;
     // These take words from two vectors in turn, and so join the halves of 32-bit numbers.
     let joins: [__m512i; 2] = [0, 16].map(|first| {
-        bytemuck::cast(std::array::from_fn::<u16, LANES, _>(|at| (first + at / 2 + at % 2 * LANES) as u16))
+        bytemuck::cast(std::array::from_fn::<u16, LANES, _>(|at| {
+            (first + at / 2 + at % 2 * LANES) as u16
+        }))
     });
     for (prefix, lows, blocks) in rows {
         let (start, mut end) = (images.count, images.count);
@@ -117,9 +147,15 @@ pub(super) fn relabel_rows<'a>(
                 return;
             }
             // SAFETY: `bytes` has a byte for each bit of `used`, and no more are read.
-            let masks: [u32; 16] =
-                bytemuck::cast(unsafe { _mm512_maskz_expandloadu_epi8(used, bytes.as_ptr().cast()) });
-            let (words, mut count) = (lows.words.as_chunks::<512>().0[number].as_chunks::<LANES>().0, 0);
+            let masks: [u32; 16] = bytemuck::cast(unsafe {
+                _mm512_maskz_expandloadu_epi8(used, bytes.as_ptr().cast())
+            });
+            let (words, mut count) = (
+                lows.words.as_chunks::<512>().0[number]
+                    .as_chunks::<LANES>()
+                    .0,
+                0,
+            );
             let room = &mut images.slots[end..end + Block::BITS + LANES];
             for (&mask, &words) in masks.iter().zip(words) {
                 let chosen = _mm512_maskz_compress_epi16(mask, bytemuck::cast(words));
@@ -129,14 +165,25 @@ pub(super) fn relabel_rows<'a>(
             }
             end += count;
         });
-        let prefixes = [0, 1, 2].map(|part| _mm512_set1_epi16((prefix >> (LOW_BITS * part)) as i16));
+        let prefixes =
+            [0, 1, 2].map(|part| _mm512_set1_epi16((prefix >> (LOW_BITS * part)) as i16));
         for at in (start..end).step_by(LANES) {
-            let (lows, highs) = (&mut images.slots[at..at + LANES], &mut images.highs[at..at + LANES]);
+            let (lows, highs) = (
+                &mut images.slots[at..at + LANES],
+                &mut images.highs[at..at + LANES],
+            );
             let words = bytemuck::pod_read_unaligned(bytemuck::cast_slice(lows));
-            let (middle, top) = (tables[1].apply(words, prefixes[1]), tables[2].apply(words, prefixes[2]));
-            lows.copy_from_slice(bytemuck::cast_slice(&[slot_tables.slots(tables[0].apply(words, prefixes[0]))]));
-            let joined =
-                [_mm512_permutex2var_epi16(middle, joins[0], top), _mm512_permutex2var_epi16(middle, joins[1], top)];
+            let (middle, top) = (
+                tables[1].apply(words, prefixes[1]),
+                tables[2].apply(words, prefixes[2]),
+            );
+            lows.copy_from_slice(bytemuck::cast_slice(&[
+                slot_tables.slots(tables[0].apply(words, prefixes[0]))
+            ]));
+            let joined = [
+                _mm512_permutex2var_epi16(middle, joins[0], top),
+                _mm512_permutex2var_epi16(middle, joins[1], top),
+            ];
             highs.copy_from_slice(bytemuck::cast_slice(&joined));
         }
         images.count = end;
@@ -160,16 +207,25 @@ pub(super) fn least_children(
         // SAFETY: the highest of `lanes` is the last of `bytes`, and no others are read.
         unsafe { _mm512_maskz_loadu_epi8(lanes, bytes.as_ptr().cast()) }
     };
-    for (word, &classes) in classes.iter().enumerate().filter(|(_, classes)| **classes != 0) {
+    for (word, &classes) in classes
+        .iter()
+        .enumerate()
+        .filter(|(_, classes)| **classes != 0)
+    {
         let mut least = none;
         for row in high_rows {
             least = _mm512_min_epu8(least, load(row, word, classes));
         }
         for step in steps.get(word).into_iter().flatten() {
-            let children = _mm512_maskz_compress_epi8(step.gather, load(own_row, step.child_word.into(), step.gather));
+            let children = _mm512_maskz_compress_epi8(
+                step.gather,
+                load(own_row, step.child_word.into(), step.gather),
+            );
             least = _mm512_min_epu8(least, _mm512_mask_expand_epi8(none, step.place, children));
         }
-        scores.extend_from_slice(&bytemuck::cast::<_, [u8; 64]>(_mm512_maskz_compress_epi8(classes, least)));
+        scores.extend_from_slice(&bytemuck::cast::<_, [u8; 64]>(_mm512_maskz_compress_epi8(
+            classes, least,
+        )));
         scores.truncate(scores.len() - classes.count_zeros() as usize);
     }
 }

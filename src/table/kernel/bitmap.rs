@@ -27,21 +27,34 @@ pub(crate) struct BitmapLayout {
 /// `lengths[n][k]` is the number of blocks for the keys of `k` bits out of `low_bits + n`.
 fn lengths(width: usize, size: usize) -> Vec<Vec<u64>> {
     let row = |k| choose(width.min(LOW_BITS), k).div_ceil(Block::BITS as u64);
-    let wider = |last: &Vec<u64>| Some((0..=size).map(|k| last[k] + if k > 0 { last[k - 1] } else { 0 }).collect());
-    std::iter::successors(Some((0..=size).map(row).collect()), wider).take(width.saturating_sub(LOW_BITS) + 1).collect()
+    let wider = |last: &Vec<u64>| {
+        Some(
+            (0..=size)
+                .map(|k| last[k] + if k > 0 { last[k - 1] } else { 0 })
+                .collect(),
+        )
+    };
+    std::iter::successors(Some((0..=size).map(row).collect()), wider)
+        .take(width.saturating_sub(LOW_BITS) + 1)
+        .collect()
 }
 
 impl BitmapLayout {
     /// The bytes of a bitmap, unless its bits would be too many to number in 32 bits.
     pub fn bytes_for(width: usize, size: usize) -> Option<usize> {
         let blocks = lengths(width, size).last()?[size];
-        (width <= MAX_WIDTH && blocks * (Block::BITS as u64) < 1 << 32).then(|| blocks as usize * size_of::<Block>())
+        (width <= MAX_WIDTH && blocks * (Block::BITS as u64) < 1 << 32)
+            .then(|| blocks as usize * size_of::<Block>())
     }
 
     pub fn new(width: usize, key_size: usize) -> Option<BitmapLayout> {
         let blocks = BitmapLayout::bytes_for(width, key_size)? / size_of::<Block>();
         let (lengths, high_bits) = (lengths(width, key_size), width.saturating_sub(LOW_BITS));
-        let middle_bits = if high_bits <= ONE_TABLE_BITS { high_bits } else { high_bits.div_ceil(2) };
+        let middle_bits = if high_bits <= ONE_TABLE_BITS {
+            high_bits
+        } else {
+            high_bits.div_ceil(2)
+        };
         // Each entry extends the one that lacks its lowest bit. Those of no real prefix are never read.
         let starts = |bits: usize, shift: usize, left: usize| {
             let mut starts = vec![0_u32; 1 << bits];
@@ -49,15 +62,29 @@ impl BitmapLayout {
                 let term = (left + 1)
                     .checked_sub(size(part as u64))
                     .map_or(0, |k| lengths[shift + part.trailing_zeros() as usize][k]);
-                starts[part] = starts[part & (part - 1)].wrapping_add((term * Block::BITS as u64) as u32);
+                starts[part] =
+                    starts[part & (part - 1)].wrapping_add((term * Block::BITS as u64) as u32);
             }
             starts
         };
         let most_top = key_size.min(high_bits - middle_bits);
-        let middles = (0..=most_top).flat_map(|top| starts(middle_bits, 0, key_size - top)).collect();
-        let tops = starts(high_bits - middle_bits, middle_bits, key_size).into_iter().zip(0..);
-        let tops = tops.map(|(start, top)| (start, (size(top).min(most_top) << middle_bits) as u32)).collect();
-        Some(BitmapLayout { width, size: key_size, blocks, middle_bits, tops, middles })
+        let middles = (0..=most_top)
+            .flat_map(|top| starts(middle_bits, 0, key_size - top))
+            .collect();
+        let tops = starts(high_bits - middle_bits, middle_bits, key_size)
+            .into_iter()
+            .zip(0..);
+        let tops = tops
+            .map(|(start, top)| (start, (size(top).min(most_top) << middle_bits) as u32))
+            .collect();
+        Some(BitmapLayout {
+            width,
+            size: key_size,
+            blocks,
+            middle_bits,
+            tops,
+            middles,
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -95,7 +122,12 @@ impl BitmapLayout {
 
     /// The keys of a row that `bitmap` does not have.
     #[inline(always)]
-    pub fn unmarked<'a>(&self, prefix: u64, bitmap: &[Block], room: &'a mut [Block; MAX_BLOCKS]) -> &'a [Block] {
+    pub fn unmarked<'a>(
+        &self,
+        prefix: u64,
+        bitmap: &[Block],
+        room: &'a mut [Block; MAX_BLOCKS],
+    ) -> &'a [Block] {
         let row = &bitmap[self.span(prefix)];
         let keys = &mut room[..row.len()];
         combine(keys, row, |_, marks| !marks);
@@ -107,7 +139,13 @@ impl BitmapLayout {
 
     /// Marks every key of a row that is not in `exceptions`, unless it has the bit `barred`. The padding is marked too.
     #[inline(always)]
-    pub fn mark_all_but(&self, prefix: u64, exceptions: &[Block], barred: Option<usize>, bitmap: &mut [Block]) {
+    pub fn mark_all_but(
+        &self,
+        prefix: u64,
+        exceptions: &[Block],
+        barred: Option<usize>,
+        bitmap: &mut [Block],
+    ) {
         let span = self.span(prefix);
         let (row, exceptions) = (&mut bitmap[span.clone()], &exceptions[span]);
         match barred {

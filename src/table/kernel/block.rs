@@ -22,7 +22,9 @@ impl Block {
     /// The `count` lowest bits.
     #[inline(always)]
     pub fn below(count: usize) -> Block {
-        Block(std::array::from_fn(|word| below(count.saturating_sub(64 * word))))
+        Block(std::array::from_fn(|word| {
+            below(count.saturating_sub(64 * word))
+        }))
     }
 
     #[inline(always)]
@@ -32,13 +34,20 @@ impl Block {
 
     #[inline(always)]
     pub fn count(self) -> usize {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as usize
+        self.0
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum::<u64>() as usize
     }
 }
 
 /// Sets each block to `operation` of itself and its partner.
 #[inline(always)]
-pub(crate) fn combine(blocks: &mut [Block], others: &[Block], operation: impl Fn(Block, Block) -> Block) {
+pub(crate) fn combine(
+    blocks: &mut [Block],
+    others: &[Block],
+    operation: impl Fn(Block, Block) -> Block,
+) {
     for (block, &other) in blocks.iter_mut().zip(others) {
         *block = operation(*block, other);
         one_at_a_time();

@@ -15,42 +15,66 @@ impl Ranks {
     /// As [`Ranks::least_child`], for the classes of one row, appending their scores. It does nothing
     /// unless the kernel has a quicker way for whole rows.
     pub fn try_least_child_of_row(&self, lookup: &[u8], row: &Row, scores: &mut Vec<u8>) {
-        let Some(minimise) = dispatch::row_minimiser().filter(|_| row.low_bits == LOW_BITS) else { return };
-        let (mut high_rows, mut count, low_size) = ([&lookup[..0]; 64 - LOW_BITS], 0, row.lows.size);
+        let Some(minimise) = dispatch::row_minimiser().filter(|_| row.low_bits == LOW_BITS) else {
+            return;
+        };
+        let (mut high_rows, mut count, low_size) =
+            ([&lookup[..0]; 64 - LOW_BITS], 0, row.lows.size);
         for bit in members(below(self.width) & !below(LOW_BITS) & !row.prefix) {
             high_rows[count] = &lookup[self.of(row.prefix | 1 << bit | below(low_size)) as usize..];
             count += 1;
         }
         let (own_row, steps) = match low_size {
             LOW_BITS => Default::default(),
-            _ => (&lookup[self.of(row.prefix | below(low_size + 1)) as usize..], steps(low_size)),
+            _ => (
+                &lookup[self.of(row.prefix | below(low_size + 1)) as usize..],
+                steps(low_size),
+            ),
         };
-        minimise(words(row.classes()), &high_rows[..count], own_row, steps, scores);
+        minimise(
+            words(row.classes()),
+            &high_rows[..count],
+            own_row,
+            steps,
+            scores,
+        );
     }
 
     /// Sets each key's score to the least among the keys with one more of the `width` bits.
     ///
     /// Keys with the same high half have their children in the same few rows: one for all the moves
     /// in the low half, and one for each move in the high half, at the key's own place in the row.
-    pub fn least_child<K: Key>(&self, lookup: &[u8], mut keys: &[K], mut scores: &mut [u8], width: usize) {
+    pub fn least_child<K: Key>(
+        &self,
+        lookup: &[u8],
+        mut keys: &[K],
+        mut scores: &mut [u8],
+        width: usize,
+    ) {
         let (low_bits, low_mask) = (self.low_bits as usize, self.low.len() - 1);
         let mut merged = Vec::new();
         while let Some(first) = keys.first().map(|&key| key.into()) {
             let (high, low_size) = (first >> low_bits, size(first & below(low_bits)));
             let row_length = choose(low_bits, low_size) as usize;
-            let count = keys[..row_length.min(keys.len())].partition_point(|&key| key.into() >> low_bits == high);
+            let count = keys[..row_length.min(keys.len())]
+                .partition_point(|&key| key.into() >> low_bits == high);
             let row = |high: u64| &lookup[self.high[high as usize] as usize..];
             merged.clear();
             merged.resize(row_length, u8::MAX);
             for bit in members(below(width - low_bits) & !high) {
-                merged.iter_mut().zip(row(high | 1 << bit)).for_each(|(least, &score)| *least = score.min(*least));
+                merged
+                    .iter_mut()
+                    .zip(row(high | 1 << bit))
+                    .for_each(|(least, &score)| *least = score.min(*least));
             }
             let own_row = if low_size < low_bits { row(high) } else { &[] };
             for (&key, score) in keys[..count].iter().zip(&mut *scores) {
                 let low = key.into() as usize & low_mask;
                 let (mut least, mut free) = (merged[self.low[low] as usize], !low);
                 for _ in low_size..low_bits {
-                    least = least.min(own_row[self.low[(low | free & free.wrapping_neg()) & low_mask] as usize]);
+                    least = least.min(
+                        own_row[self.low[(low | free & free.wrapping_neg()) & low_mask] as usize],
+                    );
                     free &= free - 1;
                 }
                 *score = least;

@@ -83,7 +83,14 @@ impl Key for u32 {
         dispatch!(spread(keys, scores, perm, ranks, lookup));
     }
 
-    fn raise(keys: &[u32], scores: &mut [u8], perm: &Perm, barred: u64, ranks: &Ranks, lookup: &[u8]) {
+    fn raise(
+        keys: &[u32],
+        scores: &mut [u8],
+        perm: &Perm,
+        barred: u64,
+        ranks: &Ranks,
+        lookup: &[u8],
+    ) {
         dispatch!(raise(keys, scores, perm, barred, ranks, lookup));
     }
 }
@@ -109,7 +116,14 @@ impl Key for u64 {
         dispatch!(spread(keys, scores, perm, ranks, lookup));
     }
 
-    fn raise(keys: &[u64], scores: &mut [u8], perm: &Perm, barred: u64, ranks: &Ranks, lookup: &[u8]) {
+    fn raise(
+        keys: &[u64],
+        scores: &mut [u8],
+        perm: &Perm,
+        barred: u64,
+        ranks: &Ranks,
+        lookup: &[u8],
+    ) {
         dispatch!(raise(keys, scores, perm, barred, ranks, lookup));
     }
 }

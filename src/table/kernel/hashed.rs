@@ -36,7 +36,14 @@ impl Hashed {
         });
     }
 
-    pub fn raise<K: Key>(&self, lookup: &[u8], keys: &[K], scores: &mut [u8], perm: &Perm, barred: u64) {
+    pub fn raise<K: Key>(
+        &self,
+        lookup: &[u8],
+        keys: &[K],
+        scores: &mut [u8],
+        perm: &Perm,
+        barred: u64,
+    ) {
         let entries = lookup.as_chunks().0;
         for_each_image_batch(keys, perm, barred, |images| {
             touch(entries, images);
@@ -48,9 +55,23 @@ impl Hashed {
 
     /// Nearly every move completes one of `sets`. Those are found without a look-up, many keys at a time.
     #[inline(always)]
-    pub fn least_child<K: Key>(&self, lookup: &[u8], keys: &[K], scores: &mut [u8], width: usize, sets: &[u64]) {
-        let sets = if sets.len() <= SETS_WORTH_TRYING { sets } else { &[] };
-        let (entries, mut children) = (lookup.as_chunks().0, vec![(0, 0); keys.len().min(ABREAST) * width + 4]);
+    pub fn least_child<K: Key>(
+        &self,
+        lookup: &[u8],
+        keys: &[K],
+        scores: &mut [u8],
+        width: usize,
+        sets: &[u64],
+    ) {
+        let sets = if sets.len() <= SETS_WORTH_TRYING {
+            sets
+        } else {
+            &[]
+        };
+        let (entries, mut children) = (
+            lookup.as_chunks().0,
+            vec![(0, 0); keys.len().min(ABREAST) * width + 4],
+        );
         for (keys, scores) in keys.chunks(ABREAST).zip(scores.chunks_mut(ABREAST)) {
             let mut padded = [K::default(); ABREAST];
             padded[..keys.len()].copy_from_slice(keys);
@@ -72,7 +93,10 @@ impl Hashed {
                 loop {
                     let before = moves;
                     for child in &mut children[count..count + 4] {
-                        (*child, moves) = ((at, key | moves & moves.wrapping_neg()), moves & moves.wrapping_sub(1));
+                        (*child, moves) = (
+                            (at, key | moves & moves.wrapping_neg()),
+                            moves & moves.wrapping_sub(1),
+                        );
                     }
                     count += size(before ^ moves);
                     if moves == 0 {
@@ -91,14 +115,21 @@ impl Hashed {
     #[inline(always)]
     fn get(&self, entries: &[Entry], key: u64) -> u8 {
         let entry = &entries[place(entries, key)];
-        if tag(entry) == !key { entry[8] } else { self.dead }
+        if tag(entry) == !key {
+            entry[8]
+        } else {
+            self.dead
+        }
     }
 }
 
 /// Reads where each key belongs. No branch waits for these reads, so they miss the cache together.
 #[inline(always)]
 fn touch(entries: &[Entry], keys: &[(usize, u64)]) {
-    std::hint::black_box(keys.iter().fold(0, |all, &(_, key)| all ^ entries[home(entries, key)][8]));
+    std::hint::black_box(
+        keys.iter()
+            .fold(0, |all, &(_, key)| all ^ entries[home(entries, key)][8]),
+    );
 }
 
 #[inline(always)]

@@ -7,7 +7,13 @@ use crate::table::kernel::Ranks;
 
 /// `u32`, or `u64` for a shape with more than 32 free cells.
 pub(crate) trait Key:
-    bytemuck::Pod + Ord + Default + Into<u64> + BitOr<Output = Self> + BitAnd<Output = Self> + Not<Output = Self>
+    bytemuck::Pod
+    + Ord
+    + Default
+    + Into<u64>
+    + BitOr<Output = Self>
+    + BitAnd<Output = Self>
+    + Not<Output = Self>
 {
     /// Keeps the low bits.
     fn narrow(bits: u64) -> Self;
@@ -19,5 +25,12 @@ pub(crate) trait Key:
     fn spread(keys: &[Self], scores: &[u8], perm: &Perm, ranks: &Ranks, lookup: &mut [u8]);
 
     /// Raises the score of each key without the bit `barred` to that of its image in a dense lookup.
-    fn raise(keys: &[Self], scores: &mut [u8], perm: &Perm, barred: u64, ranks: &Ranks, lookup: &[u8]);
+    fn raise(
+        keys: &[Self],
+        scores: &mut [u8],
+        perm: &Perm,
+        barred: u64,
+        ranks: &Ranks,
+        lookup: &[u8],
+    );
 }

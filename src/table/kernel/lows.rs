@@ -33,17 +33,25 @@ impl Lows {
         let count = choose(LOW_BITS, size) as usize;
         let blocks = count.div_ceil(Block::BITS);
         let (mut words, mut common) = (vec![0; blocks * Block::BITS], vec![u16::MAX; blocks]);
-        let mut columns = vec![std::array::from_fn(|column| Block::all_if(column == COLUMNS - 1)); blocks];
+        let mut columns =
+            vec![std::array::from_fn(|column| Block::all_if(column == COLUMNS - 1)); blocks];
         let mut word = below(size);
         for slot in 0..count {
             words[slot] = word as u16;
             common[slot / Block::BITS] &= word as u16;
-            members(word).for_each(|bit| columns[slot / Block::BITS][bit].0[slot / 64 % 8] |= 1 << (slot % 64));
+            members(word).for_each(|bit| {
+                columns[slot / Block::BITS][bit].0[slot / 64 % 8] |= 1 << (slot % 64)
+            });
             // The next greater number with as many bits.
             let carried = word + (word & word.wrapping_neg());
             word = carried | (word ^ carried).unbounded_shr(word.trailing_zeros() + 2);
         }
-        Lows { size, words, columns, common }
+        Lows {
+            size,
+            words,
+            columns,
+            common,
+        }
     }
 
     /// The slot of every word among those of its size.

@@ -58,10 +58,20 @@ impl Row {
         // A table of fixed length needs no check of the index.
         let mut refuting = [0; 256];
         let length = (choose(LOW_BITS, self.lows.size + 1) as usize).div_ceil(64);
-        refuting.iter_mut().zip(&children[..length]).for_each(|(refuting, children)| *refuting = !(children ^ flip));
-        for (keys, steps) in keys.iter_mut().zip(steps(self.lows.size)).filter(|(keys, _)| **keys != 0) {
+        refuting
+            .iter_mut()
+            .zip(&children[..length])
+            .for_each(|(refuting, children)| *refuting = !(children ^ flip));
+        for (keys, steps) in keys
+            .iter_mut()
+            .zip(steps(self.lows.size))
+            .filter(|(keys, _)| **keys != 0)
+        {
             let refuted = |step: &Step| {
-                mover.place(mover.gather(refuting[usize::from(step.child_word)], step.gather), step.place)
+                mover.place(
+                    mover.gather(refuting[usize::from(step.child_word)], step.gather),
+                    step.place,
+                )
             };
             *keys &= !steps.iter().fold(0, |all, step| all | refuted(step));
         }
@@ -102,20 +112,33 @@ impl Row {
             #[inline(always)]
             || {
                 let mover = BitMover::get();
-                for (word, &classes) in words(self.classes()).iter().enumerate().filter(|(_, classes)| **classes != 0) {
+                for (word, &classes) in words(self.classes())
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, classes)| **classes != 0)
+                {
                     let gather = |bits: u64| match mover {
                         Some(mover) => mover.gather(bits, classes),
-                        None => {
-                            members(classes).zip(0..).fold(0, |gathered, (bit, to)| gathered | (bits >> bit & 1) << to)
-                        }
+                        None => members(classes)
+                            .zip(0..)
+                            .fold(0, |gathered, (bit, to)| gathered | (bits >> bit & 1) << to),
                     };
                     let high_bits = gather(high[word]);
-                    let middle_bits = if middle[word] == high[word] { high_bits } else { gather(middle[word]) };
-                    let bytes = levels[at..at + size(classes).next_multiple_of(16)].as_chunks_mut::<8>().0;
-                    for ((bytes, high), middle) in
-                        bytes.iter_mut().zip(high_bits.to_le_bytes()).zip(middle_bits.to_le_bytes())
+                    let middle_bits = if middle[word] == high[word] {
+                        high_bits
+                    } else {
+                        gather(middle[word])
+                    };
+                    let bytes = levels[at..at + size(classes).next_multiple_of(16)]
+                        .as_chunks_mut::<8>()
+                        .0;
+                    for ((bytes, high), middle) in bytes
+                        .iter_mut()
+                        .zip(high_bits.to_le_bytes())
+                        .zip(middle_bits.to_le_bytes())
                     {
-                        *bytes = (SPREAD[usize::from(high)] | SPREAD[usize::from(middle)] & 0x8080_8080_8080_8080)
+                        *bytes = (SPREAD[usize::from(high)]
+                            | SPREAD[usize::from(middle)] & 0x8080_8080_8080_8080)
                             .to_le_bytes();
                     }
                     at += size(classes);
@@ -138,12 +161,20 @@ impl Row {
                         Some(&whole) => next = whole,
                         None => next[..levels.len()].copy_from_slice(levels),
                     }
-                    let at_least = |least: u8| (0..64).fold(0, |bits, at| bits | u64::from(next[at] >= least) << at);
+                    let at_least = |least: u8| {
+                        (0..64).fold(0, |bits, at| bits | u64::from(next[at] >= least) << at)
+                    };
                     let place = |bits: u64| match mover {
                         Some(mover) => mover.place(bits, classes),
-                        None => members(classes).zip(0..).fold(0, |placed, (to, bit)| placed | (bits >> bit & 1) << to),
+                        None => members(classes)
+                            .zip(0..)
+                            .fold(0, |placed, (to, bit)| placed | (bits >> bit & 1) << to),
                     };
-                    (*high, *middle, levels) = (place(at_least(255)), place(at_least(128)), &levels[size(classes)..]);
+                    (*high, *middle, levels) = (
+                        place(at_least(255)),
+                        place(at_least(128)),
+                        &levels[size(classes)..],
+                    );
                 }
             },
         );

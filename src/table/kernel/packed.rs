@@ -23,7 +23,10 @@ impl<'a> Packed<'a> {
     /// Takes one set from the front of `bytes`.
     pub fn read(bytes: &mut &'a [u8]) -> Option<Packed<'a>> {
         let [rows, length] = halves(*bytes.split_off(..8)?.first_chunk()?);
-        Some(Packed { rows: bytes.split_off(..8 * rows)?.as_chunks().0, blocks: bytes.split_off(..length)? })
+        Some(Packed {
+            rows: bytes.split_off(..8 * rows)?.as_chunks().0,
+            blocks: bytes.split_off(..length)?,
+        })
     }
 
     pub fn is_empty(self) -> bool {
@@ -34,7 +37,10 @@ impl<'a> Packed<'a> {
     pub(super) fn rows(self) -> impl Iterator<Item = (u64, [u32; 2])> {
         self.rows.iter().scan(0, |start, &entry| {
             let [high, end] = halves(entry);
-            Some(((high as u64) << LOW_BITS, [std::mem::replace(start, end as u32), end as u32]))
+            Some((
+                (high as u64) << LOW_BITS,
+                [std::mem::replace(start, end as u32), end as u32],
+            ))
         })
     }
 

@@ -18,12 +18,18 @@ impl Packer {
         let before = self.blocks.len();
         dispatch::pack(blocks, &mut self.blocks);
         if self.blocks.len() > before {
-            self.rows.push([((prefix >> LOW_BITS) as u32).to_le(), (self.blocks.len() as u32).to_le()]);
+            self.rows.push([
+                ((prefix >> LOW_BITS) as u32).to_le(),
+                (self.blocks.len() as u32).to_le(),
+            ]);
         }
     }
 
     pub fn packed(&self) -> Packed<'_> {
-        Packed { rows: bytemuck::cast_slice(&self.rows), blocks: &self.blocks }
+        Packed {
+            rows: bytemuck::cast_slice(&self.rows),
+            blocks: &self.blocks,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -32,8 +38,13 @@ impl Packer {
 
     /// Fills the first [`Packer::bytes`] of `out`, and returns the rest.
     pub fn write<'a>(&self, mut out: &'a mut [u8]) -> &'a mut [u8] {
-        let lengths = [self.rows.len(), self.blocks.len()].map(|length| (length as u32).to_le_bytes());
-        for piece in [lengths.as_flattened(), bytemuck::cast_slice(&self.rows), &self.blocks] {
+        let lengths =
+            [self.rows.len(), self.blocks.len()].map(|length| (length as u32).to_le_bytes());
+        for piece in [
+            lengths.as_flattened(),
+            bytemuck::cast_slice(&self.rows),
+            &self.blocks,
+        ] {
             let (room, rest) = out.split_at_mut(piece.len());
             room.copy_from_slice(piece);
             out = rest;

@@ -24,13 +24,19 @@ pub(crate) struct Pusher {
 
 impl Pusher {
     pub fn new() -> Pusher {
-        Pusher { rows: Vec::new(), images: Images::new() }
+        Pusher {
+            rows: Vec::new(),
+            images: Images::new(),
+        }
     }
 
     /// The images of `keys` under `perm` must be keys of `layout`.
     pub fn push(&mut self, keys: Packed, perm: &Perm, layout: &BitmapLayout, bitmap: &mut [Block]) {
         self.rows.clear();
-        self.rows.extend(keys.rows().map(|(prefix, blocks)| (perm.apply(prefix), blocks)));
+        self.rows.extend(
+            keys.rows()
+                .map(|(prefix, blocks)| (perm.apply(prefix), blocks)),
+        );
         if layout.bytes() > CACHED_BYTES {
             // Rows whose prefixes have the same image in the high bits push to the same few rows.
             self.rows.sort_unstable_by_key(|row| row.0);
@@ -38,9 +44,17 @@ impl Pusher {
         let rows = self.rows.iter().enumerate().map(|(at, &(prefix, blocks))| {
             // Sorted rows are scattered over the lookup.
             if let Some(&(_, later)) = self.rows.get(at + ROWS_AHEAD) {
-                keys.blocks(later).iter().step_by(64).take(4).for_each(|byte| prefetch(byte));
+                keys.blocks(later)
+                    .iter()
+                    .step_by(64)
+                    .take(4)
+                    .for_each(|byte| prefetch(byte));
             }
-            (prefix, Lows::of_size(layout.size - size(prefix)), keys.blocks(blocks))
+            (
+                prefix,
+                Lows::of_size(layout.size - size(prefix)),
+                keys.blocks(blocks),
+            )
         });
         let words = bytemuck::cast_slice_mut(bitmap);
         dispatch::relabel_rows(
@@ -70,15 +84,24 @@ fn set_bits(images: &mut Images, layout: &BitmapLayout, bitmap: &mut [u32]) {
 }
 
 #[inline(always)]
-fn set_each(images: &mut Images, bitmap: &mut [u32], is_large: bool, row_start: impl Fn(usize) -> u32) {
+fn set_each(
+    images: &mut Images,
+    bitmap: &mut [u32],
+    is_large: bool,
+    row_start: impl Fn(usize) -> u32,
+) {
     let count = std::mem::take(&mut images.count);
     // The last group is filled up with copies of the last key, which do no harm.
-    let (Some(last), end) = (count.checked_sub(1), count.next_multiple_of(GROUP)) else { return };
+    let (Some(last), end) = (count.checked_sub(1), count.next_multiple_of(GROUP)) else {
+        return;
+    };
     let (high, slot) = (images.highs[last], images.slots[last]);
     images.highs[count..end].fill(high);
     images.slots[count..end].fill(slot);
-    let (groups, slot_groups) =
-        (images.highs[..end].as_chunks_mut::<GROUP>().0, images.slots[..end].as_chunks::<GROUP>().0);
+    let (groups, slot_groups) = (
+        images.highs[..end].as_chunks_mut::<GROUP>().0,
+        images.slots[..end].as_chunks::<GROUP>().0,
+    );
     let set = |bitmap: &mut [u32], place: u32| bitmap[place as usize / 32] |= 1 << (place % 32);
     if !is_large {
         for (highs, slots) in groups.iter().zip(slot_groups) {

@@ -44,13 +44,25 @@ impl Ranks {
         for half in 1..high.len() {
             if let Some(lower_bits) = size.checked_sub(half.count_ones() as usize) {
                 high[half] = high[half & (half - 1)]
-                    .wrapping_add(choose(low_bits + half.trailing_zeros() as usize, lower_bits + 1) as u32);
+                    .wrapping_add(
+                        choose(low_bits + half.trailing_zeros() as usize, lower_bits + 1) as u32,
+                    );
             }
         }
         let columns = [31, 35].map(|top| {
-            (1..=size).rev().map(|bit| std::array::from_fn(|zeros| choose(top - zeros, bit) as u32)).collect()
+            (1..=size)
+                .rev()
+                .map(|bit| std::array::from_fn(|zeros| choose(top - zeros, bit) as u32))
+                .collect()
         });
-        Some(Ranks { low, high, low_bits: low_bits as u32, columns, width, slots })
+        Some(Ranks {
+            low,
+            high,
+            low_bits: low_bits as u32,
+            columns,
+            width,
+            slots,
+        })
     }
 
     pub fn slots(&self) -> usize {

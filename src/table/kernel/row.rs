@@ -21,7 +21,10 @@ impl Comparison {
     pub fn new(perm: Perm) -> Comparison {
         // Of two bits that swap, the lower agrees whenever the higher does.
         let can_differ = |&bit: &usize| perm.image(bit) < bit || perm.image(perm.image(bit)) != bit;
-        Comparison { bits: mask_of((0..64).filter(can_differ)), perm }
+        Comparison {
+            bits: mask_of((0..64).filter(can_differ)),
+            perm,
+        }
     }
 
     /// Those that move the highest bits, and few others, rule out the most keys between them.
@@ -44,7 +47,10 @@ pub(crate) struct Limits<'a> {
 /// The keys of one block that hold one of `groups`, each of two bits or more.
 #[inline(always)]
 fn holders(columns: &[Block; COLUMNS], groups: &[u16]) -> Block {
-    let (column, mut all) = (|bits: u16| columns[bits.trailing_zeros() as usize], Block::NONE);
+    let (column, mut all) = (
+        |bits: u16| columns[bits.trailing_zeros() as usize],
+        Block::NONE,
+    );
     for &group in groups {
         let mut rest = group & (group - 1);
         let mut holders = column(group) & column(rest);
@@ -107,7 +113,11 @@ impl Row {
     /// Empty where the row has no class.
     #[inline(always)]
     pub fn classes(&self) -> &[Block] {
-        &self.classes[..if self.class_count == 0 { 0 } else { self.blocks() }]
+        &self.classes[..if self.class_count == 0 {
+            0
+        } else {
+            self.blocks()
+        }]
     }
 
     pub fn key(&self, slot: usize) -> u64 {
@@ -115,27 +125,42 @@ impl Row {
     }
 
     pub fn class_slots(&self) -> impl Iterator<Item = usize> {
-        words(self.classes()).iter().enumerate().flat_map(|(at, &word)| members(word).map(move |bit| 64 * at + bit))
+        words(self.classes())
+            .iter()
+            .enumerate()
+            .flat_map(|(at, &word)| members(word).map(move |bit| 64 * at + bit))
     }
 
     /// As `symmetric`, with each class's place among the row's instead of its slot.
     pub fn symmetric_classes(&self) -> impl Iterator<Item = (usize, u64)> {
         let (words, mut counted, mut before) = (words(&self.classes), 0, 0);
         self.symmetric.iter().map(move |&(slot, orbit)| {
-            before += words[counted..slot / 64].iter().map(|&word| size(word)).sum::<usize>();
+            before += words[counted..slot / 64]
+                .iter()
+                .map(|&word| size(word))
+                .sum::<usize>();
             counted = slot / 64;
             (before + size(words[counted] & below(slot % 64)), orbit)
         })
     }
 
     pub fn append_classes<K: Key>(&self, keys: &mut Vec<K>) {
-        K::select(words(self.classes()), self.lows.words.as_chunks().0, K::narrow(self.prefix), keys);
+        K::select(
+            words(self.classes()),
+            self.lows.words.as_chunks().0,
+            K::narrow(self.prefix),
+            keys,
+        );
     }
 
     /// Moves on to the keys with `prefix` and `size` low bits. False if the prefix alone shows that
     /// none of them is the least of its class.
     pub fn start(&mut self, prefix: u64, size: usize, comparisons: &[Comparison]) -> bool {
-        (self.prefix, self.lows, self.slots) = (prefix, Lows::of_size(size), choose(self.low_bits, size) as usize);
+        (self.prefix, self.lows, self.slots) = (
+            prefix,
+            Lows::of_size(size),
+            choose(self.low_bits, size) as usize,
+        );
         self.class_count = 0;
         self.symmetric.clear();
         self.open.clear();
@@ -163,24 +188,34 @@ impl Row {
             #[inline(always)]
             || {
                 let (blocks, lows, mut any) = (self.blocks(), self.lows, Block::NONE);
-                let start = *self.always_dead_starts[lows.size].get_or_insert(self.always_dead.len());
+                let start =
+                    *self.always_dead_starts[lows.size].get_or_insert(self.always_dead.len());
                 if start == self.always_dead.len() {
                     for (at, columns) in lows.columns[..blocks].iter().enumerate() {
                         let padding = !Block::below(self.slots - at * Block::BITS);
-                        self.always_dead.push(padding | holders(columns, limits.always_forbidden));
+                        self.always_dead
+                            .push(padding | holders(columns, limits.always_forbidden));
                     }
                 }
-                for (at, (live, &always_dead)) in
-                    self.live[..blocks].iter_mut().zip(&self.always_dead[start..]).enumerate()
+                for (at, (live, &always_dead)) in self.live[..blocks]
+                    .iter_mut()
+                    .zip(&self.always_dead[start..])
+                    .enumerate()
                 {
                     if lows.common[at] & limits.barred != 0 {
                         *live = Block::NONE;
                         continue;
                     }
                     let columns = &lows.columns[at];
-                    let (mut dead, mut rest) = (always_dead | holders(columns, limits.forbidden), limits.barred);
+                    let (mut dead, mut rest) = (
+                        always_dead | holders(columns, limits.forbidden),
+                        limits.barred,
+                    );
                     while rest != 0 {
-                        (dead, rest) = (dead | columns[rest.trailing_zeros() as usize], rest & (rest - 1));
+                        (dead, rest) = (
+                            dead | columns[rest.trailing_zeros() as usize],
+                            rest & (rest - 1),
+                        );
                     }
                     (*live, any) = (!dead, any | !dead);
                 }
@@ -197,8 +232,13 @@ impl Row {
             #[inline(always)]
             || {
                 let (prefix, low_bits) = (self.prefix, self.low_bits);
-                let column_of =
-                    |bit: usize| if bit < low_bits { bit % COLUMNS } else { LOW_BITS + (prefix >> bit & 1) as usize };
+                let column_of = |bit: usize| {
+                    if bit < low_bits {
+                        bit % COLUMNS
+                    } else {
+                        LOW_BITS + (prefix >> bit & 1) as usize
+                    }
+                };
                 for at in 0..self.blocks() {
                     let (mut least, columns) = (self.live[at], &self.lows.columns[at]);
                     for &(number, mut bits) in &self.open {
@@ -210,7 +250,8 @@ impl Row {
                             // Asking whether any key is still tied costs more than a step does.
                             for _ in 0..bits.count_ones().min(6) {
                                 let bit = bits.ilog2() as usize;
-                                let (own, image) = (columns[column_of(bit)], columns[column_of(perm.image(bit))]);
+                                let (own, image) =
+                                    (columns[column_of(bit)], columns[column_of(perm.image(bit))]);
                                 least = least & !(tied & own & !image);
                                 tied = tied & !(own ^ image);
                                 bits ^= 1 << bit;
@@ -228,19 +269,28 @@ impl Row {
         for &(at, tied) in &self.fixed {
             let fixed = (tied & self.classes[at]).0;
             // Most words are empty, and a branch on each would be a guess.
-            for word in members((0..8).fold(0, |used, word| used | u64::from(fixed[word] != 0) << word)) {
-                members(fixed[word % 8]).for_each(|bit| self.symmetric.push((at * Block::BITS + 64 * word + bit, 2)));
+            for word in
+                members((0..8).fold(0, |used, word| used | u64::from(fixed[word] != 0) << word))
+            {
+                members(fixed[word % 8])
+                    .for_each(|bit| self.symmetric.push((at * Block::BITS + 64 * word + bit, 2)));
             }
         }
         self.symmetric.sort_unstable_by_key(|&(slot, _)| slot);
         // A slot has come once for each symmetry of its key but the identity.
-        self.symmetric.dedup_by(|later, first| (later.0 == first.0).then(|| first.1 += 1).is_some());
-        self.symmetric.iter_mut().for_each(|(_, count)| *count = (1 + comparisons.len() as u64) / *count);
+        self.symmetric
+            .dedup_by(|later, first| (later.0 == first.0).then(|| first.1 += 1).is_some());
+        self.symmetric
+            .iter_mut()
+            .for_each(|(_, count)| *count = (1 + comparisons.len() as u64) / *count);
     }
 
     /// Keeps the classes to which `orbit_size` gives one, and counts them all as symmetric.
     pub fn retain_classes(&mut self, orbit_size: impl Fn(u64) -> Option<u64>) {
-        let kept = self.class_slots().filter_map(|slot| Some((slot, orbit_size(self.key(slot))?))).collect();
+        let kept = self
+            .class_slots()
+            .filter_map(|slot| Some((slot, orbit_size(self.key(slot))?)))
+            .collect();
         (self.symmetric, self.classes) = (kept, [Block::NONE; MAX_BLOCKS]);
         self.class_count = self.symmetric.len();
         for &(slot, _) in &self.symmetric {

@@ -22,17 +22,36 @@ pub(super) fn steps(size: usize) -> &'static [Vec<Step>] {
     let of_word = |lows: &[u16]| {
         let mut steps: Vec<Step> = Vec::new();
         for bit in 0..LOW_BITS as u8 {
-            for (slot, low) in lows.iter().enumerate().filter(|&(_, low)| low >> bit & 1 == 0) {
+            for (slot, low) in lows
+                .iter()
+                .enumerate()
+                .filter(|&(_, low)| low >> bit & 1 == 0)
+            {
                 let child = Lows::slots()[usize::from(low | 1 << bit)];
-                let (gather, place, child_word) = (1 << (child % 64), 1 << slot, (child / 64) as u8);
-                match steps.last_mut().filter(|last| (last.child_word, last.bit) == (child_word, bit)) {
-                    Some(last) => (last.gather, last.place) = (last.gather | gather, last.place | place),
-                    None => steps.push(Step { gather, place, child_word, bit }),
+                let (gather, place, child_word) =
+                    (1 << (child % 64), 1 << slot, (child / 64) as u8);
+                match steps
+                    .last_mut()
+                    .filter(|last| (last.child_word, last.bit) == (child_word, bit))
+                {
+                    Some(last) => {
+                        (last.gather, last.place) = (last.gather | gather, last.place | place)
+                    }
+                    None => steps.push(Step {
+                        gather,
+                        place,
+                        child_word,
+                        bit,
+                    }),
                 }
             }
         }
         steps
     };
-    ALL[size]
-        .get_or_init(|| Lows::of_size(size).words[..choose(LOW_BITS, size) as usize].chunks(64).map(of_word).collect())
+    ALL[size].get_or_init(|| {
+        Lows::of_size(size).words[..choose(LOW_BITS, size) as usize]
+            .chunks(64)
+            .map(of_word)
+            .collect()
+    })
 }

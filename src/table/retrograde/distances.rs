@@ -30,30 +30,58 @@ pub(super) struct Distances<'a, K> {
 impl<'a, K: Key> Distances<'a, K> {
     pub fn new(job: &'a StageJob<'a>, layouts: &'a [Layout]) -> Distances<'a, K> {
         let (keys, scores, symmetric) = Default::default();
-        Distances { job, layouts, keys, scores, symmetric, live: 0, buffer: Buffer::default(), later_length: 0 }
+        Distances {
+            job,
+            layouts,
+            keys,
+            scores,
+            symmetric,
+            live: 0,
+            buffer: Buffer::default(),
+            later_length: 0,
+        }
     }
 
     fn list(&mut self, shape: &Shape, ply: usize, mut visit: impl FnMut(&Row)) {
         self.keys.clear();
         self.symmetric.clear();
         self.job.slice(shape, ply).rows(|row| {
-            self.symmetric.extend(row.symmetric_classes().map(|(place, orbit)| (self.keys.len() + place, orbit)));
+            self.symmetric.extend(
+                row.symmetric_classes()
+                    .map(|(place, orbit)| (self.keys.len() + place, orbit)),
+            );
             row.append_classes(&mut self.keys);
             visit(row);
         });
         let plain = (self.keys.len() - self.symmetric.len()) as u64;
-        self.live = plain * shape.full_orbit() + self.symmetric.iter().map(|&(_, orbit)| orbit).sum::<u64>();
+        self.live = plain * shape.full_orbit()
+            + self.symmetric.iter().map(|&(_, orbit)| orbit).sum::<u64>();
     }
 
     /// A first-player move leads to one other shape by one permutation, whatever the key. So the
     /// moves are taken one at a time, each over all the classes.
-    fn first_moves(&self, shape: &Shape, ply: usize, scores: &mut [u8], buffer: &mut Buffer) -> Result<()> {
-        let (definition, layout) = (self.job.definition, &self.layouts[ply + 1 - self.job.plies().start()]);
-        let completing_score = definition.metric.kept(definition.game.score_by_set(Player::First, ply + 1));
+    fn first_moves(
+        &self,
+        shape: &Shape,
+        ply: usize,
+        scores: &mut [u8],
+        buffer: &mut Buffer,
+    ) -> Result<()> {
+        let (definition, layout) = (
+            self.job.definition,
+            &self.layouts[ply + 1 - self.job.plies().start()],
+        );
+        let completing_score = definition
+            .metric
+            .kept(definition.game.score_by_set(Player::First, ply + 1));
         let [completing, others] = self.job.first_moves(shape);
         let completing_bits = shape.bits_of(completing);
         for (&key, score) in self.keys.iter().zip(&mut *scores) {
-            *score = if completing_bits & !key.into() != 0 { completing_score.0 } else { 0 };
+            *score = if completing_bits & !key.into() != 0 {
+                completing_score.0
+            } else {
+                0
+            };
         }
         members(others).try_for_each(|cell| self.raise(shape, cell, layout, scores, buffer))
     }
@@ -61,8 +89,14 @@ impl<'a, K: Key> Distances<'a, K> {
     /// The second player's best move, where it adds to the shape. There is then just one key.
     fn least_in_one_colour(&self, shape: &Shape, ply: usize, buffer: &mut Buffer) -> Result<u8> {
         let (definition, [completing, others]) = (self.job.definition, self.job.first_moves(shape));
-        let completing_score = definition.metric.kept(definition.game.score_by_set(Player::Second, ply + 1));
-        let mut least = if completing == 0 { u8::MAX } else { completing_score.0 };
+        let completing_score = definition
+            .metric
+            .kept(definition.game.score_by_set(Player::Second, ply + 1));
+        let mut least = if completing == 0 {
+            u8::MAX
+        } else {
+            completing_score.0
+        };
         for cell in shape.stabiliser.orbit_leaders(others) {
             let mut after = [0];
             self.raise(shape, cell, &self.layouts[1], &mut after, buffer)?;
@@ -72,10 +106,27 @@ impl<'a, K: Key> Distances<'a, K> {
     }
 
     /// Raises each class's score to that after `cell` is added to the shape.
-    fn raise(&self, shape: &Shape, cell: usize, layout: &Layout, scores: &mut [u8], buffer: &mut Buffer) -> Result<()> {
+    fn raise(
+        &self,
+        shape: &Shape,
+        cell: usize,
+        layout: &Layout,
+        scores: &mut [u8],
+        buffer: &mut Buffer,
+    ) -> Result<()> {
         let child = self.job.child(shape, cell)?;
-        let relabel = relabelling(shape.free, &child.perm, (shape.free | shape.cells) & !child.cells);
-        layout.raise(self.job.lookup(&child, buffer)?, &self.keys, scores, &relabel, shape.bits_of(1 << cell));
+        let relabel = relabelling(
+            shape.free,
+            &child.perm,
+            (shape.free | shape.cells) & !child.cells,
+        );
+        layout.raise(
+            self.job.lookup(&child, buffer)?,
+            &self.keys,
+            scores,
+            &relabel,
+            shape.bits_of(1 << cell),
+        );
         Ok(())
     }
 }
@@ -84,8 +135,11 @@ impl<K: Key> Method for Distances<'_, K> {
     fn solve(&mut self, shape: &Shape, ply: usize, solved: &mut SolvedSlice) -> Result<()> {
         let (game, metric) = (&self.job.definition.game, self.job.definition.metric);
         let (step, layouts) = (ply - self.job.plies().start(), self.layouts);
-        let (mover, mut scores, mut buffer) =
-            (self.job.definition.taker(ply), std::mem::take(&mut solved.scores), std::mem::take(&mut self.buffer));
+        let (mover, mut scores, mut buffer) = (
+            self.job.definition.taker(ply),
+            std::mem::take(&mut solved.scores),
+            std::mem::take(&mut self.buffer),
+        );
         let later = buffer.sized(self.later_length)?;
         self.list(shape, ply, |row| {
             solved.waypoints.add(row);
@@ -97,27 +151,45 @@ impl<K: Key> Method for Distances<'_, K> {
         scores.resize(self.keys.len(), 0);
         match mover {
             _ if is_done => {}
-            None => scores.fill(metric.kept(Score::ending(self.job.final_winner(shape), ply)).0),
-            Some(_) if game.mover(ply) != mover => scores.fill(self.least_in_one_colour(shape, ply, &mut buffer)?),
+            None => scores.fill(
+                metric
+                    .kept(Score::ending(self.job.final_winner(shape), ply))
+                    .0,
+            ),
+            Some(_) if game.mover(ply) != mover => {
+                scores.fill(self.least_in_one_colour(shape, ply, &mut buffer)?)
+            }
             Some(Player::First) => self.first_moves(shape, ply, &mut scores, &mut buffer)?,
-            Some(Player::Second) => layouts[step + 1].least_child(later, &self.keys, &mut scores, shape),
+            Some(Player::Second) => {
+                layouts[step + 1].least_child(later, &self.keys, &mut scores, shape)
+            }
         }
         self.buffer = buffer;
         if step > 0 {
             self.later_length = layouts[step].bytes_for(self.live);
-            layouts[step].fill(self.buffer.sized(self.later_length)?, shape, &self.keys, &scores);
+            layouts[step].fill(
+                self.buffer.sized(self.later_length)?,
+                shape,
+                &self.keys,
+                &scores,
+            );
         } else {
             self.scores.clone_from(&scores);
         }
         solved.classes = count_by_winner(&scores);
-        self.symmetric.iter().for_each(|&(at, orbit)| solved.note_symmetric(shape, Score(scores[at]).winner(), orbit));
+        self.symmetric.iter().for_each(|&(at, orbit)| {
+            solved.note_symmetric(shape, Score(scores[at]).winner(), orbit)
+        });
         solved.scores = scores;
         Ok(())
     }
 
     fn recall(&mut self, shape: &Shape, scores: &mut &[u8]) -> Result<()> {
         self.list(shape, *self.job.plies().start(), |_| ());
-        scores.split_off(..self.keys.len()).ok_or_else(lost)?.clone_into(&mut self.scores);
+        scores
+            .split_off(..self.keys.len())
+            .ok_or_else(lost)?
+            .clone_into(&mut self.scores);
         Ok(())
     }
 
@@ -138,8 +210,16 @@ fn count_by_winner(scores: &[u8]) -> [u64; 3] {
         || {
             // Narrow counters vectorise well.
             for run in scores.chunks(1 << 15) {
-                first += u64::from(run.iter().map(|&score| u16::from(score > draw)).sum::<u16>());
-                second += u64::from(run.iter().map(|&score| u16::from(score < draw)).sum::<u16>());
+                first += u64::from(
+                    run.iter()
+                        .map(|&score| u16::from(score > draw))
+                        .sum::<u16>(),
+                );
+                second += u64::from(
+                    run.iter()
+                        .map(|&score| u16::from(score < draw))
+                        .sum::<u16>(),
+                );
             }
         },
     );

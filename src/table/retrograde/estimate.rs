@@ -70,12 +70,22 @@ impl Estimate {
         let cells = game.model().cells;
         // Each step looks at every set.
         let sets = Player::BOTH.map(|player| game.ending_sets(player).len());
-        let population = population.min(population * 400 / (sets[0] + sets[1] + 1)).max(32);
+        let population = population
+            .min(population * 400 / (sets[0] + sets[1] + 1))
+            .max(32);
         let late = Cancel::after(WEIGHING_TIME * population.div_ceil(4096) as u32);
         let takers: Vec<Player> = (0..).map_while(|ply| definition.taker(ply)).collect();
         let (plies, shapes) = rayon::join(
             || census(definition, &takers, definition.from_ply, population, &late),
-            || census(definition, &vec![Player::First; game.counts(game.turns())[0]], 0, population, &late),
+            || {
+                census(
+                    definition,
+                    &vec![Player::First; game.counts(game.turns())[0]],
+                    0,
+                    population,
+                    &late,
+                )
+            },
         );
 
         let (mut classes, mut table_bytes, mut slices, mut scratch) = (0.0, 0.0, 0.0, 0.0_f64);
@@ -93,23 +103,36 @@ impl Estimate {
                     None => census.as_scores(shapes, width, key_size),
                 };
                 let all_keys = shapes * choose(width, key_size) as f64;
-                nanoseconds +=
-                    cost.nanoseconds + all_keys.min(1000.0 * census.keys) * PER_SLOT + census.keys * PER_LIVE_KEY;
+                nanoseconds += cost.nanoseconds
+                    + all_keys.min(1000.0 * census.keys) * PER_SLOT
+                    + census.keys * PER_LIVE_KEY;
                 classes += census.classes;
                 slices += shapes;
-                let (class_bytes, run_keys) =
-                    if is_outcome { (OUTCOME_BYTES, 50_000.0) } else { (DISTANCE_BYTES, 4096.0) };
-                table_bytes +=
-                    census.classes * class_bytes + 3.0 * census.classes.min(all_keys / run_keys) + 12.0 * shapes;
+                let (class_bytes, run_keys) = if is_outcome {
+                    (OUTCOME_BYTES, 50_000.0)
+                } else {
+                    (DISTANCE_BYTES, 4096.0)
+                };
+                table_bytes += census.classes * class_bytes
+                    + 3.0 * census.classes.min(all_keys / run_keys)
+                    + 12.0 * shapes;
                 scratch = scratch.max(cost.scratch_bytes);
-                kept = if ply > definition.from_ply { cost.lookup_bytes } else { 0.0 };
+                kept = if ply > definition.from_ply {
+                    cost.lookup_bytes
+                } else {
+                    0.0
+                };
             }
             stage_seconds.push(nanoseconds / 1e9);
             stage_bytes.push(kept);
         }
-        let lookups = stage_bytes.windows(2).map(|pair| pair[0] + pair[1]).fold(0.0, f64::max);
-        let directory =
-            100.0 * slices + 40.0 * shapes.iter().map(|census| census.keys).sum::<f64>() + table_bytes / 50.0;
+        let lookups = stage_bytes
+            .windows(2)
+            .map(|pair| pair[0] + pair[1])
+            .fold(0.0, f64::max);
+        let directory = 100.0 * slices
+            + 40.0 * shapes.iter().map(|census| census.keys).sum::<f64>()
+            + table_bytes / 50.0;
         let least_memory_bytes = BASE_MEMORY + directory + threads as f64 * (scratch + 5e6);
         Estimate {
             classes,
@@ -135,22 +158,32 @@ struct Cost {
 impl Census {
     /// The live keys of the mean slice, and of the largest, which has several times as many.
     fn live_keys(self, shapes: f64, width: usize, size: usize) -> [f64; 2] {
-        [1.0, 3.0].map(|times| (times * self.keys / shapes.max(1.0)).min(choose(width, size) as f64))
+        [1.0, 3.0]
+            .map(|times| (times * self.keys / shapes.max(1.0)).min(choose(width, size) as f64))
     }
 
     fn as_scores(self, shapes: f64, width: usize, size: usize) -> Cost {
-        let (slots, [live, most_live]) = (Ranks::slot_count(width, size), self.live_keys(shapes, width, size));
+        let (slots, [live, most_live]) = (
+            Ranks::slot_count(width, size),
+            self.live_keys(shapes, width, size),
+        );
         let lookup = |live: f64| Layout::bytes(slots, live.min(1e15) as u64) as f64;
-        let per_move = if Layout::is_dense(slots, live.min(1e15) as u64) { PER_DENSE_MOVE } else { PER_HASHED_MOVE };
+        let per_move = if Layout::is_dense(slots, live.min(1e15) as u64) {
+            PER_DENSE_MOVE
+        } else {
+            PER_HASHED_MOVE
+        };
         Cost {
             nanoseconds: (self.keys + self.classes * (width - size) as f64) * per_move,
             lookup_bytes: shapes * lookup(live),
-            scratch_bytes: most_live * if width <= 32 { 6.0 } else { 10.0 } + 2.0 * lookup(most_live),
+            scratch_bytes: most_live * if width <= 32 { 6.0 } else { 10.0 }
+                + 2.0 * lookup(most_live),
         }
     }
 
     fn as_bits(self, shapes: f64, width: usize, size: usize, bitmap_bytes: f64) -> Cost {
-        let packed = (self.classes * PACKED_CLASS_BYTES).min(shapes * choose(width, size) as f64 * PACKED_SLOT_BYTES);
+        let packed = (self.classes * PACKED_CLASS_BYTES)
+            .min(shapes * choose(width, size) as f64 * PACKED_SLOT_BYTES);
         Cost {
             nanoseconds: self.classes * PER_OUTCOME,
             lookup_bytes: packed + 64.0 * shapes,
@@ -164,22 +197,36 @@ impl Census {
 type Owned = [u64; 2];
 
 /// The census before each of `movers` moves, and after the last. Those before `first` are left empty.
-fn census(definition: &Definition, movers: &[Player], first: usize, population: usize, late: &Cancel) -> Vec<Census> {
+fn census(
+    definition: &Definition,
+    movers: &[Player],
+    first: usize,
+    population: usize,
+    late: &Cancel,
+) -> Vec<Census> {
     let game = &definition.game;
     let mut random = Rng::with_seed(1);
     let mut positions = vec![Owned::default(); population];
     let mut samples = vec![(1.0, vec![Owned::default()])];
     let mut count = 1.0;
     for &mover in movers {
-        let sets: Vec<u64> = game.ending_sets(mover).iter().map(|set| set.narrow()).collect();
+        let sets: Vec<u64> = game
+            .ending_sets(mover)
+            .iter()
+            .map(|set| set.narrow())
+            .collect();
         let safe_moves = |owned: &Owned| {
             let gaps = sets.iter().map(|set| set & !owned[mover as usize]);
-            let completing = gaps.filter(|gap| gap & gap.wrapping_sub(1) == 0).fold(0, |all, gap| all | gap);
+            let completing = gaps
+                .filter(|gap| gap & gap.wrapping_sub(1) == 0)
+                .fold(0, |all, gap| all | gap);
             game.legal(Position::of_words(owned[0], owned[1])).narrow() & !completing
         };
         let safe: Vec<u64> = positions.iter().map(safe_moves).collect();
         let moves: usize = safe.iter().copied().map(size).sum();
-        let owned = positions.first().map_or(0, |owned| size(owned[mover as usize]));
+        let owned = positions
+            .first()
+            .map_or(0, |owned| size(owned[mover as usize]));
         count *= moves as f64 / positions.len().max(1) as f64 / (owned + 1) as f64;
         let mut children = Vec::with_capacity(moves);
         for (position, cells) in positions.iter().zip(safe) {
@@ -189,11 +236,21 @@ fn census(definition: &Definition, movers: &[Player], first: usize, population: 
                 child
             }));
         }
-        positions = (0..population).filter_map(|_| random.choice(&children).copied()).collect();
-        samples.push((count, positions.iter().take(population / 16).copied().collect()));
+        positions = (0..population)
+            .filter_map(|_| random.choice(&children).copied())
+            .collect();
+        samples.push((
+            count,
+            positions.iter().take(population / 16).copied().collect(),
+        ));
     }
     let weigh = |(step, (count, sample)): (usize, (f64, Vec<Owned>))| {
-        weigh(definition, count, if step < first { &[] } else { &sample }, late)
+        weigh(
+            definition,
+            count,
+            if step < first { &[] } else { &sample },
+            late,
+        )
     };
     samples.into_par_iter().enumerate().map(weigh).collect()
 }
@@ -213,11 +270,16 @@ fn weigh(definition: &Definition, positions: f64, sample: &[Owned], late: &Cance
         let own = match symmetries {
             _ if symmetries == 1 || second == 0 => symmetries,
             ..=16 => symmetries / stabiliser.orbit(second).len() as u64,
-            _ => Symmetry::new(stabiliser, game.model().cells).stabiliser(second).order(),
+            _ => Symmetry::new(stabiliser, game.model().cells)
+                .stabiliser(second)
+                .order(),
         };
         census.keys += symmetries as f64;
         census.classes += own as f64;
     }
     let scale = positions / symmetry.group().order() as f64 / f64::from(weighed.max(1));
-    Census { classes: census.classes * scale, keys: census.keys * scale }
+    Census {
+        classes: census.classes * scale,
+        keys: census.keys * scale,
+    }
 }

@@ -63,31 +63,50 @@ impl StageJob<'_> {
     pub fn shape(&self, number: usize) -> Shape {
         let cells = self.stages[self.room.size].shapes[number];
         let sizes = self.plies().map(|ply| ply - self.room.size);
-        Shape::new(&self.definition.game, cells, self.definition.symmetry.stabiliser(cells), sizes)
+        Shape::new(
+            &self.definition.game,
+            cells,
+            self.definition.symmetry.stabiliser(cells),
+            sizes,
+        )
     }
 
     pub fn slice<'s>(&self, shape: &'s Shape, ply: usize) -> Slice<'s> {
-        Slice { shape, size: ply - self.room.size }
+        Slice {
+            shape,
+            size: ply - self.room.size,
+        }
     }
 
     /// The first player's moves, unless the key holds them: the cells that complete a set, and the others.
     pub fn first_moves(&self, shape: &Shape) -> [u64; 2] {
         let game = &self.definition.game;
-        let (legal, completing) =
-            (game.legal(Position::of_words(shape.cells, 0)), game.completing(Player::First, shape.cells.into()));
+        let (legal, completing) = (
+            game.legal(Position::of_words(shape.cells, 0)),
+            game.completing(Player::First, shape.cells.into()),
+        );
         [(legal & completing).narrow(), (legal - completing).narrow()]
     }
 
     /// The result of every live key at the last ply. Only a score depends on the key, and then the board is full.
     pub fn final_winner(&self, shape: &Shape) -> Winner {
-        self.definition.game.final_winner(Position::of_words(shape.cells, shape.free))
+        self.definition
+            .game
+            .final_winner(Position::of_words(shape.cells, shape.free))
     }
 
     pub fn child(&self, shape: &Shape, cell: usize) -> Result<Child> {
-        let ((cells, perm), stage) =
-            (self.definition.symmetry.canonical(shape.cells | 1 << cell), &self.stages[self.room.size + 1]);
+        let ((cells, perm), stage) = (
+            self.definition.symmetry.canonical(shape.cells | 1 << cell),
+            &self.stages[self.room.size + 1],
+        );
         let number = stage.shapes.binary_search(&cells).map_err(|_| lost())?;
-        Ok(Child { cells, perm, symmetries: stage.symmetries[number], number })
+        Ok(Child {
+            cells,
+            perm,
+            symmetries: stage.symmetries[number],
+            number,
+        })
     }
 
     /// One that is on disk is read into `buffer`.

@@ -27,20 +27,33 @@ impl Layout {
         let layout = |ply| {
             let [first, second] = game.counts(ply);
             // A key that is not live is one with which the second player has just completed a set.
-            let dead = job.definition.metric.kept(game.score_by_set(Player::Second, ply)).0;
-            Layout { ranks: Ranks::new(game.model().cells - first, second), hashed: Hashed { dead } }
+            let dead = job
+                .definition
+                .metric
+                .kept(game.score_by_set(Player::Second, ply))
+                .0;
+            Layout {
+                ranks: Ranks::new(game.model().cells - first, second),
+                hashed: Hashed { dead },
+            }
         };
-        (*job.plies().start()..=game.turns().min(job.plies().end() + 1)).map(layout).collect()
+        (*job.plies().start()..=game.turns().min(job.plies().end() + 1))
+            .map(layout)
+            .collect()
     }
 
     pub fn is_dense(slots: Option<usize>, live: u64) -> bool {
-        slots.is_some_and(|slots| slots as u64 <= live.saturating_mul(DENSE_UP_TO) || slots < Hashed::bytes(live))
+        slots.is_some_and(|slots| {
+            slots as u64 <= live.saturating_mul(DENSE_UP_TO) || slots < Hashed::bytes(live)
+        })
     }
 
     /// The length of the lookup of a slice with `live` keys, where a dense one has `slots`. A hashed
     /// one is always the shorter.
     pub fn bytes(slots: Option<usize>, live: u64) -> usize {
-        slots.filter(|_| Layout::is_dense(slots, live)).map_or_else(|| Hashed::bytes(live), |slots| slots + 1)
+        slots
+            .filter(|_| Layout::is_dense(slots, live))
+            .map_or_else(|| Hashed::bytes(live), |slots| slots + 1)
     }
 
     pub fn bytes_for(&self, live: u64) -> usize {
@@ -48,7 +61,9 @@ impl Layout {
     }
 
     fn dense(&self, lookup: &[u8]) -> Option<&Ranks> {
-        self.ranks.as_ref().filter(|ranks| ranks.slots() + 1 == lookup.len())
+        self.ranks
+            .as_ref()
+            .filter(|ranks| ranks.slots() + 1 == lookup.len())
     }
 
     /// Makes `lookup`, which is `bytes_for` long, that of these classes.
@@ -64,7 +79,10 @@ impl Layout {
         };
         if let Some(relabellings) = shape.listed_relabellings() {
             for (keys, scores) in keys.chunks(BATCH).zip(scores.chunks(BATCH)) {
-                relabellings.clone().chain([&Perm::IDENTITY]).for_each(|perm| write(keys, scores, perm));
+                relabellings
+                    .clone()
+                    .chain([&Perm::IDENTITY])
+                    .for_each(|perm| write(keys, scores, perm));
             }
         } else {
             for (&key, &score) in keys.iter().zip(scores) {
@@ -76,7 +94,14 @@ impl Layout {
 
     /// One first-player move: it takes the cell with the key bit `taken`, and `relabel` turns a key
     /// into the child's.
-    pub fn raise<K: Key>(&self, child: &[u8], keys: &[K], scores: &mut [u8], relabel: &Perm, taken: u64) {
+    pub fn raise<K: Key>(
+        &self,
+        child: &[u8],
+        keys: &[K],
+        scores: &mut [u8],
+        relabel: &Perm,
+        taken: u64,
+    ) {
         match self.dense(child) {
             Some(ranks) => K::raise(keys, scores, relabel, taken, ranks, child),
             None => self.hashed.raise(child, keys, scores, relabel, taken),
@@ -86,7 +111,9 @@ impl Layout {
     /// Appends the scores of a row's classes after all of the second player's moves, where that is
     /// quicker by rows. It does so for every row of a slice, or for none.
     pub fn try_least_child_of_row(&self, child: &[u8], row: &Row, scores: &mut Vec<u8>) {
-        self.dense(child).into_iter().for_each(|ranks| ranks.try_least_child_of_row(child, row, scores));
+        self.dense(child)
+            .into_iter()
+            .for_each(|ranks| ranks.try_least_child_of_row(child, row, scores));
     }
 
     /// All of the second player's moves.
@@ -95,7 +122,10 @@ impl Layout {
             Some(ranks) => ranks.least_child(child, keys, scores, shape.width()),
             None => vectorised(
                 #[inline(always)]
-                || self.hashed.least_child(child, keys, scores, shape.width(), &shape.sets),
+                || {
+                    self.hashed
+                        .least_child(child, keys, scores, shape.width(), &shape.sets)
+                },
             ),
         }
     }

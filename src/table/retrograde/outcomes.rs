@@ -55,20 +55,35 @@ impl<'a> Outcomes<'a> {
     pub fn suit(definition: &Definition, stages: &[Stage]) -> bool {
         let cells = definition.game.model().cells;
         let fits = |size: usize| {
-            covered_plies(definition, size).all(|ply| BitmapLayout::bytes_for(cells - size, ply - size).is_some())
+            covered_plies(definition, size)
+                .all(|ply| BitmapLayout::bytes_for(cells - size, ply - size).is_some())
         };
         definition.metric == Metric::Outcome
             && !definition.game.kind().has_one_colour()
-            && stages.iter().enumerate().all(|(size, stage)| stage.shapes.is_empty() || fits(size))
+            && stages
+                .iter()
+                .enumerate()
+                .all(|(size, stage)| stage.shapes.is_empty() || fits(size))
     }
 
     pub fn layouts(job: &StageJob) -> Option<Vec<BitmapLayout>> {
-        job.plies().map(|ply| BitmapLayout::new(job.width(), ply - job.room.size)).collect()
+        job.plies()
+            .map(|ply| BitmapLayout::new(job.width(), ply - job.room.size))
+            .collect()
     }
 
     pub fn new(job: &'a StageJob<'a>, layouts: &'a [BitmapLayout]) -> Outcomes<'a> {
         let (bitmaps, classes, buffer) = Default::default();
-        Outcomes { job, layouts, levels: 1, bitmaps, classes, listed: Winner::Draw, pusher: Pusher::new(), buffer }
+        Outcomes {
+            job,
+            layouts,
+            levels: 1,
+            bitmaps,
+            classes,
+            listed: Winner::Draw,
+            pusher: Pusher::new(),
+            buffer,
+        }
     }
 
     /// Marks the keys from which a first-player move leads to a win, and those from which one leads to a draw.
@@ -79,9 +94,14 @@ impl<'a> Outcomes<'a> {
         let (slice, mut is_mostly_held) = (job.slice(shape, ply), false);
         for cell in shape.stabiliser.orbit_leaders(moves) {
             let child = job.child(shape, cell)?;
-            let (&listed, mut bytes) = job.lookup(&child, &mut self.buffer)?.split_first().ok_or_else(lost)?;
-            let [wins, others] =
-                [Packed::read(&mut bytes).ok_or_else(lost)?, Packed::read(&mut bytes).ok_or_else(lost)?];
+            let (&listed, mut bytes) = job
+                .lookup(&child, &mut self.buffer)?
+                .split_first()
+                .ok_or_else(lost)?;
+            let [wins, others] = [
+                Packed::read(&mut bytes).ok_or_else(lost)?,
+                Packed::read(&mut bytes).ok_or_else(lost)?,
+            ];
             let lists_losses = listed == Winner::Second as u8;
             if (lists_losses || !others.is_empty()) && self.levels == 1 {
                 blocks(&mut self.bitmaps[HOLDS][0], layout)?.fill(Block::NONE);
@@ -89,14 +109,26 @@ impl<'a> Outcomes<'a> {
             }
             let is_symmetric = child.symmetries > 1 && !(wins.is_empty() && others.is_empty());
             let stabiliser = is_symmetric.then(|| job.definition.symmetry.stabiliser(child.cells));
-            let (back, child_free) = (child.perm.inverse(), (shape.free | shape.cells) & !child.cells);
-            let mut push = |keys: Packed, ways: &dyn Fn(&Group) -> Vec<Perm>, bitmap: &mut [Block]| {
-                if !keys.is_empty() {
-                    for way in stabiliser.as_ref().map_or_else(|| vec![Perm::IDENTITY], ways) {
-                        self.pusher.push(keys, &relabelling(child_free, &way.then(&back), shape.free), layout, bitmap);
+            let (back, child_free) = (
+                child.perm.inverse(),
+                (shape.free | shape.cells) & !child.cells,
+            );
+            let mut push =
+                |keys: Packed, ways: &dyn Fn(&Group) -> Vec<Perm>, bitmap: &mut [Block]| {
+                    if !keys.is_empty() {
+                        for way in stabiliser
+                            .as_ref()
+                            .map_or_else(|| vec![Perm::IDENTITY], ways)
+                        {
+                            self.pusher.push(
+                                keys,
+                                &relabelling(child_free, &way.then(&back), shape.free),
+                                layout,
+                                bitmap,
+                            );
+                        }
                     }
-                }
-            };
+                };
             // The child has one key of each class, so every cell that the move could have been is taken back.
             let to_each_cell = |group: &Group| group.ways_to(child.perm.image(cell));
             let [[won, _], [held, spare]] = &mut self.bitmaps;
@@ -106,7 +138,13 @@ impl<'a> Outcomes<'a> {
                 let (held, failing) = (blocks(held, layout)?, blocks(spare, layout)?);
                 failing.fill(Block::NONE);
                 push(others, &Group::elements, failing);
-                mark_all_but(slice, layout, failing, Some(shape.key_of(1 << cell).ilog2() as usize), held);
+                mark_all_but(
+                    slice,
+                    layout,
+                    failing,
+                    Some(shape.key_of(1 << cell).ilog2() as usize),
+                    held,
+                );
                 is_mostly_held = true;
             } else if !others.is_empty() {
                 push(others, &to_each_cell, blocks(held, layout)?);
@@ -116,11 +154,16 @@ impl<'a> Outcomes<'a> {
         let (packer, doublings) = (&mut self.classes[0], shape.stabiliser.doublings());
         for (level, [bitmap, spare]) in self.bitmaps[..self.levels].iter_mut().enumerate() {
             let bitmap = blocks(bitmap, layout)?;
-            for perm in doublings.iter().map(|perm| relabelling(shape.free, perm, shape.free)) {
+            for perm in doublings
+                .iter()
+                .map(|perm| relabelling(shape.free, perm, shape.free))
+            {
                 packer.clear();
                 if level == HOLDS && is_mostly_held {
                     let (failing, mut room) = (blocks(spare, layout)?, [Block::NONE; MAX_BLOCKS]);
-                    slice.prefixes(|prefix| packer.add_row(prefix, layout.unmarked(prefix, bitmap, &mut room)));
+                    slice.prefixes(|prefix| {
+                        packer.add_row(prefix, layout.unmarked(prefix, bitmap, &mut room))
+                    });
                     failing.fill(Block::NONE);
                     self.pusher.push(packer.packed(), &perm, layout, failing);
                     mark_all_but(slice, layout, failing, None, bitmap);
@@ -135,14 +178,21 @@ impl<'a> Outcomes<'a> {
 
     /// Lists the draws or the losses, whichever the parents will push sooner. `classes` are by [`Winner`].
     fn choose_listed(&mut self, shape: &Shape, [_, lost, drawn]: [u64; 3]) {
-        let (blocks, cells) = ((self.layouts[0].bytes() / size_of::<Block>()) as u64, self.job.room.size as u64);
+        let (blocks, cells) = (
+            (self.layouts[0].bytes() / size_of::<Block>()) as u64,
+            self.job.room.size as u64,
+        );
         // Draws are pushed once for each cell of the shape, and losses for each orbit of cells and each symmetry.
         let for_each_orbit = (lost + u64::from(lost > 0) * PUSHES_A_PERM)
             .saturating_mul(shape.symmetries())
             .saturating_add(blocks * PUSHES_A_BLOCK);
         let orbits = || shape.stabiliser.orbit_leaders(shape.cells).count() as u64;
         let is_quicker = drawn > 0 && for_each_orbit.saturating_mul(orbits()) < drawn * cells;
-        self.listed = if is_quicker { Winner::Second } else { Winner::Draw };
+        self.listed = if is_quicker {
+            Winner::Second
+        } else {
+            Winner::Draw
+        };
     }
 
     fn lookup(&self) -> [&Packer; 2] {
@@ -173,17 +223,31 @@ impl Method for Outcomes<'_> {
         let ending = mover.is_none().then(|| job.final_winner(shape));
         match mover {
             Some(Player::First) => self.push_children(shape, ply, layout)?,
-            Some(Player::Second) => self.bitmaps.iter_mut().for_each(|bitmaps| bitmaps.swap(0, 1)),
+            Some(Player::Second) => self
+                .bitmaps
+                .iter_mut()
+                .for_each(|bitmaps| bitmaps.swap(0, 1)),
             None => self.levels = 1 + usize::from(ending == Some(Winner::Draw)),
         }
         let (levels, has_bitmap) = (self.levels, mover == Some(Player::First) || !is_earliest);
         let mut bitmaps = Vec::new();
         for [own, later] in &mut self.bitmaps[..levels] {
-            let own = if has_bitmap { blocks(own, layout)? } else { &mut [] };
+            let own = if has_bitmap {
+                blocks(own, layout)?
+            } else {
+                &mut []
+            };
             if mover != Some(Player::First) {
                 own.fill(Block::NONE);
             }
-            bitmaps.push((own, if mover == Some(Player::Second) { &*blocks(later, &layouts[step + 1])? } else { &[] }));
+            bitmaps.push((
+                own,
+                if mover == Some(Player::Second) {
+                    &*blocks(later, &layouts[step + 1])?
+                } else {
+                    &[]
+                },
+            ));
         }
         self.classes.iter_mut().for_each(Packer::clear);
 
@@ -200,7 +264,11 @@ impl Method for Outcomes<'_> {
                 || {
                     let (start, length) = (layout.row(row.prefix), row.blocks());
                     // The second player's moves at the ply before need every live key, and not only the classes.
-                    let wanted = if is_earliest { row.classes() } else { row.live() };
+                    let wanted = if is_earliest {
+                        row.classes()
+                    } else {
+                        row.live()
+                    };
                     for (level, (own, later)) in bitmaps.iter_mut().enumerate() {
                         let (wins, reached) = match (level, &mut reached) {
                             (WINS, [wins, _]) => (None, &mut wins[..length]),
@@ -217,7 +285,12 @@ impl Method for Outcomes<'_> {
                             }
                             Some(Player::Second) => {
                                 combine(reached, wanted, |_, wanted| wanted);
-                                row.retain_where_all_children(reached, &layouts[step + 1], later, reaching_bit);
+                                row.retain_where_all_children(
+                                    reached,
+                                    &layouts[step + 1],
+                                    later,
+                                    reaching_bit,
+                                );
                             }
                             None if level == HOLDS || ending == Some(Winner::First) => {
                                 combine(reached, wanted, |_, wanted| wanted)
@@ -260,12 +333,16 @@ impl Method for Outcomes<'_> {
         self.classes.iter_mut().for_each(Packer::clear);
         let (mut reached, mut is_whole): (Reached, _) = ([[Block::NONE; MAX_BLOCKS]; 2], true);
         let mut classes = [0; 3];
-        self.job.slice(shape, *self.job.plies().start()).rows(|row| {
-            let Some(scores) = scores.split_off(..row.class_count) else { return is_whole = false };
-            row.read_levels(scores, &mut reached);
-            count(row, &reached, &mut classes);
-            pack(row, &mut reached, &mut self.classes);
-        });
+        self.job
+            .slice(shape, *self.job.plies().start())
+            .rows(|row| {
+                let Some(scores) = scores.split_off(..row.class_count) else {
+                    return is_whole = false;
+                };
+                row.read_levels(scores, &mut reached);
+                count(row, &reached, &mut classes);
+                pack(row, &mut reached, &mut self.classes);
+            });
         self.choose_listed(shape, classes);
         is_whole.then_some(()).ok_or_else(lost)
     }
@@ -276,7 +353,9 @@ impl Method for Outcomes<'_> {
 
     fn fill_lookup(&self, _: &Shape, lookup: &mut [u8]) {
         lookup[0] = self.listed as u8;
-        self.lookup().into_iter().fold(&mut lookup[1..], |rest, packer| packer.write(rest));
+        self.lookup()
+            .into_iter()
+            .fold(&mut lookup[1..], |rest, packer| packer.write(rest));
     }
 }
 
@@ -288,8 +367,15 @@ fn blocks<'b>(buffer: &'b mut Buffer, layout: &BitmapLayout) -> Result<&'b mut [
 fn count(row: &Row, reached: &[[Block; MAX_BLOCKS]], classes: &mut [u64; 3]) {
     let (wins, holds) = (&reached[WINS], &reached[reached.len() - 1]);
     let won = count_common(row.classes(), wins);
-    let held = if reached.len() == 1 { won } else { count_common(row.classes(), holds) };
-    for (total, count) in classes.iter_mut().zip([won, row.class_count - held, held - won]) {
+    let held = if reached.len() == 1 {
+        won
+    } else {
+        count_common(row.classes(), holds)
+    };
+    for (total, count) in classes
+        .iter_mut()
+        .zip([won, row.class_count - held, held - won])
+    {
         *total += count as u64;
     }
 }
@@ -300,7 +386,11 @@ fn record(shape: &Shape, row: &Row, reached: &[[Block; MAX_BLOCKS]], solved: &mu
     count(row, reached, &mut solved.classes);
     for &(slot, orbit) in &row.symmetric {
         let level = usize::from(has_slot(wins, slot)) + usize::from(has_slot(holds, slot));
-        solved.note_symmetric(shape, [Winner::Second, Winner::Draw, Winner::First][level], orbit);
+        solved.note_symmetric(
+            shape,
+            [Winner::Second, Winner::Draw, Winner::First][level],
+            orbit,
+        );
     }
     solved.waypoints.add(row);
 }

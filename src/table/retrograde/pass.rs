@@ -49,11 +49,22 @@ type Output = (Shelf, Vec<(usize, Vec<Part>)>);
 impl Pass<'_> {
     pub fn solve(&self, communicator: &impl Communicator) -> Result<Solved> {
         let saved = self.saved_chunks(communicator);
-        let mut solved: Solved =
-            self.plan.chunks.iter().map(|chunks| chunks.iter().map(|_| Vec::new()).collect()).collect();
+        let mut solved: Solved = self
+            .plan
+            .chunks
+            .iter()
+            .map(|chunks| chunks.iter().map(|_| Vec::new()).collect())
+            .collect();
         let uses_bitmaps = Outcomes::suit(self.definition, &self.plan.stages);
         let (mut children, mut spare) = (Store::default(), Vec::new());
-        for (size, chunks) in self.plan.chunks.iter().enumerate().rev().filter(|(_, chunks)| !chunks.is_empty()) {
+        for (size, chunks) in self
+            .plan
+            .chunks
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, chunks)| !chunks.is_empty())
+        {
             let job = StageJob {
                 definition: self.definition,
                 stages: &self.plan.stages,
@@ -72,14 +83,22 @@ impl Pass<'_> {
             };
             let tasks = tasks(&job, &saved[size]);
             let layouts = Layouts::new(&job, uses_bitmaps)?;
-            let outputs = communicator.share(tasks.len(), |next| self.run_threads(&job, &layouts, &tasks, next));
+            let outputs = communicator.share(tasks.len(), |next| {
+                self.run_threads(&job, &layouts, &tasks, next)
+            });
             let mut shelves = Vec::new();
             for (shelf, parts) in communicator.agree(outputs)? {
                 shelves.push(shelf);
-                parts.into_iter().for_each(|(chunk, parts)| solved[size][chunk] = parts);
+                parts
+                    .into_iter()
+                    .for_each(|(chunk, parts)| solved[size][chunk] = parts);
             }
             drop(job);
-            spare = std::mem::replace(&mut children, Store::new(size, self.work_dir, chunks, shelves)).into_segments();
+            spare = std::mem::replace(
+                &mut children,
+                Store::new(size, self.work_dir, chunks, shelves),
+            )
+            .into_segments();
             communicator.agree(
                 self.work_dir
                     .filter(|_| communicator.is_leader())
@@ -94,8 +113,13 @@ impl Pass<'_> {
         let mut writer = Writer::new(self.definition, out).map_err(Error::io(path))?;
         for (size, chunks) in solved.into_iter().enumerate() {
             for (chunk, in_memory) in chunks.into_iter().enumerate() {
-                let parts = self.work_dir.map_or(Ok(in_memory), |work_dir| work_dir.load(size, chunk))?;
-                parts.into_iter().try_for_each(|part| writer.append(part)).map_err(Error::io(path))?;
+                let parts = self
+                    .work_dir
+                    .map_or(Ok(in_memory), |work_dir| work_dir.load(size, chunk))?;
+                parts
+                    .into_iter()
+                    .try_for_each(|part| writer.append(part))
+                    .map_err(Error::io(path))?;
             }
         }
         writer.finish(&self.plan.stages).map_err(Error::io(path))
@@ -114,12 +138,31 @@ impl Pass<'_> {
         self.plan.chunks.iter().enumerate().map(of_stage).collect()
     }
 
-    fn run_threads(&self, job: &StageJob, layouts: &Layouts, tasks: &[Task], next: NextTask) -> Result<Vec<Output>> {
+    fn run_threads(
+        &self,
+        job: &StageJob,
+        layouts: &Layouts,
+        tasks: &[Task],
+        next: NextTask,
+    ) -> Result<Vec<Output>> {
         let has_failed = AtomicBool::new(false);
-        let next_task = || if has_failed.load(Ordering::Relaxed) { None } else { next().map(|task| &tasks[task]) };
-        let run =
-            |_| self.run_thread(job, layouts, &next_task).inspect_err(|_| has_failed.store(true, Ordering::Relaxed));
-        self.pool.install(|| (0..self.pool.threads().min(tasks.len())).into_par_iter().map(run).collect())
+        let next_task = || {
+            if has_failed.load(Ordering::Relaxed) {
+                None
+            } else {
+                next().map(|task| &tasks[task])
+            }
+        };
+        let run = |_| {
+            self.run_thread(job, layouts, &next_task)
+                .inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
+        };
+        self.pool.install(|| {
+            (0..self.pool.threads().min(tasks.len()))
+                .into_par_iter()
+                .map(run)
+                .collect()
+        })
     }
 
     fn run_thread<'t>(
@@ -131,10 +174,17 @@ impl Pass<'_> {
         let size = job.room.size;
         let mut worker = Worker::new(job, layouts);
         let mut solved = Vec::new();
-        while let Some(&Task { chunk, is_saved, share_before }) = next_task() {
+        while let Some(&Task {
+            chunk,
+            is_saved,
+            share_before,
+        }) = next_task()
+        {
             (self.progress)(size, share_before);
             match self.work_dir {
-                Some(work_dir) if is_saved => worker.restore(chunk, &work_dir.load(size, chunk)?)?,
+                Some(work_dir) if is_saved => {
+                    worker.restore(chunk, &work_dir.load(size, chunk)?)?
+                }
                 Some(work_dir) => work_dir.save(size, chunk, &worker.solve(chunk)?)?,
                 None => solved.push((chunk, worker.solve(chunk)?)),
             }
@@ -145,13 +195,19 @@ impl Pass<'_> {
 
 /// The stage's tasks, the heaviest first, so that the threads finish together.
 fn tasks(job: &StageJob, saved: &[bool]) -> Vec<Task> {
-    let mut chunks: Vec<usize> = (0..saved.len()).filter(|&chunk| !saved[chunk] || job.is_needed).collect();
+    let mut chunks: Vec<usize> = (0..saved.len())
+        .filter(|&chunk| !saved[chunk] || job.is_needed)
+        .collect();
     chunks.sort_by_key(|&chunk| std::cmp::Reverse(job.chunks[chunk].weight));
     let total: u64 = chunks.iter().map(|&chunk| job.chunks[chunk].weight).sum();
     let task = |before: &mut u64, chunk: usize| {
         let share_before = *before as f64 / total as f64;
         *before += job.chunks[chunk].weight;
-        Some(Task { chunk, is_saved: saved[chunk], share_before })
+        Some(Task {
+            chunk,
+            is_saved: saved[chunk],
+            share_before,
+        })
     };
     chunks.into_iter().scan(0, task).collect()
 }

@@ -31,7 +31,11 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(definition: &Definition) -> Plan {
         let stages = stages(&definition.game, &definition.symmetry);
-        let chunks = stages.iter().enumerate().map(|(size, stage)| cut(weights(definition, size, stage))).collect();
+        let chunks = stages
+            .iter()
+            .enumerate()
+            .map(|(size, stage)| cut(weights(definition, size, stage)))
+            .collect();
         Plan { stages, chunks }
     }
 }
@@ -48,17 +52,27 @@ pub(super) fn weights(definition: &Definition, size: usize, stage: &Stage) -> Ve
         .map(|ply| choose(definition.game.model().cells - size, ply - size).min(1 << 32))
         .sum();
     // Listing and storing take time for every key, and solving for every class.
-    let weight = |&symmetries: &u64| 4096 + 256 * symmetries.min(slots) + slots + 8 * slots / symmetries;
-    stage.symmetries.iter().filter(|_| slots > 0).map(weight).collect()
+    let weight =
+        |&symmetries: &u64| 4096 + 256 * symmetries.min(slots) + slots + 8 * slots / symmetries;
+    stage
+        .symmetries
+        .iter()
+        .filter(|_| slots > 0)
+        .map(weight)
+        .collect()
 }
 
 fn cut(weights: Vec<u64>) -> Vec<Chunk> {
-    let enough = (weights.iter().sum::<u64>() / CHUNKS_IN_STAGE).clamp(*CHUNK_WEIGHTS.start(), *CHUNK_WEIGHTS.end());
+    let enough = (weights.iter().sum::<u64>() / CHUNKS_IN_STAGE)
+        .clamp(*CHUNK_WEIGHTS.start(), *CHUNK_WEIGHTS.end());
     let mut chunks: Vec<Chunk> = Vec::new();
     for (shape, weight) in weights.into_iter().enumerate() {
         match chunks.last_mut().filter(|chunk| chunk.weight < enough) {
             Some(chunk) => (chunk.shapes.end, chunk.weight) = (shape + 1, chunk.weight + weight),
-            None => chunks.push(Chunk { shapes: shape..shape + 1, weight }),
+            None => chunks.push(Chunk {
+                shapes: shape..shape + 1,
+                weight,
+            }),
         }
     }
     chunks
@@ -72,10 +86,17 @@ fn stages(game: &Game, symmetry: &Symmetry) -> Vec<Stage> {
     for size in 0..=largest {
         let grow = |&shape: &u64| {
             let stabiliser = symmetry.stabiliser(shape);
-            let safe =
-                (game.legal(Position::of_words(shape, 0)) - game.completing(Player::First, shape.into())).narrow();
-            let cells = if size < largest { mask_of(stabiliser.orbit_leaders(safe)) } else { 0 };
-            let larger: Vec<u64> = members(cells).map(|cell| symmetry.canonical(shape | 1 << cell).0).collect();
+            let safe = (game.legal(Position::of_words(shape, 0))
+                - game.completing(Player::First, shape.into()))
+            .narrow();
+            let cells = if size < largest {
+                mask_of(stabiliser.orbit_leaders(safe))
+            } else {
+                0
+            };
+            let larger: Vec<u64> = members(cells)
+                .map(|cell| symmetry.canonical(shape | 1 << cell).0)
+                .collect();
             (stabiliser.order(), larger)
         };
         let mut symmetries = Vec::with_capacity(shapes.len());
@@ -90,7 +111,10 @@ fn stages(game: &Game, symmetry: &Symmetry) -> Vec<Stage> {
             next.dedup();
         }
         next.shrink_to_fit();
-        stages.push(Stage { shapes: std::mem::replace(&mut shapes, next), symmetries });
+        stages.push(Stage {
+            shapes: std::mem::replace(&mut shapes, next),
+            symmetries,
+        });
     }
     stages
 }

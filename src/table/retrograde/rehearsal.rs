@@ -20,16 +20,32 @@ use crate::table::retrograde::worker::{Layouts, Worker};
 const SHAPES_A_STAGE: u64 = 4;
 
 /// The processor time of one stage, on this machine.
-pub(super) fn stage_seconds(definition: &Definition, plan: &Plan, size: usize, cancel: &Cancel) -> Result<f64> {
+pub(super) fn stage_seconds(
+    definition: &Definition,
+    plan: &Plan,
+    size: usize,
+    cancel: &Cancel,
+) -> Result<f64> {
     let weights = weights(definition, size, &plan.stages[size]);
     let total: u64 = weights.iter().sum();
     // Shapes are drawn in proportion to their weights, at even steps.
-    let ends: Vec<u64> =
-        weights.iter().scan(0, |end, weight| Some(*end + weight).inspect(|&next| *end = next)).collect();
-    let draw = |step: u64| ends.partition_point(|&end| end <= total / (2 * SHAPES_A_STAGE) * (2 * step + 1));
+    let ends: Vec<u64> = weights
+        .iter()
+        .scan(0, |end, weight| {
+            Some(*end + weight).inspect(|&next| *end = next)
+        })
+        .collect();
+    let draw = |step: u64| {
+        ends.partition_point(|&end| end <= total / (2 * SHAPES_A_STAGE) * (2 * step + 1))
+    };
     let chunks: Vec<Chunk> = (0..SHAPES_A_STAGE)
         .map(draw)
-        .filter_map(|shape| Some(Chunk { shapes: shape..shape + 1, weight: *weights.get(shape)? }))
+        .filter_map(|shape| {
+            Some(Chunk {
+                shapes: shape..shape + 1,
+                weight: *weights.get(shape)?,
+            })
+        })
         .collect();
     if chunks.is_empty() {
         return Ok(0.0);
@@ -39,7 +55,13 @@ pub(super) fn stage_seconds(definition: &Definition, plan: &Plan, size: usize, c
         definition,
         stages: &plan.stages,
         chunks: &chunks,
-        room: Room { size, work_dir: None, memory: 0.into(), segment_length: 0, spare: Mutex::default() },
+        room: Room {
+            size,
+            work_dir: None,
+            memory: 0.into(),
+            segment_length: 0,
+            spare: Mutex::default(),
+        },
         children,
         keeps_values: true,
         cancel,
@@ -60,14 +82,23 @@ pub(super) fn stage_seconds(definition: &Definition, plan: &Plan, size: usize, c
 
 /// A store in which every shape of the job's size has the lookup of the least symmetric one.
 fn stand_in<'a>(job: &StageJob, uses_bitmaps: bool) -> Result<Store<'a>> {
-    let symmetries = job.stages.get(job.room.size).map_or(&[][..], |stage| &stage.symmetries);
-    let Some((_, number)) = symmetries.iter().zip(0..).min() else { return Ok(Store::default()) };
+    let symmetries = job
+        .stages
+        .get(job.room.size)
+        .map_or(&[][..], |stage| &stage.symmetries);
+    let Some((_, number)) = symmetries.iter().zip(0..).min() else {
+        return Ok(Store::default());
+    };
     let (shape, mut classes) = (job.shape(number), 0);
-    job.slice(&shape, *job.plies().start()).rows(|row| classes += row.class_count);
-    let made_up = [Winner::First, Winner::Second, Winner::Second].map(|winner| Score::ending(winner, 0).0);
+    job.slice(&shape, *job.plies().start())
+        .rows(|row| classes += row.class_count);
+    let made_up =
+        [Winner::First, Winner::Second, Winner::Second].map(|winner| Score::ending(winner, 0).0);
     let scores: Vec<u8> = made_up.into_iter().cycle().take(classes).collect();
     let layouts = Layouts::new(job, uses_bitmaps)?;
     let mut method = layouts.method(job);
     method.recall(&shape, &mut scores.as_slice())?;
-    Store::repeating(symmetries.len(), method.lookup_length(), |lookup| method.fill_lookup(&shape, lookup))
+    Store::repeating(symmetries.len(), method.lookup_length(), |lookup| {
+        method.fill_lookup(&shape, lookup)
+    })
 }

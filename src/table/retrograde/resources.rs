@@ -9,8 +9,13 @@ use crate::table::retrograde::Estimate;
 
 /// Says what is lacking, unless `needed` is within `slack` times the budget.
 pub(super) fn memory_shortfall(needed: f64, budget: u64, slack: f64) -> Option<String> {
-    (needed > budget as f64 * slack)
-        .then(|| format!("it needs at least {} of memory, and has {}", bytes(needed), bytes(budget as f64)))
+    (needed > budget as f64 * slack).then(|| {
+        format!(
+            "it needs at least {} of memory, and has {}",
+            bytes(needed),
+            bytes(budget as f64)
+        )
+    })
 }
 
 /// The least that a build writes.
@@ -26,10 +31,16 @@ pub(super) struct DiskNeeds<'a> {
 
 impl DiskNeeds<'_> {
     pub fn shortfall(&self) -> Option<String> {
-        let existing =
-            |path: &Path| path.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(".")).to_owned();
+        let existing = |path: &Path| {
+            path.ancestors()
+                .find(|folder| folder.exists())
+                .unwrap_or(Path::new("."))
+                .to_owned()
+        };
         let lack = |needed: f64, path: &Path| {
-            let free = disk_of(&existing(path)).map(|[free, _]| free).filter(|&free| needed > free as f64)?;
+            let free = disk_of(&existing(path))
+                .map(|[free, _]| free)
+                .filter(|&free| needed > free as f64)?;
             Some(format!(
                 "it needs at least {} of disk for {}, which has {} free",
                 bytes(needed),
@@ -37,9 +48,15 @@ impl DiskNeeds<'_> {
                 bytes(free as f64)
             ))
         };
-        let Some(work) = self.work else { return lack(self.table_bytes, self.table) };
+        let Some(work) = self.work else {
+            return lack(self.table_bytes, self.table);
+        };
         // The checkpoints are as large as the table, and stay until it is in place.
-        let beside = if is_one_disk(&existing(self.table), &existing(work)) { self.table_bytes } else { 0.0 };
+        let beside = if is_one_disk(&existing(self.table), &existing(work)) {
+            self.table_bytes
+        } else {
+            0.0
+        };
         let peak = (self.table_bytes / 2.0 + self.spilled_bytes).max(self.table_bytes + beside);
         lack(peak - self.held_bytes, work).or_else(|| lack(self.table_bytes, self.table))
     }
@@ -53,7 +70,9 @@ fn is_one_disk(one: &Path, other: &Path) -> bool {
 /// Its free bytes, and its size.
 #[cfg(not(target_family = "wasm"))]
 fn disk_of(path: &Path) -> Option<[u64; 2]> {
-    fs4::statvfs(path).ok().map(|disk| [disk.available_space(), disk.total_space()])
+    fs4::statvfs(path)
+        .ok()
+        .map(|disk| [disk.available_space(), disk.total_space()])
 }
 
 #[cfg(target_family = "wasm")]
@@ -62,12 +81,20 @@ fn disk_of(_: &Path) -> Option<[u64; 2]> {
 }
 
 pub(crate) fn bytes(count: f64) -> String {
-    if count < 1e18 { ByteSize(count as u64).display().iec().to_string() } else { format!("{count:.0e} bytes") }
+    if count < 1e18 {
+        ByteSize(count as u64).display().iec().to_string()
+    } else {
+        format!("{count:.0e} bytes")
+    }
 }
 
 impl std::fmt::Display for Estimate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let classes = if self.classes < 1.5 { "1 class".into() } else { roughly(self.classes) + " classes" };
+        let classes = if self.classes < 1.5 {
+            "1 class".into()
+        } else {
+            roughly(self.classes) + " classes"
+        };
         let time = match self.cpu_seconds {
             ..1.0 => "under a second".to_owned(),
             seconds @ ..200.0 => counted(seconds.round() as u64, "second", "seconds"),
@@ -95,9 +122,15 @@ mod tests {
         let (table, work) = (folder.path().join("table"), folder.path().join("work"));
         let free = fs4::available_space(folder.path()).unwrap() as f64;
         let fits = |share: f64, work, held: f64| {
-            DiskNeeds { table: &table, table_bytes: share * free, work, spilled_bytes: 0.0, held_bytes: held * free }
-                .shortfall()
-                .is_none()
+            DiskNeeds {
+                table: &table,
+                table_bytes: share * free,
+                work,
+                spilled_bytes: 0.0,
+                held_bytes: held * free,
+            }
+            .shortfall()
+            .is_none()
         };
         assert_eq!(
             [

@@ -18,8 +18,9 @@ pub(super) struct Segment(Memory);
 impl Segment {
     /// Of at least `length` bytes.
     pub fn new(length: usize) -> Result<Segment> {
-        let memory = zeroed(length)
-            .map_err(|cause| Error::too_large(format!("out of memory ({cause})")).or_try(Remedy::LowerBudget))?;
+        let memory = zeroed(length).map_err(|cause| {
+            Error::too_large(format!("out of memory ({cause})")).or_try(Remedy::LowerBudget)
+        })?;
         // Lookups are read at random, and with small pages most reads would miss the address cache as well. A small
         // build does without, since getting a huge page can take milliseconds.
         #[cfg(target_os = "linux")]

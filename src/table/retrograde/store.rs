@@ -96,18 +96,31 @@ impl Shelf {
     /// Ends the chunk's file, if it has one, with the list of where its lookups end.
     pub fn end_chunk(&mut self) -> Result<()> {
         let ends: Vec<u8> = self.ends.drain(..).flat_map(u64::to_le_bytes).collect();
-        self.file.take().map_or(Ok(()), |(path, mut file)| file.write_all(&ends).map_err(Error::io(path)))
+        self.file.take().map_or(Ok(()), |(path, mut file)| {
+            file.write_all(&ends).map_err(Error::io(path))
+        })
     }
 
     fn reserve(&mut self, room: &Room, length: usize) -> Result<Option<Place>> {
-        if let Some(&(_, last)) =
-            self.places.last().filter(|(_, last)| last.end + length <= self.segments[last.segment].len())
+        if let Some(&(_, last)) = self
+            .places
+            .last()
+            .filter(|(_, last)| last.end + length <= self.segments[last.segment].len())
         {
-            return Ok(Some(Place { start: last.end, end: last.end + length, ..last }));
+            return Ok(Some(Place {
+                start: last.end,
+                end: last.end + length,
+                ..last
+            }));
         }
         let wanted = room.segment_length.max(length).next_multiple_of(HUGE_PAGE);
         let take = |left: u64| left.checked_sub(wanted as u64);
-        if room.work_dir.is_some() && room.memory.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_err() {
+        if room.work_dir.is_some()
+            && room
+                .memory
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take)
+                .is_err()
+        {
             return Ok(None);
         }
         let spare = {
@@ -116,8 +129,13 @@ impl Shelf {
             spare.retain(|segment| segment.len() == wanted);
             spare.pop()
         };
-        self.segments.push(spare.map_or_else(|| Segment::new(wanted), Ok)?);
-        Ok(Some(Place { segment: self.segments.len() - 1, start: 0, end: length }))
+        self.segments
+            .push(spare.map_or_else(|| Segment::new(wanted), Ok)?);
+        Ok(Some(Place {
+            segment: self.segments.len() - 1,
+            start: 0,
+            end: length,
+        }))
     }
 }
 
@@ -134,25 +152,51 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(size: usize, work_dir: Option<&'a WorkDir>, chunks: &'a [Chunk], shelves: Vec<Shelf>) -> Store<'a> {
+    pub fn new(
+        size: usize,
+        work_dir: Option<&'a WorkDir>,
+        chunks: &'a [Chunk],
+        shelves: Vec<Shelf>,
+    ) -> Store<'a> {
         let mut places = vec![None; chunks.last().map_or(0, |chunk| chunk.shapes.end)];
         let mut segments = Vec::new();
         for shelf in shelves {
             for (shape, place) in shelf.places {
-                places[shape] = Some(Place { segment: segments.len() + place.segment, ..place });
+                places[shape] = Some(Place {
+                    segment: segments.len() + place.segment,
+                    ..place
+                });
             }
             segments.extend(shelf.segments);
         }
-        Store { size, work_dir, chunks, segments, places, ends: chunks.iter().map(|_| OnceLock::new()).collect() }
+        Store {
+            size,
+            work_dir,
+            chunks,
+            segments,
+            places,
+            ends: chunks.iter().map(|_| OnceLock::new()).collect(),
+        }
     }
 
     /// A store in which all `shapes` shapes have the one lookup that `fill` makes.
-    pub fn repeating(shapes: usize, length: usize, fill: impl FnOnce(&mut [u8])) -> Result<Store<'a>> {
+    pub fn repeating(
+        shapes: usize,
+        length: usize,
+        fill: impl FnOnce(&mut [u8]),
+    ) -> Result<Store<'a>> {
         let mut segment = Segment::new(length)?;
         fill(&mut segment[..length]);
         Ok(Store {
             segments: vec![segment],
-            places: vec![Some(Place { segment: 0, start: 0, end: length }); shapes],
+            places: vec![
+                Some(Place {
+                    segment: 0,
+                    start: 0,
+                    end: length
+                });
+                shapes
+            ],
             ..Store::default()
         })
     }
@@ -166,7 +210,9 @@ impl<'a> Store<'a> {
         if let Some(place) = self.places.get(shape).ok_or_else(lost)? {
             return Ok(&self.segments[place.segment][place.start..place.end]);
         }
-        let chunk = self.chunks.partition_point(|chunk| chunk.shapes.end <= shape);
+        let chunk = self
+            .chunks
+            .partition_point(|chunk| chunk.shapes.end <= shape);
         let path = self.work_dir.ok_or_else(lost)?.lookups(self.size, chunk);
         let mut file = File::open(&path).map_err(Error::io(&path))?;
         let ends = match self.ends[chunk].get() {
@@ -178,7 +224,9 @@ impl<'a> Store<'a> {
         let at = shape - self.chunks[chunk].shapes.start;
         let start = at.checked_sub(1).map_or(0, |before| ends[before]);
         let bytes = buffer.sized((ends[at] - start) as usize)?;
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(bytes)).map_err(Error::io(path))?;
+        file.seek(SeekFrom::Start(start))
+            .and_then(|_| file.read_exact(bytes))
+            .map_err(Error::io(path))?;
         Ok(bytes)
     }
 }
@@ -187,11 +235,19 @@ fn read_ends(file: &mut File, shapes: usize) -> io::Result<Vec<u64>> {
     let mut bytes = vec![0; 8 * shapes];
     let list_start = file.seek(SeekFrom::End(-(bytes.len() as i64)))?;
     file.read_exact(&mut bytes)?;
-    let ends: Vec<u64> = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
+    let ends: Vec<u64> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(u64::from_le_bytes)
+        .collect();
     if ends.is_sorted() && ends.last() == Some(&list_start) {
         Ok(ends)
     } else {
-        Err(io::Error::other("the file changed during the build; run it again"))
+        Err(io::Error::other(
+            "the file changed during the build; run it again",
+        ))
     }
 }
 

@@ -18,7 +18,10 @@ impl WorkDir {
     pub fn claim(folder: &Path, definition: &Definition) -> Result<WorkDir> {
         let game = definition.game.name();
         let metric = definition.metric.as_str();
-        let owner = format!("{game} from ply {}, {metric}s, checkpoint layout {LAYOUT}\n", definition.from_ply);
+        let owner = format!(
+            "{game} from ply {}, {metric}s, checkpoint layout {LAYOUT}\n",
+            definition.from_ply
+        );
         let folder = WorkFolder::claim(folder, &identity(definition), &owner, Company::Refused)?;
         folder.remove_files("-lookups-")?;
         Ok(WorkDir(folder))
@@ -61,12 +64,18 @@ impl WorkDir {
     pub fn load(&self, size: usize, chunk: usize) -> Result<Vec<Part>> {
         let path = self.checkpoint(size, chunk);
         let bytes = fs::read(&path).map_err(Error::io(&path))?;
-        let intact =
-            bytes.split_last_chunk().filter(|(content, checksum)| self.checksum(size, chunk, content) == **checksum);
+        let intact = bytes
+            .split_last_chunk()
+            .filter(|(content, checksum)| self.checksum(size, chunk, content) == **checksum);
         let damaged = || {
-            Error::setting(format!("the checkpoint {} is damaged; run the build again to recompute it", path.display()))
+            Error::setting(format!(
+                "the checkpoint {} is damaged; run the build again to recompute it",
+                path.display()
+            ))
         };
-        intact.and_then(|(content, _)| Part::load(content)).ok_or_else(damaged)
+        intact
+            .and_then(|(content, _)| Part::load(content))
+            .ok_or_else(damaged)
     }
 
     /// The bytes that an earlier run of this build has left in `folder`.

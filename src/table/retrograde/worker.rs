@@ -27,7 +27,9 @@ impl Layouts {
 
     pub fn method<'a>(&'a self, job: &'a StageJob) -> Box<dyn Method + 'a> {
         match self {
-            Layouts::Scores(layouts) if job.width() <= 32 => Box::new(Distances::<u32>::new(job, layouts)),
+            Layouts::Scores(layouts) if job.width() <= 32 => {
+                Box::new(Distances::<u32>::new(job, layouts))
+            }
             Layouts::Scores(layouts) => Box::new(Distances::<u64>::new(job, layouts)),
             Layouts::Bitmaps(layouts) => Box::new(Outcomes::new(job, layouts)),
         }
@@ -43,28 +45,40 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(job: &'a StageJob<'a>, layouts: &'a Layouts) -> Worker<'a> {
-        Worker { job, method: layouts.method(job), solved: SolvedSlice::default(), shelf: Shelf::default() }
+        Worker {
+            job,
+            method: layouts.method(job),
+            solved: SolvedSlice::default(),
+            shelf: Shelf::default(),
+        }
     }
 
     /// Returns a part for each ply, the earliest first.
     pub fn solve(&mut self, chunk: usize) -> Result<Vec<Part>> {
         let job = self.job;
-        let mut encoders: Vec<PartEncoder> =
-            job.plies().map(|ply| PartEncoder::new(job.definition, ply, job.keeps_values)).collect();
+        let mut encoders: Vec<PartEncoder> = job
+            .plies()
+            .map(|ply| PartEncoder::new(job.definition, ply, job.keeps_values))
+            .collect();
         for number in job.chunks[chunk].shapes.clone() {
             job.cancel.check()?;
             let shape = job.shape(number);
             for (ply, encoder) in job.plies().rev().zip(encoders.iter_mut().rev()) {
                 self.solved.start(job.definition, &shape);
                 self.method.solve(&shape, ply, &mut self.solved)?;
-                encoder.push(&shape, &self.solved).map_err(compression_failed)?;
+                encoder
+                    .push(&shape, &self.solved)
+                    .map_err(compression_failed)?;
             }
             if job.is_needed {
                 self.publish(chunk, number, &shape)?;
             }
         }
         self.shelf.end_chunk()?;
-        encoders.into_iter().map(|encoder| encoder.finish().map_err(compression_failed)).collect()
+        encoders
+            .into_iter()
+            .map(|encoder| encoder.finish().map_err(compression_failed))
+            .collect()
     }
 
     /// Makes a chunk's lookups again from its checkpoint.
@@ -82,7 +96,10 @@ impl<'a> Worker<'a> {
 
     fn publish(&mut self, chunk: usize, number: usize, shape: &Shape) -> Result<()> {
         let length = self.method.lookup_length();
-        self.shelf.put(&self.job.room, chunk, number, length, |lookup| self.method.fill_lookup(shape, lookup))
+        self.shelf
+            .put(&self.job.room, chunk, number, length, |lookup| {
+                self.method.fill_lookup(shape, lookup)
+            })
     }
 }
 

@@ -12,13 +12,20 @@ pub struct Lines {
 
 impl Lines {
     pub fn new() -> Lines {
-        Lines { decoder: encoding_rs::UTF_8.new_decoder(), line: String::new(), follows_return: false, count: 0 }
+        Lines {
+            decoder: encoding_rs::UTF_8.new_decoder(),
+            line: String::new(),
+            follows_return: false,
+            count: 0,
+        }
     }
 
     /// Visits each line that these bytes complete, with its number. No bytes means the end of the input.
     pub fn feed(&mut self, bytes: &[u8], mut visit: impl FnMut(u64, &str)) {
         let mut text = String::with_capacity(3 * bytes.len() + 16);
-        let _ = self.decoder.decode_to_string(bytes, &mut text, bytes.is_empty());
+        let _ = self
+            .decoder
+            .decode_to_string(bytes, &mut text, bytes.is_empty());
         if bytes.is_empty() && self.line.len() + text.len() > 0 {
             text.push('\n');
         }

@@ -12,7 +12,11 @@ pub struct Record {
 impl Record {
     /// This takes far longer than parsing a line, so a record is cleared and used again.
     pub fn new(separator: u8) -> Record {
-        Record { parser: ReaderBuilder::new().delimiter(separator).build(), text: Vec::new(), ends: Vec::new() }
+        Record {
+            parser: ReaderBuilder::new().delimiter(separator).build(),
+            text: Vec::new(),
+            ends: Vec::new(),
+        }
     }
 
     /// Starts again with this line. Whether it is a whole record.
@@ -37,7 +41,8 @@ impl Record {
         self.text.resize(length + bytes.len() + 1, 0);
         self.ends.resize(count + bytes.len() + 1, 0);
         let (result, _, written, ended) =
-            self.parser.read_record(bytes, &mut self.text[length..], &mut self.ends[count..]);
+            self.parser
+                .read_record(bytes, &mut self.text[length..], &mut self.ends[count..]);
         self.text.truncate(length + written);
         self.ends.truncate(count + ended);
         result

@@ -43,7 +43,10 @@ pub(crate) struct Frame {
 /// The identity.
 impl Default for Frame {
     fn default() -> Frame {
-        Frame { labels: std::array::from_fn(|vertex| vertex as u8), listed: 0 }
+        Frame {
+            labels: std::array::from_fn(|vertex| vertex as u8),
+            listed: 0,
+        }
     }
 }
 
@@ -62,10 +65,14 @@ impl Canonicaliser {
         let cells = game.model().cells;
         let group = match uses_symmetry.then(|| Vertices::of(game)) {
             None => Symmetries::Listed(Listed::new(Vec::new(), cells, &codes)),
-            Some(Some(vertices)) if vertices.order() > MOST_LISTED / 2 => Symmetries::OfVertices(vertices.into()),
-            Some(_) => {
-                Symmetries::Listed(Listed::new(generators_within(game, MOST_LISTED, MOST_STEPS).0, cells, &codes))
+            Some(Some(vertices)) if vertices.order() > MOST_LISTED / 2 => {
+                Symmetries::OfVertices(vertices.into())
             }
+            Some(_) => Symmetries::Listed(Listed::new(
+                generators_within(game, MOST_LISTED, MOST_STEPS).0,
+                cells,
+                &codes,
+            )),
         };
         Canonicaliser { group, codes }
     }
@@ -94,9 +101,21 @@ impl Canonicaliser {
     }
 
     /// The same for two positions only if a symmetry leads from one to the other.
-    pub fn key_of_position(&self, Position { first, second, phase }: Position) -> (Key, Frame) {
+    pub fn key_of_position(
+        &self,
+        Position {
+            first,
+            second,
+            phase,
+        }: Position,
+    ) -> (Key, Frame) {
         let counts = [phase.taken, phase.is_handed_over.into()];
-        self.outlined_key(&KeyFields::new(KeyKind::Position, [first, second, phase.offered], Cells::EMPTY, counts))
+        self.outlined_key(&KeyFields::new(
+            KeyKind::Position,
+            [first, second, phase.offered],
+            Cells::EMPTY,
+            counts,
+        ))
     }
 
     /// As [`key`](Canonicaliser::key), in one copy that serves every kind of game.
@@ -114,8 +133,12 @@ impl Canonicaliser {
         let marked = &marked.as_slice()[..count];
         let frame = self.frame_of(marked);
         let mut key = key_fields.unmarked_hash();
-        let parts =
-            marked.iter().map(|&entry| (&self.codes[usize::from(entry) / MAX_CELLS], usize::from(entry) % MAX_CELLS));
+        let parts = marked.iter().map(|&entry| {
+            (
+                &self.codes[usize::from(entry) / MAX_CELLS],
+                usize::from(entry) % MAX_CELLS,
+            )
+        });
         match &self.group {
             Symmetries::Listed(listed) => {
                 let perm = &listed.elements[usize::from(frame.listed)][0];
@@ -131,20 +154,43 @@ impl Canonicaliser {
     /// A key for the rests of `sets` on `cells` that numbers those cells in order, and so does not say where they
     /// lie. `None` if the group is large, since an order is then little use.
     #[inline(always)]
-    pub fn key_of_shape<const N: usize>(&self, cells: Cells<N>, sets: &[Cells<N>]) -> Option<(Key, Frame)> {
-        let Symmetries::Listed(Listed { elements, .. }) = &self.group else { return None };
+    pub fn key_of_shape<const N: usize>(
+        &self,
+        cells: Cells<N>,
+        sets: &[Cells<N>],
+    ) -> Option<(Key, Frame)> {
+        let Symmetries::Listed(Listed { elements, .. }) = &self.group else {
+            return None;
+        };
         (!self.is_large()).then_some(())?;
         let (codes, mut least) = (&self.codes[0], (Key::MAX, 0, Cells::<N>::EMPTY));
         for (at, [perm, _]) in elements.iter().enumerate() {
             let image: Cells<N> = cells.members().map(|cell| perm.image(cell)).collect();
-            let outline = image.members().fold(0, |outline, cell| outline ^ codes[cell - image.lowest()]);
+            let outline = image
+                .members()
+                .fold(0, |outline, cell| outline ^ codes[cell - image.lowest()]);
             least = least.min((outline, at, image));
         }
         let ((_, at, image), mut ranked) = (least, PerCell::<Key, N>::filled(0));
-        image.members().zip(codes).for_each(|(cell, &code)| ranked[elements[at][1].image(cell)] = code);
-        let of_rest = |set: &Cells<N>| mixed((*set & cells).members().fold(0, |code, cell| code ^ ranked[cell]));
+        image
+            .members()
+            .zip(codes)
+            .for_each(|(cell, &code)| ranked[elements[at][1].image(cell)] = code);
+        let of_rest = |set: &Cells<N>| {
+            mixed(
+                (*set & cells)
+                    .members()
+                    .fold(0, |code, cell| code ^ ranked[cell]),
+            )
+        };
         let key = KeyKind::Part.applied_to(sets.iter().map(of_rest).fold(0, Key::wrapping_add));
-        Some((key, Frame { listed: at as u16, ..Frame::default() }))
+        Some((
+            key,
+            Frame {
+                listed: at as u16,
+                ..Frame::default()
+            },
+        ))
     }
 
     /// The standard orientation of some disjoint sets of cells.
@@ -161,8 +207,14 @@ impl Canonicaliser {
     #[inline(always)]
     fn frame_of(&self, marked: &[u16]) -> Frame {
         match &self.group {
-            Symmetries::Listed(listed) => Frame { listed: listed.least(marked), ..Frame::default() },
-            Symmetries::OfVertices(vertices) => Frame { labels: vertices.labels(marked), ..Frame::default() },
+            Symmetries::Listed(listed) => Frame {
+                listed: listed.least(marked),
+                ..Frame::default()
+            },
+            Symmetries::OfVertices(vertices) => Frame {
+                labels: vertices.labels(marked),
+                ..Frame::default()
+            },
         }
     }
 
@@ -172,10 +224,14 @@ impl Canonicaliser {
         match &self.group {
             Symmetries::Listed(listed) => {
                 let perm = &listed.elements[usize::from(frame.listed)][0];
-                images.as_mut_slice().copy_from_slice(&perm.0[..Cells::<N>::CAPACITY]);
+                images
+                    .as_mut_slice()
+                    .copy_from_slice(&perm.0[..Cells::<N>::CAPACITY]);
             }
             Symmetries::OfVertices(vertices) => {
-                cells.members().for_each(|cell| images[cell] = vertices.image(&frame.labels, cell) as u8);
+                cells
+                    .members()
+                    .for_each(|cell| images[cell] = vertices.image(&frame.labels, cell) as u8);
             }
         }
         images
@@ -184,8 +240,16 @@ impl Canonicaliser {
     /// Symmetries of which every other is a short product.
     pub fn steps(&self) -> Vec<WidePerm> {
         match &self.group {
-            Symmetries::Listed(listed) => listed.elements.iter().map(|[element, _]| *element).collect(),
-            Symmetries::OfVertices(vertices) => vertices.exchanges.iter().map(|&(_, exchange)| exchange).collect(),
+            Symmetries::Listed(listed) => listed
+                .elements
+                .iter()
+                .map(|[element, _]| *element)
+                .collect(),
+            Symmetries::OfVertices(vertices) => vertices
+                .exchanges
+                .iter()
+                .map(|&(_, exchange)| exchange)
+                .collect(),
         }
     }
 
@@ -193,7 +257,8 @@ impl Canonicaliser {
     pub fn route(&self, from: &Frame, to: &Frame) -> Vec<usize> {
         match &self.group {
             Symmetries::Listed(Listed { elements, .. }) => {
-                let whole = elements[usize::from(from.listed)][0].then(&elements[usize::from(to.listed)][1]);
+                let whole = elements[usize::from(from.listed)][0]
+                    .then(&elements[usize::from(to.listed)][1]);
                 // The identity comes first.
                 elements
                     .binary_search_by_key(&whole, |[element, _]| *element)
@@ -208,13 +273,21 @@ impl Canonicaliser {
     /// The image of `cells` in the frame.
     #[inline(always)]
     pub fn turned<const N: usize>(&self, frame: &Frame, cells: Cells<N>) -> Cells<N> {
-        if cells.is_empty() { cells } else { self.image(frame, cells, false) }
+        if cells.is_empty() {
+            cells
+        } else {
+            self.image(frame, cells, false)
+        }
     }
 
     /// The cells whose image in the frame is `cells`.
     #[inline(always)]
     pub fn turned_back<const N: usize>(&self, frame: &Frame, cells: Cells<N>) -> Cells<N> {
-        if cells.is_empty() { cells } else { self.image(frame, cells, true) }
+        if cells.is_empty() {
+            cells
+        } else {
+            self.image(frame, cells, true)
+        }
     }
 
     #[inline(never)]
@@ -222,11 +295,19 @@ impl Canonicaliser {
         match &self.group {
             Symmetries::Listed(listed) => {
                 let perm = &listed.elements[usize::from(frame.listed)][usize::from(is_back)];
-                cells.members().fold(Cells::EMPTY, |images, cell| images | Cells::one(perm.image(cell)))
+                cells.members().fold(Cells::EMPTY, |images, cell| {
+                    images | Cells::one(perm.image(cell))
+                })
             }
             Symmetries::OfVertices(vertices) => {
-                let labels = if is_back { Vertices::inverse(&frame.labels) } else { frame.labels };
-                cells.members().fold(Cells::EMPTY, |images, cell| images | Cells::one(vertices.image(&labels, cell)))
+                let labels = if is_back {
+                    Vertices::inverse(&frame.labels)
+                } else {
+                    frame.labels
+                };
+                cells.members().fold(Cells::EMPTY, |images, cell| {
+                    images | Cells::one(vertices.image(&labels, cell))
+                })
             }
         }
     }
@@ -247,21 +328,39 @@ fn marked_cells<const N: usize>(marks: &[Cells<N>; MARKS]) -> (PerCell<u16, N>, 
 
 impl Listed {
     fn new(generators: Vec<WidePerm>, cells: usize, codes: &[[Key; MAX_CELLS]; MARKS]) -> Listed {
-        let (mut all, mut fresh) = (BTreeSet::from([WidePerm::IDENTITY]), vec![WidePerm::IDENTITY]);
+        let (mut all, mut fresh) = (
+            BTreeSet::from([WidePerm::IDENTITY]),
+            vec![WidePerm::IDENTITY],
+        );
         while let Some(element) = fresh.pop() {
-            fresh.extend(generators.iter().map(|next| element.then(next)).filter(|product| all.insert(*product)));
+            fresh.extend(
+                generators
+                    .iter()
+                    .map(|next| element.then(next))
+                    .filter(|product| all.insert(*product)),
+            );
         }
-        let elements: Vec<_> = all.iter().map(|element| [*element, element.inverse()]).collect();
+        let elements: Vec<_> = all
+            .iter()
+            .map(|element| [*element, element.inverse()])
+            .collect();
         let lanes = elements.chunks(LANES).map(|run| {
             // A short run repeats its last element.
-            let image = |lane: usize, entry: usize| run[lane.min(run.len() - 1)][0].image(entry % MAX_CELLS);
+            let image = |lane: usize, entry: usize| {
+                run[lane.min(run.len() - 1)][0].image(entry % MAX_CELLS)
+            };
             let mut lanes = [[0; LANES]; MARKS * MAX_CELLS];
             for entry in (0..MARKS).flat_map(|mark| mark * MAX_CELLS..mark * MAX_CELLS + cells) {
-                lanes[entry] = std::array::from_fn(|lane| codes[entry / MAX_CELLS][image(lane, entry)] as u16);
+                lanes[entry] =
+                    std::array::from_fn(|lane| codes[entry / MAX_CELLS][image(lane, entry)] as u16);
             }
             lanes
         });
-        Listed { generators, lanes: lanes.collect(), elements }
+        Listed {
+            generators,
+            lanes: lanes.collect(),
+            elements,
+        }
     }
 
     /// The element whose image has the least short code.
@@ -271,10 +370,13 @@ impl Listed {
         for (run, lanes) in self.lanes.iter().enumerate() {
             let mut sums = [0_u16; LANES];
             for &entry in marked {
-                sums = std::array::from_fn(|lane| sums[lane].wrapping_add(lanes[usize::from(entry)][lane]));
+                sums = std::array::from_fn(|lane| {
+                    sums[lane].wrapping_add(lanes[usize::from(entry)][lane])
+                });
             }
-            least =
-                std::array::from_fn(|lane| least[lane].min(u32::from(sums[lane]) << 16 | (run * LANES + lane) as u32));
+            least = std::array::from_fn(|lane| {
+                least[lane].min(u32::from(sums[lane]) << 16 | (run * LANES + lane) as u32)
+            });
         }
         least.into_iter().fold(u32::MAX, u32::min) as u16
     }

@@ -59,7 +59,12 @@ impl<const N: usize> KeyFields<N> {
         order: Cells<N>,
         counts: [u8; C],
     ) -> Self {
-        let mut fields = KeyFields { kind, marks: [Cells::EMPTY; MARKS], order, counts: [0; _] };
+        let mut fields = KeyFields {
+            kind,
+            marks: [Cells::EMPTY; MARKS],
+            order,
+            counts: [0; _],
+        };
         fields.marks[..M].copy_from_slice(&marks);
         fields.counts[..C].copy_from_slice(&counts);
         fields
@@ -68,7 +73,11 @@ impl<const N: usize> KeyFields<N> {
     /// A hash of all but the marks.
     #[inline(always)]
     pub(super) fn unmarked_hash(&self) -> Key {
-        let of_order = self.order.0.iter().fold(Key::MAX, |key, &word| mixed(key ^ Key::from(word)));
+        let of_order = self
+            .order
+            .0
+            .iter()
+            .fold(Key::MAX, |key, &word| mixed(key ^ Key::from(word)));
         let of_counts = mixed(of_order ^ Key::from(u64::from_le_bytes(self.counts)));
         self.kind.applied_to(of_counts)
     }

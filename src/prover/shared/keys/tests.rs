@@ -10,14 +10,22 @@ fn random_position(game: &Game, random: &mut Rng) -> Position {
     let count = random.usize(..9);
     let taken = random.choose_multiple(0..game.model().cells, count);
     let (first, second) = taken.split_at(count / 2);
-    Position::of(first.iter().copied().collect(), second.iter().copied().collect())
+    Position::of(
+        first.iter().copied().collect(),
+        second.iter().copied().collect(),
+    )
 }
 
 fn whole_group(generators: &[WidePerm]) -> BTreeSet<WidePerm> {
     let mut all = BTreeSet::from([WidePerm::IDENTITY]);
     let mut fresh = vec![WidePerm::IDENTITY];
     while let Some(element) = fresh.pop() {
-        fresh.extend(generators.iter().map(|next| element.then(next)).filter(|product| all.insert(*product)));
+        fresh.extend(
+            generators
+                .iter()
+                .map(|next| element.then(next))
+                .filter(|product| all.insert(*product)),
+        );
     }
     all
 }
@@ -39,7 +47,12 @@ fn positions_share_a_key_only_if_the_route_between_their_frames_leads_from_one_t
             let (key, frame) = keys.key_of_position(position);
             let (earlier, its_frame) = *seen.entry(key).or_insert((position, frame));
             let route = keys.route(&frame, &its_frame);
-            assert_eq!(route.iter().fold(position, |image, &step| image.moved(&steps[step])), earlier);
+            assert_eq!(
+                route
+                    .iter()
+                    .fold(position, |image, &step| image.moved(&steps[step])),
+                earlier
+            );
             shared += usize::from(earlier != position);
         }
         assert!(shared > 5000, "{name}: {shared}");

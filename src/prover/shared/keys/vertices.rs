@@ -10,7 +10,13 @@ use crate::game::{Board, Game, MAX_CELLS};
 
 /// Their colours fill one vector. A larger graph makes do with a listed subgroup.
 const MOST: usize = 16;
-const SALTS: [u32; MARKS] = [0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35, 0x27d4_eb2f, 0x1656_67b1];
+const SALTS: [u32; MARKS] = [
+    0x9e37_79b1,
+    0x85eb_ca6b,
+    0xc2b2_ae35,
+    0x27d4_eb2f,
+    0x1656_67b1,
+];
 
 /// A new label for each vertex.
 pub(crate) type Labels = [u8; MOST];
@@ -32,7 +38,14 @@ pub(crate) struct Vertices {
 impl Vertices {
     /// `None` unless the cells are the edges of a small graph.
     pub fn of(game: &Game) -> Option<Vertices> {
-        let Board::Graph { vertices: count @ ..=MOST, edges, .. } = game.board() else { return None };
+        let Board::Graph {
+            vertices: count @ ..=MOST,
+            edges,
+            ..
+        } = game.board()
+        else {
+            return None;
+        };
         let identity: Labels = std::array::from_fn(|vertex| vertex as u8);
         let mut graph = Vertices {
             generators: Vec::new(),
@@ -50,29 +63,41 @@ impl Vertices {
             let exchange = |other: usize| {
                 let mut labels = identity;
                 labels.swap(vertex, other);
-                let images = graph.ends[..edges.len()].iter().map(|&ends| graph.edge(&labels, ends));
+                let images = graph.ends[..edges.len()]
+                    .iter()
+                    .map(|&ends| graph.edge(&labels, ends));
                 WidePerm::from_images(&images.collect::<Vec<u8>>())
             };
             // What holds for the least vertex of a class holds for the rest.
             let mut leaders = (0..vertex).filter(|&other| graph.classes[other] == other as u32);
-            let Some(leader) = leaders.find(|&leader| exchange(leader).is_some_and(|perm| preserves(game, &perm)))
+            let Some(leader) =
+                leaders.find(|&leader| exchange(leader).is_some_and(|perm| preserves(game, &perm)))
             else {
                 continue;
             };
             let class = (0..vertex).filter(|&other| graph.classes[other] == leader as u32);
-            let exchanges: Vec<_> =
-                class.filter_map(|other| Some(([other as u8, vertex as u8], exchange(other)?))).collect();
+            let exchanges: Vec<_> = class
+                .filter_map(|other| Some(([other as u8, vertex as u8], exchange(other)?)))
+                .collect();
             graph.classes[vertex] = leader as u32;
-            graph.generators.extend(exchanges.first().map(|&(_, perm)| perm));
+            graph
+                .generators
+                .extend(exchanges.first().map(|&(_, perm)| perm));
             graph.exchanges.extend(exchanges);
         }
-        graph.by_class.sort_by_key(|&vertex| graph.classes[usize::from(vertex)]);
+        graph
+            .by_class
+            .sort_by_key(|&vertex| graph.classes[usize::from(vertex)]);
         Some(graph)
     }
 
     pub fn order(&self) -> u64 {
-        let so_far =
-            |vertex: usize| self.classes[..=vertex].iter().filter(|&&class| class == self.classes[vertex]).count();
+        let so_far = |vertex: usize| {
+            self.classes[..=vertex]
+                .iter()
+                .filter(|&&class| class == self.classes[vertex])
+                .count()
+        };
         (0..MOST).map(|vertex| so_far(vertex) as u64).product()
     }
 
@@ -81,9 +106,16 @@ impl Vertices {
         let (back, mut steps) = (Vertices::inverse(to), Vec::new());
         let mut targets = from.map(|label| back[usize::from(label)]);
         for vertex in 0..MOST as u8 {
-            let holder = targets.iter().position(|&target| target == vertex).unwrap_or_default();
+            let holder = targets
+                .iter()
+                .position(|&target| target == vertex)
+                .unwrap_or_default();
             targets.swap(vertex.into(), holder);
-            steps.extend(self.exchanges.iter().position(|&(ends, _)| ends == [vertex, holder as u8]));
+            steps.extend(
+                self.exchanges
+                    .iter()
+                    .position(|&(ends, _)| ends == [vertex, holder as u8]),
+            );
         }
         steps
     }
@@ -102,7 +134,10 @@ impl Vertices {
     #[inline(always)]
     pub fn inverse(labels: &Labels) -> Labels {
         let mut inverse = [0; MOST];
-        labels.iter().zip(0..).for_each(|(&label, vertex)| inverse[usize::from(label) % MOST] = vertex);
+        labels
+            .iter()
+            .zip(0..)
+            .for_each(|(&label, vertex)| inverse[usize::from(label) % MOST] = vertex);
         inverse
     }
 
@@ -111,30 +146,39 @@ impl Vertices {
     pub fn labels(&self, marked: &[u16]) -> Labels {
         let start = self.classes.map(|class| stirred(class + 1));
         let degrees = self.neighbours(marked, &start);
-        let mut colours: Colours = std::array::from_fn(|vertex| stirred(start[vertex] ^ degrees[vertex]));
+        let mut colours: Colours =
+            std::array::from_fn(|vertex| stirred(start[vertex] ^ degrees[vertex]));
         let mut tied_before = u32::MAX;
         for _ in 0..2 * MOST {
             let sums = self.neighbours(marked, &colours);
-            colours = std::array::from_fn(|vertex| stirred(colours[vertex].wrapping_add(sums[vertex])));
+            colours =
+                std::array::from_fn(|vertex| stirred(colours[vertex].wrapping_add(sums[vertex])));
             let mut equals = [0; MOST];
             for colour in colours {
-                equals = std::array::from_fn(|vertex| equals[vertex] + u32::from(colours[vertex] == colour));
+                equals = std::array::from_fn(|vertex| {
+                    equals[vertex] + u32::from(colours[vertex] == colour)
+                });
             }
             // The order of vertices with no marked edge makes no difference.
             let is_tied = |vertex: usize| (equals[vertex] > 1) & (degrees[vertex] != 0);
-            let tied = (0..MOST).map(|vertex| if is_tied(vertex) { equals[vertex] } else { 0 }).sum();
+            let tied = (0..MOST)
+                .map(|vertex| if is_tied(vertex) { equals[vertex] } else { 0 })
+                .sum();
             // A last pair is nearly always exchangeable.
             if tied <= 4 {
                 break;
             }
             if tied == tied_before {
-                let chosen = (0..MOST).filter(|&vertex| is_tied(vertex)).min_by_key(|&vertex| colours[vertex]);
+                let chosen = (0..MOST)
+                    .filter(|&vertex| is_tied(vertex))
+                    .min_by_key(|&vertex| colours[vertex]);
                 colours[chosen.unwrap_or(0)] ^= SALTS[0];
             }
             tied_before = tied;
         }
-        let keys: Colours =
-            std::array::from_fn(|vertex| self.classes[vertex] << 28 | colours[vertex] >> 8 << 4 | vertex as u32);
+        let keys: Colours = std::array::from_fn(|vertex| {
+            self.classes[vertex] << 28 | colours[vertex] >> 8 << 4 | vertex as u32
+        });
         let mut ranks = [0; MOST];
         for key in keys {
             ranks = std::array::from_fn(|vertex| ranks[vertex] + u32::from(key < keys[vertex]));
@@ -148,7 +192,8 @@ impl Vertices {
         let mut sums = [0_u32; MOST];
         for &entry in marked {
             let salt = SALTS[usize::from(entry) / MAX_CELLS];
-            let [u, v] = self.ends[usize::from(entry) % MAX_CELLS].map(|end| usize::from(end) % MOST);
+            let [u, v] =
+                self.ends[usize::from(entry) % MAX_CELLS].map(|end| usize::from(end) % MOST);
             sums[u] = sums[u].wrapping_add(colours[v].wrapping_mul(salt));
             sums[v] = sums[v].wrapping_add(colours[u].wrapping_mul(salt));
         }

@@ -55,7 +55,12 @@ struct LiveSets<const N: usize> {
 impl<const N: usize> LiveSets<N> {
     #[inline(always)]
     fn new(sets: List, free: Cells<N>, arena: &SetArena<N>) -> LiveSets<N> {
-        let mut live = LiveSets { sets, reach: Cells::EMPTY, threats: Cells::EMPTY, potential: 0 };
+        let mut live = LiveSets {
+            sets,
+            reach: Cells::EMPTY,
+            threats: Cells::EMPTY,
+            potential: 0,
+        };
         for &set in arena.get(sets) {
             live.reach |= set;
             live.threats |= (set & free).if_single();
@@ -74,7 +79,11 @@ impl<'a, const N: usize> Race<'a, N> {
             attacker: slice.attacker(),
             techniques: slice.techniques(),
             tuning,
-            first_number: if is_rich { tuning.rich_first_number } else { tuning.lean_first_number },
+            first_number: if is_rich {
+                tuning.rich_first_number
+            } else {
+                tuning.lean_first_number
+            },
             pair_search: PairSearch::new(slice.techniques(), slice.context.seed()),
             pairing: Pairing::new(),
             odds: Odds::default(),
@@ -94,7 +103,9 @@ impl<'a, const N: usize> Race<'a, N> {
         let [mut attack, mut defence] = sets;
         for (list, side) in [(&mut attack, attacker), (&mut defence, defender)] {
             let (blocked, most) = (state.owned[1 - side], state.turns_of(side).len());
-            *list = arena.sift(*list, |set| !set.meets(blocked) & ((set & state.free).len() <= most));
+            *list = arena.sift(*list, |set| {
+                !set.meets(blocked) & ((set & state.free).len() <= most)
+            });
         }
         if self.techniques.has(Technique::Dominance) && newest.meets(state.owned[attacker]) {
             attack = weights::without_supersets(attack, newest, state.free, arena);
@@ -107,20 +118,42 @@ impl<'a, const N: usize> Race<'a, N> {
         if attack.sets.len() == 0 {
             return Evaluation::Settled(Settlement::of(defender));
         }
-        let (own, other) = if mover == attacker { (&attack, &defence) } else { (&defence, &attack) };
+        let (own, other) = if mover == attacker {
+            (&attack, &defence)
+        } else {
+            (&defence, &attack)
+        };
         let run = state.run();
         let finish = match run {
             1 => (!own.threats.is_empty()).then(|| Cells::one(own.threats.lowest())),
-            _ => arena.get(own.sets).iter().map(|&set| set & state.free).find(|rest| rest.len() <= run),
+            _ => arena
+                .get(own.sets)
+                .iter()
+                .map(|&set| set & state.free)
+                .find(|rest| rest.len() <= run),
         };
         if let Some(rest) = finish {
-            return Evaluation::Settled(Settlement::of(mover).using(rest.only_if(mover == attacker)).by(rest.lowest()));
+            return Evaluation::Settled(
+                Settlement::of(mover)
+                    .using(rest.only_if(mover == attacker))
+                    .by(rest.lowest()),
+            );
         }
         if self.techniques.has(Technique::ForcedMoves) && other.threats.len() > run {
-            let enough = other.threats.members().take(run + 1).fold(Cells::EMPTY, |all, cell| all | Cells::one(cell));
-            return Evaluation::Settled(Settlement::of(1 - mover).using(enough.only_if(mover == defender)));
+            let enough = other
+                .threats
+                .members()
+                .take(run + 1)
+                .fold(Cells::EMPTY, |all, cell| all | Cells::one(cell));
+            return Evaluation::Settled(
+                Settlement::of(1 - mover).using(enough.only_if(mover == defender)),
+            );
         }
-        Evaluation::Open(Node { state, attack, defence })
+        Evaluation::Open(Node {
+            state,
+            attack,
+            defence,
+        })
     }
 
     /// Whether pairs and the potential stop the attacker, whatever the defender's own sets.
@@ -133,14 +166,27 @@ impl<'a, const N: usize> Race<'a, N> {
         }
         let (defender, sets) = (1 - self.attacker, arena.get(attack.sets));
         // Under a limit on the turns, most sets soon go by themselves. The last turn may be the defender's, and cut.
-        let patience = if state.turns + 1 < state.free.len() { 0 } else { (attack.reach & state.free).len() / 4 };
+        let patience = if state.turns + 1 < state.free.len() {
+            0
+        } else {
+            (attack.reach & state.free).len() / 4
+        };
         if patience == 0 || attack.potential < ONE / 2 {
             self.pairing = Pairing::new();
         }
-        let zone = self.pair_search.search(sets, state.free, &mut self.pairing, state.mover() == defender, patience);
+        let zone = self.pair_search.search(
+            sets,
+            state.free,
+            &mut self.pairing,
+            state.mover() == defender,
+            patience,
+        );
         self.odds.record(attack.potential, zone.is_some());
         arena.work += std::mem::take(&mut self.pair_search.work);
-        zone.map(|_| Settlement { cell: self.pairing.first_move().map(|cell| cell as u8), ..Settlement::of(defender) })
+        zone.map(|_| Settlement {
+            cell: self.pairing.first_move().map(|cell| cell as u8),
+            ..Settlement::of(defender)
+        })
     }
 }
 
@@ -151,25 +197,47 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         // Turns after the attacker's last cannot matter.
         let state = state.limited(state.turns_of(self.attacker).end());
-        let sets =
-            [self.attacker, 1 - self.attacker].map(|side| arena.add(self.game.set_masks(Player::BOTH[side]), |_| true));
+        let sets = [self.attacker, 1 - self.attacker]
+            .map(|side| arena.add(self.game.set_masks(Player::BOTH[side]), |_| true));
         self.appraise(state, sets, Cells::EMPTY, arena)
     }
 
     #[inline(always)]
     fn play(&self, node: &Node<N>, cell: usize, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        self.appraise(node.state.after(cell), [node.attack.sets, node.defence.sets], Cells::one(cell), arena)
+        self.appraise(
+            node.state.after(cell),
+            [node.attack.sets, node.defence.sets],
+            Cells::one(cell),
+            arena,
+        )
     }
 
     #[inline(always)]
-    fn moves(&mut self, node: &Node<N>, arena: &mut SetArena<N>, moves: &mut Vec<u8>) -> Expansion<N> {
-        let Node { state, attack, defence } = node;
+    fn moves(
+        &mut self,
+        node: &Node<N>,
+        arena: &mut SetArena<N>,
+        moves: &mut Vec<u8>,
+    ) -> Expansion<N> {
+        let Node {
+            state,
+            attack,
+            defence,
+        } = node;
         let is_attacking = state.mover() == self.attacker;
-        let to_block = if is_attacking { defence.threats } else { attack.threats };
-        let narrows = self.techniques.has(Technique::Zones) && !is_attacking && defence.sets.len() == 0;
+        let to_block = if is_attacking {
+            defence.threats
+        } else {
+            attack.threats
+        };
+        let narrows =
+            self.techniques.has(Technique::Zones) && !is_attacking && defence.sets.len() == 0;
         if self.techniques.has(Technique::ForcedMoves) && !to_block.is_empty() {
             moves.push(to_block.lowest() as u8);
-            return Expansion::Try { zone: to_block.only_if(!is_attacking), narrows };
+            return Expansion::Try {
+                zone: to_block.only_if(!is_attacking),
+                narrows,
+            };
         }
         let (mut cells, mut zone) = ((attack.reach | defence.reach) & state.free, Cells::EMPTY);
         let attacks = state.turns_of(self.attacker).len();
@@ -181,13 +249,17 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
             // On the defender's turn, this asks what would follow a pass.
             match threats::sequence(attack.sets, defence.sets, state.free, attacks, arena) {
                 Some(win) if is_attacking => {
-                    return Expansion::Settled(Settlement::of(self.attacker).using(win.zone).by(win.first));
+                    return Expansion::Settled(
+                        Settlement::of(self.attacker).using(win.zone).by(win.first),
+                    );
                 }
                 Some(win) if self.techniques.has(Technique::Zones) => {
                     zone = win.zone;
                     cells &= win.defences(arena.get(defence.sets), state.free);
                 }
-                None if is_attacking && attacks <= 2 => return Expansion::Settled(Settlement::of(1 - self.attacker)),
+                None if is_attacking && attacks <= 2 => {
+                    return Expansion::Settled(Settlement::of(1 - self.attacker));
+                }
                 _ => {}
             }
         }
@@ -196,7 +268,10 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
         }
         let weights = Weights::new(arena.get(attack.sets), arena.get(defence.sets), state.free);
         arena.work += 4 * (attack.sets.len() + defence.sets.len()) as u64;
-        if is_attacking && self.techniques.has(Technique::Potential) && state.steps_singly(self.attacker) {
+        if is_attacking
+            && self.techniques.has(Technique::Potential)
+            && state.steps_singly(self.attacker)
+        {
             cells &= weights::worth_taking(arena.get(attack.sets), state.free, attacks, &weights);
         }
         if self.techniques.has(Technique::Dominance) {
@@ -213,7 +288,11 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
 
     #[inline(always)]
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
-        let Node { state, attack, defence } = node;
+        let Node {
+            state,
+            attack,
+            defence,
+        } = node;
         let relevant = (attack.reach | defence.reach) & state.free;
         let [attacks, defends] = [attack.reach & !state.free, defence.reach & !state.free];
         let dead = (state.owned[0] | state.owned[1] | state.free) & !(relevant | attacks | defends);
@@ -230,12 +309,22 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
     #[inline(always)]
     fn guess(&self, node: &Node<N>) -> [u32; 2] {
         let is_attacking = node.state.mover() == self.attacker;
-        let [attack, defence] = [node.attack, node.defence].map(|live| live.potential as f32 / ONE as f32);
-        let attack = if is_attacking { attack * self.tuning.tempo as f32 / 100.0 } else { attack };
+        let [attack, defence] =
+            [node.attack, node.defence].map(|live| live.potential as f32 / ONE as f32);
+        let attack = if is_attacking {
+            attack * self.tuning.tempo as f32 / 100.0
+        } else {
+            attack
+        };
         let mut costs = [1; 2];
-        let FirstNumber { scale, attack_power, defence_power } = self.first_number;
-        costs[self.attacker] =
-            1 + (scale as f32 * (0.5 + defence).powi(defence_power) / attack.powi(attack_power)).min(1e4) as u32;
+        let FirstNumber {
+            scale,
+            attack_power,
+            defence_power,
+        } = self.first_number;
+        costs[self.attacker] = 1
+            + (scale as f32 * (0.5 + defence).powi(defence_power) / attack.powi(attack_power))
+                .min(1e4) as u32;
         costs[1 - self.attacker] = 1 + attack.powi(2).min(1e4) as u32;
         costs
     }

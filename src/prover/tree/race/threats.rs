@@ -19,9 +19,12 @@ impl<const N: usize> Win<N> {
     /// and those that could turn a forced reply into a threat.
     #[inline(always)]
     pub fn defences(&self, defence: &[Cells<N>], free: Cells<N>) -> Cells<N> {
-        let counter =
-            |set: Cells<N>| (set & free).only_if(!set.has(self.first) && (set & free & !self.replies).len() <= 2);
-        defence.iter().fold(self.zone, |cells, &set| cells | counter(set))
+        let counter = |set: Cells<N>| {
+            (set & free).only_if(!set.has(self.first) && (set & free & !self.replies).len() <= 2)
+        };
+        defence
+            .iter()
+            .fold(self.zone, |cells, &set| cells | counter(set))
     }
 }
 
@@ -37,7 +40,10 @@ pub(crate) fn sequence<const N: usize>(
 ) -> Option<Win<N>> {
     let top = arena.top;
     let short = arena.sift(attack, |set| (set & free).len() <= attacks.min(4));
-    let mut hunt = Hunt { arena, steps_left: MOST_STEPS };
+    let mut hunt = Hunt {
+        arena,
+        steps_left: MOST_STEPS,
+    };
     let win = hunt.from(short, defence, free, attacks, free);
     arena.top = top;
     win
@@ -50,7 +56,14 @@ struct Hunt<'a, const N: usize> {
 
 impl<const N: usize> Hunt<'_, N> {
     /// `fresh` are the cells of the sets that the threats so far have shortened: at the start, all.
-    fn from(&mut self, attack: List, defence: List, free: Cells<N>, attacks: usize, fresh: Cells<N>) -> Option<Win<N>> {
+    fn from(
+        &mut self,
+        attack: List,
+        defence: List,
+        free: Cells<N>,
+        attacks: usize,
+        fresh: Cells<N>,
+    ) -> Option<Win<N>> {
         crate::base::vector::vectorised(
             #[inline(always)]
             || self.step(attack, defence, free, attacks, fresh),
@@ -58,8 +71,20 @@ impl<const N: usize> Hunt<'_, N> {
     }
 
     #[inline(always)]
-    fn step(&mut self, attack: List, defence: List, free: Cells<N>, attacks: usize, fresh: Cells<N>) -> Option<Win<N>> {
-        let to_block = self.arena.get(defence).iter().map(|&set| (set & free).if_single()).collect::<Cells<N>>();
+    fn step(
+        &mut self,
+        attack: List,
+        defence: List,
+        free: Cells<N>,
+        attacks: usize,
+        fresh: Cells<N>,
+    ) -> Option<Win<N>> {
+        let to_block = self
+            .arena
+            .get(defence)
+            .iter()
+            .map(|&set| (set & free).if_single())
+            .collect::<Cells<N>>();
         if attacks < 2 || to_block.has_several() {
             return None;
         }
@@ -71,36 +96,56 @@ impl<const N: usize> Hunt<'_, N> {
             (set & free).len() == 2
         });
         let partners = |arena: &SetArena<N>, cell: usize| {
-            arena.get(pairs).iter().fold(Cells::EMPTY, |cells, &set| cells | set.only_if(set.has(cell)))
-                & free
+            arena.get(pairs).iter().fold(Cells::EMPTY, |cells, &set| {
+                cells | set.only_if(set.has(cell))
+            }) & free
                 & !Cells::one(cell)
         };
         let (once, twice) = self
             .arena
             .get(pairs)
             .iter()
-            .fold((Cells::EMPTY, Cells::EMPTY), |(once, twice), &set| (once | set, twice | once & set));
+            .fold((Cells::EMPTY, Cells::EMPTY), |(once, twice), &set| {
+                (once | set, twice | once & set)
+            });
         for cell in (twice & allowed).members() {
             let threats = partners(self.arena, cell);
             if threats.has_several() {
-                let two = Cells::one(threats.lowest()) | Cells::one(threats.without_lowest().lowest());
-                return Some(Win { first: cell, zone: two | Cells::one(cell), replies: Cells::EMPTY });
+                let two =
+                    Cells::one(threats.lowest()) | Cells::one(threats.without_lowest().lowest());
+                return Some(Win {
+                    first: cell,
+                    zone: two | Cells::one(cell),
+                    replies: Cells::EMPTY,
+                });
             }
         }
         if attacks > 2 {
-            let useful = if !to_block.is_empty() { to_block } else { promising };
+            let useful = if !to_block.is_empty() {
+                to_block
+            } else {
+                promising
+            };
             for cell in (once & allowed & useful).members() {
                 self.steps_left = self.steps_left.checked_sub(1)?;
-                let (taken, reply, top) = (Cells::one(cell), partners(self.arena, cell), self.arena.top);
-                let (free, mut next_fresh) =
-                    (free & !(taken | reply), fresh.only_if(!to_block.is_empty() || fresh != free));
+                let (taken, reply, top) =
+                    (Cells::one(cell), partners(self.arena, cell), self.arena.top);
+                let (free, mut next_fresh) = (
+                    free & !(taken | reply),
+                    fresh.only_if(!to_block.is_empty() || fresh != free),
+                );
                 let attack = self.arena.sift(attack, |set| {
-                    next_fresh |= set.only_if(set.meets(taken) & ((set & free).len() == 2) & !set.meets(reply));
+                    next_fresh |= set
+                        .only_if(set.meets(taken) & ((set & free).len() == 2) & !set.meets(reply));
                     !set.meets(reply)
                 });
                 let defence = self.arena.sift(defence, |set| !set.meets(taken));
                 if let Some(win) = self.from(attack, defence, free, attacks - 1, next_fresh) {
-                    return Some(Win { first: cell, zone: win.zone | taken | reply, replies: win.replies | reply });
+                    return Some(Win {
+                        first: cell,
+                        zone: win.zone | taken | reply,
+                        replies: win.replies | reply,
+                    });
                 }
                 self.arena.top = top;
             }

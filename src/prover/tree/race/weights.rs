@@ -14,7 +14,10 @@ pub(crate) struct Weights<const N: usize> {
 impl<const N: usize> Weights<N> {
     #[inline(always)]
     pub fn new(attack: &[Cells<N>], defence: &[Cells<N>], free: Cells<N>) -> Weights<N> {
-        let mut weights = Self { sums: PerCell::<_, N>::filled([0; 2]), company: PerCell::<_, N>::filled(free) };
+        let mut weights = Self {
+            sums: PerCell::<_, N>::filled([0; 2]),
+            company: PerCell::<_, N>::filled(free),
+        };
         for (sets, is_attack) in [(attack, true), (defence, false)] {
             for &set in sets {
                 let (rest, missing) = (set & free, (set & free).len());
@@ -63,18 +66,27 @@ pub(crate) fn worth_taking<const N: usize>(
     if lasting >= ONE {
         return free;
     }
-    let after = |cell: usize| lasting + weights.share(cell) + u64::from(urgent[cell]) * weight_of(attacks);
-    free.members().fold(Cells::EMPTY, |cells, cell| cells | Cells::one(cell).only_if(after(cell) >= ONE))
+    let after =
+        |cell: usize| lasting + weights.share(cell) + u64::from(urgent[cell]) * weight_of(attacks);
+    free.members().fold(Cells::EMPTY, |cells, cell| {
+        cells | Cells::one(cell).only_if(after(cell) >= ONE)
+    })
 }
 
 /// Drops each set with two of `cells` to itself: the defender answers either with the other.
 #[inline(always)]
-pub(crate) fn without_paired<const N: usize>(mut sets: List, cells: Cells<N>, arena: &mut SetArena<N>) -> List {
+pub(crate) fn without_paired<const N: usize>(
+    mut sets: List,
+    cells: Cells<N>,
+    arena: &mut SetArena<N>,
+) -> List {
     loop {
         let (once, twice) = arena
             .get(sets)
             .iter()
-            .fold((Cells::EMPTY, Cells::EMPTY), |(once, twice), &set| (once | set, twice | once & set));
+            .fold((Cells::EMPTY, Cells::EMPTY), |(once, twice), &set| {
+                (once | set, twice | once & set)
+            });
         let private = once & !twice & cells;
         if !private.has_several() {
             return sets;
@@ -99,10 +111,17 @@ pub(crate) fn without_supersets<const N: usize>(
     let shortened = arena.sift(sets, |set| set.meets(newest) & ((set & free).len() <= most));
     const MOST: usize = 16;
     let mut rests = [!Cells::EMPTY; MOST];
-    rests.iter_mut().zip(arena.get(shortened)).for_each(|(rest, &set)| *rest = set & free);
+    rests
+        .iter_mut()
+        .zip(arena.get(shortened))
+        .for_each(|(rest, &set)| *rest = set & free);
     if shortened.len() > 0 {
-        sets = arena
-            .sift(sets, |set| set.meets(newest) | !rests.iter().fold(false, |any, &rest| any | rest.is_within(set)));
+        sets = arena.sift(sets, |set| {
+            set.meets(newest)
+                | !rests
+                    .iter()
+                    .fold(false, |any, &rest| any | rest.is_within(set))
+        });
     }
     sets
 }

@@ -32,13 +32,18 @@ pub fn decode(
     if palette.len() > MAX_PALETTE || classes > MAX_CLASSES {
         return Err(cursor.fault("is too large"));
     }
-    let bits = if palette.is_empty() { 8 } else { code_bits(palette.len()) };
+    let bits = if palette.is_empty() {
+        8
+    } else {
+        code_bits(palette.len())
+    };
     if bits == 0 {
         scores.extend(wanted.map(|_| palette[0]));
         return Ok(());
     }
     let length = (classes as usize * bits).div_ceil(8);
-    let packed = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(cursor.rest, length));
+    let packed =
+        DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(cursor.rest, length));
     let packed = packed
         .ok()
         .filter(|packed| packed.len() == length)
@@ -47,7 +52,8 @@ pub fn decode(
         scores.extend_from_slice(&packed[wanted]);
         return Ok(());
     }
-    let score_of: [u8; MAX_PALETTE] = std::array::from_fn(|code| palette.get(code).copied().unwrap_or(IMPOSSIBLE));
+    let score_of: [u8; MAX_PALETTE] =
+        std::array::from_fn(|code| palette.get(code).copied().unwrap_or(IMPOSSIBLE));
     match bits {
         1 => unpack::<8>(&packed, wanted, &score_of, scores),
         2 => unpack::<4>(&packed, wanted, &score_of, scores),
@@ -63,8 +69,11 @@ fn unpack<const IN_BYTE: usize>(
     scores: &mut Vec<u8>,
 ) {
     let bits = 8 / IN_BYTE;
-    let of_byte = |byte: usize| std::array::from_fn(|at| score_of[(byte >> (at * bits)) % (1 << bits)]);
-    let bytes = packed[wanted.start / IN_BYTE..wanted.end.div_ceil(IN_BYTE)].iter().map(|&byte| usize::from(byte));
+    let of_byte =
+        |byte: usize| std::array::from_fn(|at| score_of[(byte >> (at * bits)) % (1 << bits)]);
+    let bytes = packed[wanted.start / IN_BYTE..wanted.end.div_ceil(IN_BYTE)]
+        .iter()
+        .map(|&byte| usize::from(byte));
     let whole_bytes: Vec<[u8; IN_BYTE]> = if bytes.len() > 256 {
         let table: [_; 256] = std::array::from_fn(of_byte);
         bytes.map(|byte| table[byte]).collect()

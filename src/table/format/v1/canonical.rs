@@ -48,7 +48,12 @@ impl Symmetry {
             while let Some((a, b)) = pending.pop() {
                 if relations[a][b] == 0 {
                     relations[a][b] = relation;
-                    pending.extend(group.generators().iter().map(|generator| (generator.image(a), generator.image(b))));
+                    pending.extend(
+                        group
+                            .generators()
+                            .iter()
+                            .map(|generator| (generator.image(a), generator.image(b))),
+                    );
                 }
             }
         }
@@ -65,24 +70,37 @@ impl Symmetry {
             return (set, Perm::IDENTITY);
         }
         let colours = self.colours(set);
-        let mut candidates = vec![Candidate { image: set, source: Perm::IDENTITY }];
+        let mut candidates = vec![Candidate {
+            image: set,
+            source: Perm::IDENTITY,
+        }];
         let mut choices = Vec::new();
         for level in &self.group.levels {
             let colour = |candidate: &Candidate, cell: usize| colours[candidate.source.image(cell)];
-            let colours_on_offer = candidates
-                .iter()
-                .flat_map(|candidate| level.cosets.iter().map(move |coset| colour(candidate, coset.cell)));
+            let colours_on_offer = candidates.iter().flat_map(|candidate| {
+                level
+                    .cosets
+                    .iter()
+                    .map(move |coset| colour(candidate, coset.cell))
+            });
             let least_colour = colours_on_offer.min();
             choices.clear();
             for (number, candidate) in candidates.iter().enumerate() {
-                let cosets = level.cosets.iter().filter(|coset| Some(colour(candidate, coset.cell)) == least_colour);
-                choices.extend(cosets.map(|coset| (coset.to_base.apply(candidate.image), number, coset)));
+                let cosets = level
+                    .cosets
+                    .iter()
+                    .filter(|coset| Some(colour(candidate, coset.cell)) == least_colour);
+                choices.extend(
+                    cosets.map(|coset| (coset.to_base.apply(candidate.image), number, coset)),
+                );
             }
             // Candidates with the same image have the same future, so one of them is enough.
             choices.sort_unstable_by_key(|&(image, ..)| image);
             choices.dedup_by_key(|&mut (image, ..)| image);
             let least = choices[0].0 & level.settled;
-            let best = choices.iter().take_while(|(image, ..)| image & level.settled == least);
+            let best = choices
+                .iter()
+                .take_while(|(image, ..)| image & level.settled == least);
             candidates = best
                 .map(|&(image, number, coset)| Candidate {
                     image,
@@ -95,14 +113,23 @@ impl Symmetry {
 
     /// The symmetries that map `set` to itself.
     pub fn stabiliser(&self, set: u64) -> Group {
-        let search = Search { set, colours: self.colours(set) };
+        let search = Search {
+            set,
+            colours: self.colours(set),
+        };
         let mut generators = Vec::new();
         for (depth, level) in self.group.levels.iter().enumerate().rev() {
-            let start = Candidate { image: set, source: Perm::IDENTITY };
-            for number in (1..level.cosets.len())
-                .filter(|&number| search.colours[level.cosets[number].cell] == search.colours[level.base])
-            {
-                if !has(cell_orbit(level.base, &generators), level.cosets[number].cell) {
+            let start = Candidate {
+                image: set,
+                source: Perm::IDENTITY,
+            };
+            for number in (1..level.cosets.len()).filter(|&number| {
+                search.colours[level.cosets[number].cell] == search.colours[level.base]
+            }) {
+                if !has(
+                    cell_orbit(level.base, &generators),
+                    level.cosets[number].cell,
+                ) {
                     generators.extend(search.through(&start, &self.group.levels[depth..], number));
                 }
             }
@@ -149,7 +176,10 @@ impl Search {
         if (image ^ self.set) & level.settled != 0 {
             return None;
         }
-        let next = Candidate { image, source: coset.from_base.then(&partial.source) };
+        let next = Candidate {
+            image,
+            source: coset.from_base.then(&partial.source),
+        };
         if image == self.set {
             return Some(next.source);
         }
@@ -159,6 +189,8 @@ impl Search {
 
 /// Scrambles a number.
 fn mix(value: u64) -> u64 {
-    let value = (value ^ value >> 31).wrapping_add(0x9e37_79b9).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 31)
+        .wrapping_add(0x9e37_79b9)
+        .wrapping_mul(0xbf58_476d_1ce4_e5b9);
     (value ^ value >> 29).wrapping_mul(0x94d0_49bb_1331_11eb) >> 7
 }

@@ -3,13 +3,18 @@
 use bincode::{Decode, Encode, config};
 
 use crate::game::symmetry::{Group, Perm};
-use crate::game::{Board, CellSet, Ending, Game, Goal, Metric, Model, Player, Scoring, Turns, Winner};
+use crate::game::{
+    Board, CellSet, Ending, Game, Goal, Metric, Model, Player, Scoring, Turns, Winner,
+};
 use crate::table::format::v1::Symmetry;
 use crate::table::format::{Decoded, Definition, damaged};
 
 /// Without a limit, a forged length would make bincode allocate it.
-const CONFIG: config::Configuration<config::LittleEndian, config::Varint, config::Limit<{ 64 << 20 }>> =
-    config::standard().with_limit();
+const CONFIG: config::Configuration<
+    config::LittleEndian,
+    config::Varint,
+    config::Limit<{ 64 << 20 }>,
+> = config::standard().with_limit();
 
 const WINNERS: [Winner; 3] = [Winner::First, Winner::Second, Winner::Draw];
 
@@ -50,10 +55,21 @@ pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
         first_sets: narrow(&play.sets[0]),
         second_sets: (play.sets[0] != play.sets[1]).then(|| narrow(&play.sets[1])),
         completing_wins: play.ending.completing_wins(),
-        second_moves: definition.game.movers().iter().map(|&mover| mover == Player::Second).collect(),
+        second_moves: definition
+            .game
+            .movers()
+            .iter()
+            .map(|&mover| mover == Player::Second)
+            .collect(),
         out_of_turns: play.out_of_turns as u8,
         black_is_second: definition.game.black().map(|black| black == Player::Second),
-        generators: definition.symmetry.group().generators().iter().map(|perm| perm.0[..play.cells].to_vec()).collect(),
+        generators: definition
+            .symmetry
+            .group()
+            .generators()
+            .iter()
+            .map(|perm| perm.0[..play.cells].to_vec())
+            .collect(),
         is_full_group: definition.is_full_group,
         from_ply: definition.from_ply as u8,
     };
@@ -75,7 +91,12 @@ pub fn decode(bytes: &[u8], later: LaterRules) -> Decoded<Definition> {
 
 fn check(
     bytes: &[u8],
-    LaterRules { first_moves, scoring, lead, is_one_colour }: LaterRules,
+    LaterRules {
+        first_moves,
+        scoring,
+        lead,
+        is_one_colour,
+    }: LaterRules,
 ) -> Result<Definition, String> {
     let (stored, length): (Stored, _) =
         bincode::decode_from_slice(bytes, CONFIG).map_err(|_| "a field cannot be decoded")?;
@@ -95,8 +116,11 @@ fn check(
     let play = Model {
         goal: lead.map_or(Goal::HoldOne, Goal::Lead),
         cells,
-        sets: [stored.first_sets.clone(), stored.second_sets.unwrap_or(stored.first_sets)]
-            .map(|sets| sets.into_iter().map(CellSet::from).collect()),
+        sets: [
+            stored.first_sets.clone(),
+            stored.second_sets.unwrap_or(stored.first_sets),
+        ]
+        .map(|sets| sets.into_iter().map(CellSet::from).collect()),
         first_moves: first_moves.unwrap_or(CellSet::below(cells)),
         ending: Ending::from_stored(stored.completing_wins, scoring)?,
         turns: if is_one_colour {
@@ -104,13 +128,24 @@ fn check(
         } else {
             Turns::Listed(stored.second_moves.into_iter().map(player).collect())
         },
-        out_of_turns: *WINNERS.get(usize::from(stored.out_of_turns)).ok_or("the final result is unknown")?,
+        out_of_turns: *WINNERS
+            .get(usize::from(stored.out_of_turns))
+            .ok_or("the final result is unknown")?,
     };
-    let game = Game::new(stored.name, board, play, stored.black_is_second.map(player))?.with_named_bias();
-    let generators = stored.generators.iter().map(|images| Perm::from_images(images).filter(|_| images.len() == cells));
+    let game =
+        Game::new(stored.name, board, play, stored.black_is_second.map(player))?.with_named_bias();
+    let generators = stored
+        .generators
+        .iter()
+        .map(|images| Perm::from_images(images).filter(|_| images.len() == cells));
     // Each generator that a search keeps at least doubles the group.
-    let generators = generators.collect::<Option<Vec<Perm>>>().filter(|generators| generators.len() <= 64);
-    let group = generators.map(Group::new).filter(Group::is_practical).ok_or("the symmetries are not valid")?;
+    let generators = generators
+        .collect::<Option<Vec<Perm>>>()
+        .filter(|generators| generators.len() <= 64);
+    let group = generators
+        .map(Group::new)
+        .filter(Group::is_practical)
+        .ok_or("the symmetries are not valid")?;
     let from_ply = usize::from(stored.from_ply);
     if from_ply > game.turns() {
         return Err("the first ply is past the last".into());

@@ -12,12 +12,21 @@ use crate::table::format::varint::Cursor;
 use crate::table::format::{Decoded, Layer};
 
 pub(super) fn layer(ply: usize, cursor: &mut Cursor) -> Decoded<Layer> {
-    let [first_wins, second_wins, draws]: [u64; 3] = [cursor.number()?, cursor.number()?, cursor.number()?];
+    let [first_wins, second_wins, draws]: [u64; 3] =
+        [cursor.number()?, cursor.number()?, cursor.number()?];
     let positions: u128 = cursor.number()?;
     // Far above any real count, and low enough that sums cannot overflow.
     if (first_wins | second_wins | draws) >> 56 != 0 || positions >> 112 != 0 {
         return Err(cursor.fault("has a count out of range"));
     }
     let classes = first_wins + second_wins + draws;
-    Ok(Layer { ply, classes, positions, first_wins, second_wins, draws, won_positions: None })
+    Ok(Layer {
+        ply,
+        classes,
+        positions,
+        first_wins,
+        second_wins,
+        draws,
+        won_positions: None,
+    })
 }

@@ -64,10 +64,15 @@ pub fn encode(scores: &[u8]) -> io::Result<Vec<u8>> {
 /// vectorises where marking a table would not.
 #[inline(always)]
 fn palette(scores: &[u8]) -> Vec<u8> {
-    let greatest = scores.iter().fold(0, |greatest, &score| greatest.max(score));
+    let greatest = scores
+        .iter()
+        .fold(0, |greatest, &score| greatest.max(score));
     let (mut palette, mut floor) = (Vec::new(), 0_u8);
     while palette.len() < MAX_PALETTE {
-        let next = floor + scores.iter().fold(u8::MAX, |least, &score| least.min(score.wrapping_sub(floor)));
+        let next = floor
+            + scores.iter().fold(u8::MAX, |least, &score| {
+                least.min(score.wrapping_sub(floor))
+            });
         palette.push(next);
         if next == greatest {
             return palette;
@@ -92,6 +97,11 @@ fn pack<const IN_BYTE: usize>(scores: &[u8], palette: &[u8]) -> Vec<u8> {
     packed
 }
 
-pub fn decode(record: &[u8], classes: u64, wanted: Range<usize>, scores: &mut Vec<u8>) -> Decoded<()> {
+pub fn decode(
+    record: &[u8],
+    classes: u64,
+    wanted: Range<usize>,
+    scores: &mut Vec<u8>,
+) -> Decoded<()> {
     v1::block::decode(record, classes, wanted, scores, code_bits)
 }

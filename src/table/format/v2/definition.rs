@@ -38,7 +38,11 @@ pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
     if play.has_extra_points() {
         extend(EXTRA_POINTS, &[]);
     }
-    let has_no_table = || Err(std::io::Error::other("no table holds a game with these rules"));
+    let has_no_table = || {
+        Err(std::io::Error::other(
+            "no table holds a game with these rules",
+        ))
+    };
     match play.goal {
         Goal::HoldOne => {}
         Goal::Lead(lead) => extend(LEAD, &lead.to_le_bytes()),
@@ -55,15 +59,26 @@ pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
 pub fn decode(bytes: &[u8]) -> Decoded<Definition> {
     let mut cursor = Cursor::new(bytes, "the game's definition");
     let core = cursor.record()?;
-    let metric = *METRICS.get(cursor.number::<usize>()?).ok_or(TableFault::Unsupported)?;
+    let metric = *METRICS
+        .get(cursor.number::<usize>()?)
+        .ok_or(TableFault::Unsupported)?;
     let (mut figure, mut later) = (Figure::Plain, v1::definition::LaterRules::default());
     while !cursor.rest.is_empty() {
-        let (tag, mut content) = (cursor.number::<u64>()?, Cursor::new(cursor.record()?, "an extension"));
+        let (tag, mut content) = (
+            cursor.number::<u64>()?,
+            Cursor::new(cursor.record()?, "an extension"),
+        );
         match tag {
             FIGURE => figure = figure::decode(&mut content)?,
-            FIRST_MOVES => later.first_moves = Some(CellSet::from(u64::from_le_bytes(content.array()?))),
+            FIRST_MOVES => {
+                later.first_moves = Some(CellSet::from(u64::from_le_bytes(content.array()?)))
+            }
             SCORING => {
-                later.scoring = Some(*Scoring::ALL.get(content.number::<usize>()?).ok_or(TableFault::Unsupported)?)
+                later.scoring = Some(
+                    *Scoring::ALL
+                        .get(content.number::<usize>()?)
+                        .ok_or(TableFault::Unsupported)?,
+                )
             }
             LEAD => later.lead = Some(i32::from_le_bytes(content.array()?)),
             ONE_COLOUR => later.is_one_colour = true,
@@ -74,5 +89,9 @@ pub fn decode(bytes: &[u8]) -> Decoded<Definition> {
         }
     }
     let definition = v1::definition::decode(core, later)?;
-    Ok(Definition { game: definition.game.drawn_as(figure).map_err(damaged)?, metric, ..definition })
+    Ok(Definition {
+        game: definition.game.drawn_as(figure).map_err(damaged)?,
+        metric,
+        ..definition
+    })
 }

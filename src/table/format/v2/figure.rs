@@ -19,27 +19,46 @@ pub fn encode(figure: &Figure) -> Option<Vec<u8>> {
         Figure::AffinePlane { order } => (vec![6, *order], &[]),
         Figure::Parts(sizes) => ([&[7], &sizes[..]].concat(), &[]),
         Figure::Petersen => (vec![8], &[]),
-        Figure::Network { edges, points } => {
-            ([9, edges.len()].into_iter().chain(edges.iter().flat_map(|&(u, v)| [u, v])).collect(), points)
-        }
+        Figure::Network { edges, points } => (
+            [9, edges.len()]
+                .into_iter()
+                .chain(edges.iter().flat_map(|&(u, v)| [u, v]))
+                .collect(),
+            points,
+        ),
     };
     let mut bytes = Vec::new();
-    numbers.into_iter().for_each(|number| varint::put(&mut bytes, number as u64));
-    bytes.extend(points.as_flattened().iter().flat_map(|coordinate| coordinate.to_le_bytes()));
+    numbers
+        .into_iter()
+        .for_each(|number| varint::put(&mut bytes, number as u64));
+    bytes.extend(
+        points
+            .as_flattened()
+            .iter()
+            .flat_map(|coordinate| coordinate.to_le_bytes()),
+    );
     Some(bytes)
 }
 
 /// A kind from a later release is drawn plainly.
 pub fn decode(cursor: &mut Cursor) -> Decoded<Figure> {
-    let point = |cursor: &mut Cursor| Ok([cursor.array()?, cursor.array()?].map(f64::from_le_bytes));
+    let point =
+        |cursor: &mut Cursor| Ok([cursor.array()?, cursor.array()?].map(f64::from_le_bytes));
     Ok(match cursor.number::<u64>()? {
         0 => Figure::Cells(all(cursor, point)?),
         1 => Figure::Vertices(all(cursor, point)?),
-        2 => Figure::Hex { rows: cursor.number()?, columns: cursor.number()? },
+        2 => Figure::Hex {
+            rows: cursor.number()?,
+            columns: cursor.number()?,
+        },
         3 => Figure::Torus,
         4 => Figure::NumberLine,
-        5 => Figure::ProjectivePlane { order: cursor.number()? },
-        6 => Figure::AffinePlane { order: cursor.number()? },
+        5 => Figure::ProjectivePlane {
+            order: cursor.number()?,
+        },
+        6 => Figure::AffinePlane {
+            order: cursor.number()?,
+        },
         7 => Figure::Parts(all(cursor, |cursor| cursor.number())?),
         8 => Figure::Petersen,
         9 => Figure::Network {

@@ -11,7 +11,10 @@ use crate::table::format::{Decoded, Layer, v1};
 
 pub(super) fn put_layer(bytes: &mut Vec<u8>, layer: &Layer) {
     let classes = [layer.first_wins, layer.second_wins, layer.draws].map(u128::from);
-    let numbers = classes.into_iter().chain([layer.positions]).chain(layer.won_positions.unwrap_or_default());
+    let numbers = classes
+        .into_iter()
+        .chain([layer.positions])
+        .chain(layer.won_positions.unwrap_or_default());
     numbers.for_each(|number| varint::put(bytes, number));
 }
 
@@ -21,5 +24,8 @@ pub(super) fn layer(ply: usize, cursor: &mut Cursor) -> Decoded<Layer> {
     if first.saturating_add(second) > layer.positions {
         return Err(cursor.fault("has more wins than positions"));
     }
-    Ok(Layer { won_positions: Some([first, second]), ..layer })
+    Ok(Layer {
+        won_positions: Some([first, second]),
+        ..layer
+    })
 }
