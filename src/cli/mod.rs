@@ -3,6 +3,7 @@
 mod advice;
 mod batch;
 mod commands;
+mod help;
 mod options;
 mod terminal;
 mod web;
@@ -78,6 +79,12 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Write a manual page for each command
+    #[command(after_help = "Examples:\n  simtb man ~/.local/share/man/man1")]
+    Man {
+        /// The folder for them
+        folder: std::path::PathBuf,
+    },
 }
 
 /// Runs the program with these arguments, the first of which is its name, and gives the exit status.
@@ -106,7 +113,7 @@ fn dispatch(words: Vec<OsString>) -> anyhow::Result<Exit> {
         env!("CARGO_PKG_VERSION"),
         Kernel::selected()?
     );
-    let command = Arguments::command().version(&*version.leak());
+    let command = help::grouped(Arguments::command().version(&*version.leak()));
     let matches = command.try_get_matches_from(words.iter().cloned().map(shield_board_string))?;
     let arguments = Arguments::from_arg_matches(&matches)?;
     let out = &mut Output::new(arguments.json, arguments.zero_based, words);
@@ -130,6 +137,11 @@ fn dispatch(words: Vec<OsString>) -> anyhow::Result<Exit> {
         Command::Play(arguments) => play::run(arguments, out),
         Command::Serve(arguments) => serve::run(arguments, out),
         Command::Draw(arguments) => draw::run(arguments, out),
+        Command::Man { folder } => {
+            std::fs::create_dir_all(&folder)?;
+            clap_mangen::generate_to(Arguments::command(), &folder)?;
+            Ok(Exit::Positive)
+        }
         Command::Completions { shell } => {
             // The generator panics if its writer fails, so it gets one that cannot.
             let mut script = Vec::new();
