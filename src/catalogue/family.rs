@@ -291,7 +291,7 @@ pub(crate) fn check_cells(name: &str, cells: usize) -> Result<()> {
         cells.to_string()
     };
     let reason = format!(
-        "{name} is too large for a table: it has {count} cells, and the limit is {WORD_CELLS}, or {MAX_CELLS} without a table"
+        "{name} is too large: it has {count} cells, and the limit is {MAX_CELLS}, or {WORD_CELLS} for a table"
     );
     Err(Error::too_large(reason).or_try(Remedy::Bound(name.to_owned())))
 }

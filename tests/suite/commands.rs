@@ -458,20 +458,44 @@ fn an_output_file_replaces_no_table_or_input_and_appears_only_whole() {
 }
 
 #[test]
+fn an_answer_is_in_words_and_gives_a_loser_no_move() {
+    let folder = Folder::new();
+    let answer = |arguments: &str| {
+        let printed = folder.run(arguments).stdout;
+        printed.trim_end().rsplit("  ").next().unwrap().to_owned()
+    };
+    assert_eq!(answer("prove sim"), "the second player wins");
+    assert_eq!(answer("solve tictactoe"), "a draw");
+    assert_has(
+        answer("prove achieve:K5:K3"),
+        "the first player wins; play ",
+    );
+    assert!(!folder.run("probe").stdout.contains("best"));
+    assert!(
+        !folder
+            .run("solve hex5 --format markdown")
+            .stdout
+            .contains("classes")
+    );
+    assert_has(
+        folder.refusal("solve avoid:3x3:one-colour:misere"),
+        "`misere`",
+    );
+}
+
+#[test]
 fn every_help_has_examples() {
     let folder = Folder::new();
     let help = folder.run("--help").stdout;
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+    let listed = help.lines().take_while(|line| *line != "Options:");
     let commands: Vec<&str> = listed
-        .filter_map(|line| line[2..].split(' ').next())
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))
         .collect();
-    assert_eq!(commands.len(), 20);
+    assert_eq!(commands.len(), 21);
+    assert_eq!(folder.run("man pages").status, 0);
     for command in commands {
+        assert!(folder.path(&format!("pages/simtb-{command}.1")).exists());
         assert_has(
             folder
                 .run(&format!("{command} --help"))

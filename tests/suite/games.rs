@@ -90,9 +90,9 @@ fn bad_names_are_explained() {
         ("@game.pg:bias=1-2", "takes no bias"),
         (
             "sim24",
-            "276 cells, and the limit is 64, or 256 without a table",
+            "276 cells, and the limit is 256, or 64 for a table",
         ),
-        ("achieve:40^800", "too large for a table"),
+        ("achieve:40^800", "too large"),
         ("avoid:K11:P9", "too large to list"),
     ] {
         assert_has(name.parse::<Game>().unwrap_err(), message);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::game::{MAX_NEED, Rules, Way};
 
@@ -79,10 +80,14 @@ impl Suffixes {
                 (Some(("bias", text)), _) if bias.is_none() => bias = Some(parse_bias(text)?),
                 (_, Ok(named)) if way.is_none() => way = Some(named),
                 (_, Ok(_)) => return Err("a game is played one way: one-colour or monotone".into()),
+                (Some(("need" | "bias", _)), _) => {
+                    return Err("write need= and bias= each only once".into());
+                }
                 _ => {
-                    return Err(
-                        "write the bias last, or beside need=, one-colour or monotone, and each only once".into()
-                    );
+                    return Err(format!(
+                        "`{}` is no suffix: those are need=K, bias=P-Q, one-colour and monotone, and they come last",
+                        excerpt(suffix)
+                    ));
                 }
             }
         }

@@ -55,12 +55,20 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     if probe.moves.is_empty() {
         return Ok(Exit::Positive);
     }
+    let is_lost = probe
+        .to_move
+        .is_some_and(|mover| probe.value.winner == mover.opponent().into());
+    let all_lose_alike = is_lost && probe.moves.iter().all(|choice| choice.best);
     let ranked = |choice: &Move| {
         row![
             notation.cell_name(choice.cell),
             choice.value.winner,
             plies(choice.value),
-            if choice.best { "best" } else { "" }
+            if choice.best && !all_lose_alike {
+                "best"
+            } else {
+                ""
+            }
         ]
     };
     writeln!(out)?;

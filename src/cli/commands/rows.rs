@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::base::numbers::counted;
 use crate::cli::options::Resources;
 use crate::cli::options::games::{Answerer, Games, Subject};
 use crate::cli::options::results::{Outcome, ResultOptions};
@@ -86,13 +87,15 @@ impl Rows<'_> {
                 |out, subject, valued| match valued {
                     Ok(valued) => {
                         let entries = fields.map(|field| valued.entry(field, &results, out));
-                        let (subject, remark) = (
-                            Subject {
-                                name: valued.game.name(),
-                                ..subject
-                            },
-                            valued.remark(out),
-                        );
+                        let subject = Subject {
+                            name: valued.game.name(),
+                            ..subject
+                        };
+                        let remark = if results.is_in_words() {
+                            valued.in_words(out)
+                        } else {
+                            valued.remark(out)
+                        };
                         results.row(
                             out,
                             subject,
@@ -147,40 +150,82 @@ impl Valued {
         }
     }
 
-    /// What the entries do not say.
-    fn remark(&self, out: &Output) -> String {
-        let &Valued {
-            ref game,
-            question,
-            ref solution,
-            ref other,
-        } = self;
-        // Without this, a handicap's row would pass for the game's own value.
-        let handicap = question.to_move.map(|starter| {
-            format!(
-                "handicap: the {starter} player moves at {}",
-                out.notation(game).format(question.position)
-            )
-        });
-        let score = match solution {
-            Solution::Table(_) => None,
-            Solution::Search(finding) => finding.score.map(|score| format!("score {score}")),
+    /// The whole answer: "Maker wins in 4 moves (7 plies); play 1-2".
+    fn in_words(&self, out: &Output) -> String {
+        let answer = match &self.solution {
+            Solution::Table(info) => info.value,
+            Solution::Search(finding) => finding.answer_so_far(),
         };
-        let of_search = match solution {
-            Solution::Table(_) => None,
-            Solution::Search(finding) => match finding.conclusion {
-                Conclusion::Proved(_) => finding.nimber.map(|nimber| format!("nimber {nimber}")),
-                Conclusion::NotWithin => question
-                    .within
-                    .map(|plies| format!("nobody can force a win within {plies} plies")),
-                Conclusion::Stopped => Some(
-                    format!("stopped: {}", known(finding, game.can_be_drawn()))
-                        .trim_end_matches([':', ' '])
-                        .to_owned(),
-                ),
-            },
+        // A score is of best play for points, and who wins without the suffix is another question.
+        let winner = answer.filter(|_| self.score().is_none());
+        let winner = winner.map(|answer| sentence(&self.game, self.question, answer));
+        let class = self
+            .outcome()
+            .class
+            .map(|class| format!("class {}", class.as_str()));
+        let parts = [
+            self.score(),
+            winner,
+            self.of_search(),
+            self.other_start(),
+            class,
+            self.advice(out),
+            self.handicap(out),
+        ];
+        joined(parts.into_iter().flatten())
+    }
+
+    /// The move that a search found, unless every move loses.
+    fn advice(&self, out: &Output) -> Option<String> {
+        let Solution::Search(finding) = &self.solution else {
+            return None;
         };
-        let other = other.as_ref().map(|(game, answer)| {
+        let cell = finding.cell?;
+        let mover = self
+            .question
+            .to_move
+            .or(self.game.status(self.question.position).to_move())?;
+        let is_lost =
+            finding.answer()?.winner == mover.opponent().into() && finding.score.is_none();
+        (!is_lost).then(|| format!("play {}", out.notation(&self.game).cell_name(cell)))
+    }
+
+    /// Without this, a handicap's row would pass for the game's own value.
+    fn handicap(&self, out: &Output) -> Option<String> {
+        let starter = self.question.to_move?;
+        let position = out.notation(&self.game).format(self.question.position);
+        Some(format!(
+            "handicap: the {starter} player moves at {position}"
+        ))
+    }
+
+    fn score(&self) -> Option<String> {
+        let Solution::Search(finding) = &self.solution else {
+            return None;
+        };
+        finding.score.map(|score| format!("score {score}"))
+    }
+
+    /// A nimber, or how far a search got that has no answer.
+    fn of_search(&self) -> Option<String> {
+        let Solution::Search(finding) = &self.solution else {
+            return None;
+        };
+        match finding.conclusion {
+            Conclusion::Proved(_) => finding.nimber.map(|nimber| format!("nimber {nimber}")),
+            Conclusion::NotWithin => self
+                .question
+                .within
+                .map(|plies| format!("nobody can force a win within {plies} plies")),
+            Conclusion::Stopped => {
+                let text = format!("stopped: {}", known(finding, self.game.can_be_drawn()));
+                Some(text.trim_end_matches([':', ' ']).to_owned())
+            }
+        }
+    }
+
+    fn other_start(&self) -> Option<String> {
+        self.other.as_ref().map(|(game, answer)| {
             let result =
                 answer.map(|answer| in_own_terms(game, Question::at(Position::START), answer));
             format!(
@@ -188,14 +233,39 @@ impl Valued {
                 game.title(Player::First),
                 result.as_deref().unwrap_or("not settled")
             )
-        });
-        let own = solution
-            .answer()
-            .map(|answer| in_own_terms(game, question, answer));
-        joined(
-            [handicap, score, of_search, own, other]
-                .into_iter()
-                .flatten(),
-        )
+        })
     }
+
+    /// What a table's entries do not say.
+    fn remark(&self, out: &Output) -> String {
+        let own = self
+            .solution
+            .answer()
+            .map(|answer| in_own_terms(&self.game, self.question, answer));
+        let parts = [
+            self.handicap(out),
+            self.score(),
+            self.of_search(),
+            own,
+            self.other_start(),
+        ];
+        joined(parts.into_iter().flatten())
+    }
+}
+
+/// Who wins and how soon, by role where the game has roles.
+fn sentence(game: &Game, question: Question, answer: Answer) -> String {
+    let own = in_own_terms(game, question, answer);
+    if game.black().is_none() && !own.is_empty() {
+        return own;
+    }
+    let by_player = match (answer.winner.player(), answer.plies) {
+        (None, _) => "a draw".to_owned(),
+        (Some(winner), None | Some(0)) => format!("the {winner} player wins"),
+        (Some(winner), Some(plies)) => format!(
+            "the {winner} player wins in {}",
+            counted(plies as u64, "ply", "plies")
+        ),
+    };
+    joined([by_player, own])
 }

@@ -29,8 +29,8 @@ pub struct Results {
 }
 
 impl Results {
-    /// Each row starts with its game, or in a stream with its line and graph. `columns` follow, and then
-    /// its class and the winner's moves with each start.
+    /// Each row starts with its game, or in a stream with its line and graph. In text the answer follows, in words.
+    /// In a table `columns` do, and then the outcome class and the winner's moves with each start.
     pub fn new(games: &Games, options: &ResultOptions, columns: &[Column]) -> Results {
         let (has_streams, has_classes) = (games.has_streams(), options.both_starts);
         let (name, is_csv) = (
@@ -47,18 +47,17 @@ impl Results {
             ],
         };
         let classes = [
-            Column::Words("class", 8),
+            Column::Words(if is_csv { "class" } else { "outcome" }, 8),
             Column::Numbers("moves", 5),
             Column::Numbers("other start", 11),
         ];
         let classes = classes.into_iter().filter(|_| has_classes);
-        let columns = heads
-            .into_iter()
-            .chain(columns.iter().copied())
-            .chain(classes)
-            .collect();
+        let format = options.format.unwrap_or_default();
+        let details = columns.iter().copied().chain(classes);
+        let details = details.filter(|_| format != Format::Text);
+        let columns = heads.into_iter().chain(details).collect();
         Results {
-            format: options.format.unwrap_or_default(),
+            format,
             columns,
             has_streams,
             has_classes,
@@ -75,6 +74,11 @@ impl Results {
         }
     }
 
+    /// Whether a row is one sentence, with no columns to go with it.
+    pub fn is_in_words(&self) -> bool {
+        self.format == Format::Text
+    }
+
     pub fn error(&mut self, out: &mut Output, subject: Subject, message: &str) -> io::Result<()> {
         self.print(out, subject, &[], &format!("error: {message}"))
     }
@@ -87,6 +91,9 @@ impl Results {
         outcome: Outcome,
         remark: &str,
     ) -> io::Result<()> {
+        if self.is_in_words() {
+            return self.print(out, subject, &[], remark);
+        }
         if !self.has_classes {
             return self.print(out, subject, entries, remark);
         }
@@ -146,10 +153,28 @@ impl Results {
         writeln!(out, "{}", self.line(entries, Some(remark)))
     }
 
-    pub fn finish(self, out: &mut Output) -> io::Result<()> {
+    fn drop_empty_columns(&mut self) {
+        for place in (0..self.columns.len()).rev() {
+            let mut column = self
+                .held
+                .iter()
+                .filter_map(|(entries, _)| entries.get(place));
+            if column.all(String::is_empty) {
+                self.columns.remove(place);
+                for (entries, _) in &mut self.held {
+                    if place < entries.len() {
+                        entries.remove(place);
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn finish(mut self, out: &mut Output) -> io::Result<()> {
         if self.held.is_empty() {
             return Ok(());
         }
+        self.drop_empty_columns();
         let has_remarks = self.held.iter().any(|(_, remark)| !remark.is_empty());
         self.begin(out, has_remarks)?;
         for (entries, remark) in &self.held {
@@ -173,10 +198,12 @@ impl Results {
             .iter()
             .map(|&(Column::Words(title, _) | Column::Numbers(title, _))| title)
             .collect();
-        let header = self.line(
-            &titles,
-            (has_remarks && self.format != Format::Text).then_some("remark"),
-        );
+        let last_title = if self.is_in_words() {
+            "answer"
+        } else {
+            "remark"
+        };
+        let header = self.line(&titles, has_remarks.then_some(last_title));
         let aligned = |left, right| -> String {
             let marks = self.columns.iter().map(|column| {
                 if matches!(column, Column::Words(..)) {

@@ -36,17 +36,16 @@ impl Drop for Waiting {
 }
 
 pub fn routes() -> Router<Arc<Explorer>> {
-    let lists =
-        LISTS
-            .into_iter()
-            .fold(Router::new(), |router, (path, list)| {
-                router.route(
+    let lists = LISTS
+        .into_iter()
+        .fold(Router::new(), |router, (path, list)| {
+            router.route(
                     path,
                     get(move |State(explorer): Shared| async move {
                         response(list(&explorer.catalogue))
                     }),
                 )
-            });
+        });
     ROUTES.into_iter().fold(lists, |router, route| {
         router.route(
             route.path,
