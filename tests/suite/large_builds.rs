@@ -463,6 +463,24 @@ mod mpi {
         assert_has(shared("sim5..6").stderr, "one game");
     }
 
+    #[test]
+    #[cfg_attr(not(feature = "mpi"), ignore = "needs a program with MPI")]
+    fn ranks_with_different_games_are_refused() {
+        let script = r#""$0" "$@" sim$((7 + OMPI_COMM_WORLD_RANK % 2))"#;
+        let launcher = [&THREE_RANKS[..], &["sh", "-c", script]].concat();
+        let folder = Folder::new();
+        let run = Run::of(
+            &mut folder.command_under(&launcher, "prove --threads 1 --memory 200M"),
+            "",
+        );
+        assert!(
+            run.status != 0 && !run.stdout.contains("wins"),
+            "{}",
+            run.stdout
+        );
+        assert_has(run.stderr, "game");
+    }
+
     /// `mpirun` kills the other ranks once one has failed, so any rank may be the only one heard.
     #[test]
     #[cfg_attr(not(feature = "mpi"), ignore = "needs a program with MPI")]
