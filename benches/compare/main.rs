@@ -5,7 +5,7 @@
 //! `--features mpi`, and a user other than root. `SIMTB_EARLIER` may name an earlier release's program
 //! to compare with, and `SIMTB_BASELINE` one that finds the winners of Sim on as many vertices as its argument.
 //! `-- --only NAME` runs one part: builds, rivals, threads, commands, memory, prover, maker-breaker, prover-threads,
-//! growth, ranks, techniques, proofs, sweeps, routes or ways.
+//! growth, ranks, techniques, proofs, lean, sweeps, routes or ways.
 
 mod prover;
 mod questions;
@@ -72,6 +72,9 @@ fn main() {
     }
     if is_wanted("proofs") {
         prover::proofs(&scratch, is_quick);
+    }
+    if is_wanted("lean") {
+        prover::lean(&scratch, is_quick);
     }
     if is_wanted("sweeps") {
         questions::sweeps(&scratch, is_quick);

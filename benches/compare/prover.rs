@@ -406,8 +406,11 @@ pub fn techniques(scratch: &Scratch) {
         ("residuals", "maker-breaker:6x7:5"),
         ("twins", "hex6"),
         ("captures", "hex6"),
-        ("parts", "maker-breaker:4x7:4"),
+        ("parts", "hex7"),
         ("lemmas", "hex7"),
+        ("deepening", "maker-breaker:K12:K4"),
+        ("glimpse", "maker-breaker:P3xP3:dominating-set"),
+        ("packing", "maker-breaker:P2xP11:dominating-set --exact"),
     ] {
         let (with, found) = prove(scratch, &format!("{arguments} --threads 1"));
         let (without, slower) = prove(
@@ -425,6 +428,36 @@ pub fn techniques(scratch: &Scratch) {
         println!(
             "| `{technique}` | `{arguments}` | {stopped}{nodes:.1} | {stopped}{:.1} |",
             without.cpu / with.cpu
+        );
+    }
+}
+
+/// The checker that `SIMTB_LEAN_CHECKER` names, against `verify --proof`, on uncompressed files.
+pub fn lean(scratch: &Scratch, is_quick: bool) {
+    let Some(checker) = std::env::var_os("SIMTB_LEAN_CHECKER") else {
+        return;
+    };
+    heading(&["proof", "Lean, CPU s", "times `verify --proof`", "peak MiB"]);
+    let games = [
+        "sim8",
+        "maker-breaker:K9:K4",
+        "achieve:7x7:5",
+        "hex7",
+        "qubic",
+        "sim9",
+    ];
+    for game in &games[..if is_quick { 4 } else { 6 }] {
+        prove(scratch, &format!("{game} --proof proof"));
+        let text = zstd::decode_all(File::open(scratch.path("proof")).unwrap()).unwrap();
+        fs::write(scratch.path("plain"), text).unwrap();
+        let by_rust = scratch.time(&mut scratch.simtb("verify --proof plain"), 1);
+        let by_lean = scratch.time(&mut scratch.command(&checker, "plain"), 1);
+        assert!(scratch.printed().starts_with("proved"));
+        println!(
+            "| `{game}` | {:.2} | {:.1} | {:.0} |",
+            by_lean.cpu,
+            by_lean.cpu / by_rust.cpu,
+            by_lean.peak_mib
         );
     }
 }
