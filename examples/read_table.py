@@ -20,6 +20,7 @@ FIRST_MOVES = 2
 SCORING = 4
 LEAD = 6
 ONE_COLOUR = 8
+EXTRA_POINTS = 10
 
 
 class Stream:
@@ -71,7 +72,7 @@ def read_extensions(definition: Stream) -> dict[int, bytes]:
     extensions = {}
     while definition.at < len(definition.data):
         tag = definition.varint()
-        require(tag in (FIRST_MOVES, SCORING, LEAD, ONE_COLOUR) or tag % 2 == 1, "an unknown extension")
+        require(tag in (FIRST_MOVES, SCORING, LEAD, ONE_COLOUR, EXTRA_POINTS) or tag % 2 == 1, "an unknown extension")
         extensions[tag] = definition.record().data
     return extensions
 

@@ -148,7 +148,7 @@ class Verification(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """What the prover found. `status` is "proved", "not-within" or "stopped", and only the first has a winner."""
+    """What the prover found. `status` is "proved", "not-within" or "stopped", which may already have a winner."""
 
     game: str
     position: str
@@ -181,6 +181,9 @@ class ProofCheck(NamedTuple):
     to_move: str | None
     handicap: bool
     zero_based: bool
+    #: Each is there only if the file proves it.
+    score: int | None
+    nimber: int | None
 
 
 class Bound(NamedTuple):
