@@ -62,10 +62,8 @@ pub trait Oracle: Send + Sync {
     /// # Errors
     /// As [`Oracle::answer`].
     fn probe(&self, position: Position) -> Result<Probe> {
-        let (value, to_move) = (
-            self.answer(position)?,
-            self.game().status(position).to_move(),
-        );
+        let value = self.answer(position)?;
+        let to_move = self.game().status(position).to_move();
         let answered = |cell| Ok((cell, self.after(position, cell)?.0));
         let moves = each_move(
             to_move.map_or(CellSet::EMPTY, |_| self.game().legal(position)),

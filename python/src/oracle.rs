@@ -53,12 +53,10 @@ impl Oracle {
             return Err(bad_input("this needs a prover, and not a table"));
         };
         let slot = || slot.lock().unwrap_or_else(PoisonError::into_inner);
-        let (prover, done) = (
-            slot()
-                .take()
-                .ok_or_else(|| bad_input("the prover is busy with another question"))?,
-            job.done.clone(),
-        );
+        let prover = slot()
+            .take()
+            .ok_or_else(|| bad_input("the prover is busy with another question"))?;
+        let done = job.done.clone();
         let prover = prover
             .cancelled_by(&job.cancel)
             .on_progress(move |finding| done.store(finding.nodes, Relaxed));
@@ -169,10 +167,8 @@ impl Oracle {
     }
 
     fn review(&self, py: Python, job: &Job, start: &Position, moves: Vec<usize>) -> Result<String> {
-        let (notation, moves) = (
-            self.game.get().notation(),
-            cells(&self.game.get().inner, &moves)?,
-        );
+        let notation = self.game.get().notation();
+        let moves = cells(&self.game.get().inner, &moves)?;
         py.detach(|| {
             self.with_either(job, |oracle| {
                 text(json::review(oracle, notation, start.0, &moves)?)
@@ -190,7 +186,8 @@ impl Oracle {
         start: &Position,
         extras: (bool, bool),
     ) -> Result<(String, Option<String>)> {
-        let (game, side) = (self.game.get(), player(side)?);
+        let game = self.game.get();
+        let side = player(side)?;
         let check = strategy::Check {
             strategy: &*strategy.for_game(game)?,
             notation: game.notation(),
@@ -212,10 +209,8 @@ impl Oracle {
         strategy: Given,
         position: &Position,
     ) -> Result<String> {
-        let (strategy, notation) = (
-            &*strategy.for_game(self.game.get())?,
-            self.game.get().notation(),
-        );
+        let strategy = &*strategy.for_game(self.game.get())?;
+        let notation = self.game.get().notation();
         py.detach(|| {
             self.with_either(job, |oracle| {
                 text(json::comparison(oracle, notation, strategy, position.0)?)

@@ -79,7 +79,8 @@ impl Check<'_> {
             ));
         }
         let trial = Trial::new(oracle, self.strategy, self.side).cancelled_by(&self.job.cancel);
-        let (report, label) = (trial.check(self.start)?, self.strategy.name());
+        let report = trial.check(self.start)?;
+        let label = self.strategy.name();
         let games = self
             .extras
             .0

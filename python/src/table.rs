@@ -149,10 +149,8 @@ impl Build {
         };
         py.detach(|| {
             let game = &self.game.get().inner;
-            let (other, own) = (
-                both_starts.then(|| game.other_start()).transpose()?,
-                solution(game)?,
-            );
+            let other = both_starts.then(|| game.other_start()).transpose()?;
+            let own = solution(game)?;
             let other = other
                 .map(|other| solution(&other).map(|solved| (other.clone(), solved.answer())))
                 .transpose()?;

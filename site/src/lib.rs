@@ -103,7 +103,8 @@ fn reply(
         .find(|route| route.path == path)
         .ok_or_else(|| Failure::new(Failure::NOT_FOUND, "there is no such route"))?;
     // The page stops work by ending the worker.
-    let (name, cancel) = (parameters.game.as_deref(), Cancel::new());
+    let name = parameters.game.as_deref();
+    let cancel = Cancel::new();
     let served = catalogue
         .known(name)
         .map_or_else(|| catalogue.open(name.unwrap_or_default(), &cancel), Ok)?;

@@ -41,7 +41,8 @@ impl Cluster {
 
     /// Tasks that MPI has not joined up would each be a leader, and each build the whole table.
     fn if_whole(self) -> Result<Cluster> {
-        let (tasks, ranks) = (launched_tasks(), self.members());
+        let tasks = launched_tasks();
+        let ranks = self.members();
         if tasks == 1 || tasks == ranks {
             return Ok(self);
         }
@@ -166,8 +167,9 @@ impl Communicator for Cluster {
     }
 
     fn exchange(&self, words: &[u64]) -> Vec<Vec<u64>> {
-        let (world, length, mut lengths) =
-            (self.0.world(), words.len() as i32, vec![0; self.members()]);
+        let world = self.0.world();
+        let length = words.len() as i32;
+        let mut lengths = vec![0; self.members()];
         mpi::request::scope(|scope| {
             let mut gathering = world.immediate_all_gather_into(scope, &length, &mut lengths[..]);
             while let Err(unfinished) = gathering.test() {

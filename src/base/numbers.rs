@@ -14,7 +14,8 @@ pub(crate) fn number(text: &str) -> Option<usize> {
 /// In lowest terms.
 pub(crate) fn fraction(numerator: BigUint, denominator: BigUint) -> String {
     let common = (&numerator % &denominator).gcd(&denominator);
-    let (numerator, denominator) = (numerator / &common, denominator / &common);
+    let numerator = numerator / &common;
+    let denominator = denominator / &common;
     if denominator == BigUint::from(1_u8) {
         numerator.to_string()
     } else {

@@ -12,7 +12,8 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// A process, as no later one with the same number would be named. `None` if it is not running on this host.
 fn name_of(process: u32) -> Option<String> {
-    let (mut system, wanted) = (System::new().ok()?, [Pid::from_u32(process)]);
+    let mut system = System::new().ok()?;
+    let wanted = [Pid::from_u32(process)];
     system.refresh_processes_specifics(
         ProcessesToUpdate::Some(&wanted),
         false,

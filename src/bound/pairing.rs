@@ -106,12 +106,11 @@ fn shared_pairs(sets: &[CellSet], cancel: &Cancel) -> Result<Option<Vec<CellSet>
         return Ok(None);
     }
 
-    let (mut callbacks, watched) = (BasicCallbacks::new(), cancel.clone());
+    let mut callbacks = BasicCallbacks::new();
+    let watched = cancel.clone();
     callbacks.set_stop(move || watched.is_cancelled());
-    let (mut solver, mut choices) = (
-        BasicSolver::new(SolverOpts::default(), callbacks),
-        BTreeMap::new(),
-    );
+    let mut solver = BasicSolver::new(SolverOpts::default(), callbacks);
+    let mut choices = BTreeMap::new();
     for &set in sets {
         let choice = |pair| {
             *choices

@@ -162,7 +162,9 @@ impl Family {
     pub(crate) fn of_names<'a>(
         sets: impl Iterator<Item = impl Iterator<Item = &'a str>>,
     ) -> Result<Family, String> {
-        let (mut numbers, mut names, mut listed) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut numbers = HashMap::new();
+        let mut names = Vec::new();
+        let mut listed = Vec::new();
         for set in sets {
             let mut cells = Vec::new();
             for name in set {

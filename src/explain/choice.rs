@@ -139,7 +139,8 @@ impl Choices for Situation<'_> {
     }
 
     fn handing_over(&self, cell: Cell) -> Option<Situation<'_>> {
-        let (claim, after) = (self.claim, self.after(cell));
+        let claim = self.claim;
+        let after = self.after(cell);
         let mover = match claim.game.model().turns.have_phases() {
             true => claim
                 .has_ended_well(after, Some(cell))
@@ -151,7 +152,8 @@ impl Choices for Situation<'_> {
     }
 
     fn by_weight(&self, cells: CellSet) -> Vec<Cell> {
-        let (mut weights, mover) = ([0_i64; MAX_CELLS], self.mover as usize);
+        let mut weights = [0_i64; MAX_CELLS];
+        let mover = self.mover as usize;
         let mut add =
             |cells: CellSet, weight: i64| cells.members().for_each(|cell| weights[cell] += weight);
         match self.claim.kind {

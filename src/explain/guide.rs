@@ -102,7 +102,8 @@ impl Prover {
     /// # Errors
     /// If the position is another game's, or the search stops before it has any strategy.
     pub fn explain(&self, position: Position) -> Result<Guide> {
-        let (game, limit) = (self.game(), self.limit());
+        let game = self.game();
+        let limit = self.limit();
         game.require_usual_turns("a strategy as a tree")?;
         if game.breaker_with_goal().is_some() {
             // Once the game has ended, only the goal that was reached tells the story.
@@ -134,7 +135,9 @@ impl Prover {
             Ok(link) => {
                 let mut numbers = FxHashMap::default();
                 let root = part(&link, &WidePerm::IDENTITY, &mut numbers);
-                let (game, side, is_planned_out) = (game.clone(), claim.side, !root.leaves_out());
+                let game = game.clone();
+                let side = claim.side;
+                let is_planned_out = !root.leaves_out();
                 Ok(Some(Guide {
                     game,
                     start: position,

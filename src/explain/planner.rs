@@ -121,7 +121,8 @@ impl Planner<'_> {
     }
 
     fn link(&mut self, position: Position, last: Option<Cell>) -> Result<Link> {
-        let (claim, (key, frame)) = (self.claim, self.adviser.keys().key_of_position(position));
+        let claim = self.claim;
+        let (key, frame) = self.adviser.keys().key_of_position(position);
         if let Some((earlier, plan)) = self.plans.get(&key) {
             return Ok(Link {
                 plan: plan.clone(),
@@ -147,7 +148,9 @@ impl Planner<'_> {
     }
 
     fn decision(&mut self, situation: &Situation) -> Result<Plan> {
-        let (claim, position, mut best) = (self.claim, situation.position, None::<Plan>);
+        let claim = self.claim;
+        let position = situation.position;
+        let mut best = None::<Plan>;
         if position.ply() - claim.start.ply() > self.effort.plies {
             return Ok(Plan::ending(
                 position,
@@ -161,10 +164,8 @@ impl Planner<'_> {
                 claim
                     .game
                     .completes(claim.side, position.mask(claim.side), cell.index());
-            let (zone, cost) = (
-                then.zone().with(cell.index()),
-                then.plan.cost + u64::from(!completes),
-            );
+            let zone = then.zone().with(cell.index());
+            let cost = then.plan.cost + u64::from(!completes);
             if best
                 .as_ref()
                 .is_none_or(|best| (cost, zone.len()) < (best.cost, best.zone.len()))
@@ -187,11 +188,9 @@ impl Planner<'_> {
     }
 
     fn good_moves(&mut self, situation: &Situation) -> Result<Vec<Cell>> {
-        let (claim, turns, useful) = (
-            self.claim,
-            situation.turns,
-            situation.by_weight(situation.useful_moves()),
-        );
+        let claim = self.claim;
+        let turns = situation.turns;
+        let useful = situation.by_weight(situation.useful_moves());
         let settles = |&cell: &Cell| {
             situation
                 .handing_over(cell)
@@ -235,7 +234,8 @@ impl Planner<'_> {
     }
 
     fn cases(&mut self, situation: &Situation) -> Result<Plan> {
-        let (position, start) = (situation.position, situation.replies());
+        let position = situation.position;
+        let start = situation.replies();
         if let Some(leaf) = Leaf::of(situation).filter(|_| !start.open.is_empty()) {
             return Ok(Plan::ending(
                 position,
@@ -244,7 +244,8 @@ impl Planner<'_> {
             ));
         }
         // Each group holds symmetric replies, which one plan answers.
-        let (mut groups, mut open) = (Vec::<Vec<Case>>::new(), start.open);
+        let mut groups = Vec::<Vec<Case>>::new();
+        let mut open = start.open;
         for reply in situation.reply_order(start.open) {
             if self.effort.weighs_cases || open.has(reply.index()) {
                 let then = self.link(situation.after(reply), Some(reply))?;
@@ -306,7 +307,8 @@ fn covered_by(group: &[Case]) -> CellSet {
 
 /// Answers the dearest reply first, as cheaply as it can be, and at the end drops what has become needless.
 fn cheap_cover(mut groups: Vec<Vec<Case>>, replies: CellSet) -> Vec<Vec<Case>> {
-    let (mut chosen, mut open) = (Vec::new(), replies);
+    let mut chosen = Vec::new();
+    let mut open = replies;
     loop {
         let options: Vec<(u64, CellSet)> = groups
             .iter()

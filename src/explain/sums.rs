@@ -96,7 +96,8 @@ impl<'b> SumWriter<'_, 'b> {
         }
         let nimber = to_smaller.len() as u32;
         let case = |cell: usize| {
-            let (taken, after) = (taken.with(cell), part.after(cell));
+            let taken = taken.with(cell);
+            let after = part.after(cell);
             let reply = if to_smaller.contains(&cell) {
                 None
             } else {

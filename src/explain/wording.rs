@@ -66,10 +66,8 @@ impl Guide {
 
     /// How large it is, and what is left out.
     pub(crate) fn footnote(&self) -> String {
-        let (shown, all) = (
-            self.decisions_shown(),
-            counted(self.decisions() as u64, "decision", "decisions"),
-        );
+        let shown = self.decisions_shown();
+        let all = counted(self.decisions() as u64, "decision", "decisions");
         match self.is_planned_out {
             true if self.is_whole() => format!("{all}, up to symmetry."),
             true => format!(
@@ -166,10 +164,8 @@ impl Speaker<'_> {
             merged.push((cells, then));
         }
         for (at, &(cells, then)) in merged.iter().enumerate() {
-            let (opponent, named) = (
-                &self.opponent,
-                self.notation.format_cells(Cell::all_in(cells)),
-            );
+            let opponent = &self.opponent;
+            let named = self.notation.format_cells(Cell::all_in(cells));
             let condition = match (at, at + 1 == merged.len()) {
                 _ if !threats.is_empty() => format!("when {opponent} blocks it, "),
                 (0, true) => format!("whatever {opponent} takes, "),
@@ -183,9 +179,8 @@ impl Speaker<'_> {
 
     /// What can be said of a part in a few words.
     fn remark(&self, part: &Part) -> Option<String> {
-        let (opponent, named) = (&self.opponent, |cells| {
-            self.notation.format_cells(Cell::all_in(cells))
-        });
+        let opponent = &self.opponent;
+        let named = |cells| self.notation.format_cells(Cell::all_in(cells));
         Some(match part {
             Part::Take { .. } => return None,
             Part::Cases { threats, cases } => match threats.len() {

@@ -119,7 +119,8 @@ impl<'b> Writer<'_, 'b> {
     }
 
     fn opponents_turn(&self, situation: &Situation, words: &mut String) -> Result<CellSet> {
-        let (replies, everywhere) = (situation.replies(), self.claim.game.all_cells());
+        let replies = situation.replies();
+        let everywhere = self.claim.game.all_cells();
         if replies.open.is_empty() {
             *words += " ( )";
             return Ok(replies.zone);
@@ -237,12 +238,11 @@ impl<'b> Writer<'_, 'b> {
 
     /// The same for two positions only if a symmetry gives one the essence of the other.
     fn key(&self, situation: &Situation) -> (Key, Frame) {
-        let (position, tangled) = (situation.position, situation.reach[0] | situation.reach[1]);
+        let position = situation.position;
+        let tangled = situation.reach[0] | situation.reach[1];
         let [first_held, second_held] = Player::BOTH.map(|player| {
-            let (owned, sets) = (
-                position.mask(player),
-                self.claim.game.set_masks(player).iter().copied(),
-            );
+            let owned = position.mask(player);
+            let sets = self.claim.game.set_masks(player).iter().copied();
             let if_live =
                 |set: CellSet| set.only_if(set.is_within(owned | situation.reach[player as usize]));
             if self.claim.game.is_scored() {

@@ -171,10 +171,8 @@ impl Game {
     ///
     /// [`Error::Game`] if that makes no sense with its rules or its bias.
     pub fn with_way(&self, way: Way) -> Result<Game> {
-        let (refuse, play) = (
-            |reason: &str| Error::game(&self.name, reason),
-            Model::clone(&self.play),
-        );
+        let refuse = |reason: &str| Error::game(&self.name, reason);
+        let play = Model::clone(&self.play);
         let is_fair = self.has_usual_turns()
             && !self.is_scored()
             && self.can_be_drawn()

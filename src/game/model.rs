@@ -142,8 +142,10 @@ impl Model {
     pub fn fingerprint(&self) -> [u8; 32] {
         let width = self.cells.div_ceil(64).next_power_of_two();
         let bytes = |set: &CellSet| set.0.map(u64::to_le_bytes);
-        let (completing_wins, scoring) = (self.ending.completing_wins(), self.ending.scoring());
-        let (mut hasher, movers) = (blake3::Hasher::new(), self.turns.movers(self.cells));
+        let completing_wins = self.ending.completing_wins();
+        let scoring = self.ending.scoring();
+        let mut hasher = blake3::Hasher::new();
+        let movers = self.turns.movers(self.cells);
         hasher.update(&[
             self.cells as u8,
             u8::from(completing_wins),

@@ -58,14 +58,12 @@ impl Game {
 
     /// The moves in a position that is not finished.
     pub(crate) fn legal(&self, position: Position) -> CellSet {
-        let (
-            free,
-            Phase {
-                offered,
-                taken,
-                is_handed_over,
-            },
-        ) = (self.free(position), position.phase);
+        let free = self.free(position);
+        let Phase {
+            offered,
+            taken,
+            is_handed_over,
+        } = position.phase;
         let end = |may_end: bool| CellSet::one(self.model().cells).only_if(may_end);
         match self.model().turns {
             Turns::Listed(_) if position.taken().is_empty() => self.model().first_moves,
@@ -82,7 +80,8 @@ impl Game {
 
     /// The position after a legal move.
     pub(crate) fn after(&self, position: Position, mover: Player, cell: Cell) -> Position {
-        let (phase, is_end) = (position.phase, cell.index() == self.model().cells);
+        let phase = position.phase;
+        let is_end = cell.index() == self.model().cells;
         match self.model().turns {
             Turns::Listed(_) => position.with(mover, cell),
             Turns::OneColour => position.with(Player::First, cell),
@@ -167,10 +166,8 @@ impl Game {
             }
             Turns::Monotone(_) => true,
             Turns::Offers(offers) => {
-                let (rounds, waiters) = (
-                    position.mask(offers.client()).len(),
-                    position.mask(offers.waiter).len(),
-                );
+                let rounds = position.mask(offers.client()).len();
+                let waiters = position.mask(offers.waiter).len();
                 let spare = waiters.checked_sub(rounds * (offers.most - 1));
                 let has_leftovers = spare.is_some_and(|spare| spare < offers.most)
                     && self.free(position).is_empty();
@@ -187,14 +184,12 @@ impl Game {
 
     /// Whether a turn could have got as far as the position says.
     pub(crate) fn has_phase(&self, position: Position) -> bool {
-        let (
-            free,
-            Phase {
-                offered,
-                taken,
-                is_handed_over,
-            },
-        ) = (self.free(position), position.phase);
+        let free = self.free(position);
+        let Phase {
+            offered,
+            taken,
+            is_handed_over,
+        } = position.phase;
         match self.model().turns {
             Turns::Listed(_) | Turns::OneColour => position.phase == Phase::START,
             Turns::Monotone(bias) => {
@@ -226,9 +221,8 @@ impl Game {
         position: Position,
         starter: Option<Player>,
     ) -> Result<Vec<Player>> {
-        let (free, refuse) = (self.free(position).len(), |reason: &str| {
-            Err(Error::position(reason))
-        });
+        let free = self.free(position).len();
+        let refuse = |reason: &str| Err(Error::position(reason));
         let by_phase = || {
             self.mover_at(position)
                 .map_or(Vec::new(), |mover| vec![mover; free])

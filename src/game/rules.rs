@@ -146,8 +146,9 @@ impl Rules {
                 [Vec::new(), second]
             }
         };
-        let (ending, turns, out_of_turns) =
-            (self.ending(), self.turns(bias, cells), self.full_board());
+        let ending = self.ending();
+        let turns = self.turns(bias, cells);
+        let out_of_turns = self.full_board();
         Model {
             cells,
             sets,

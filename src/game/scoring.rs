@@ -56,9 +56,8 @@ impl Scorer {
     }
 
     pub fn score(&self, cells: CellSet) -> usize {
-        let (sets, is_complete) = (self.by_size.iter().flatten(), |set: &&CellSet| {
-            set.is_within(cells)
-        });
+        let sets = self.by_size.iter().flatten();
+        let is_complete = |set: &&CellSet| set.is_within(cells);
         match self.scoring {
             Scoring::Sets => sets.filter(is_complete).count(),
             Scoring::Clique => {

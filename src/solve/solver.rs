@@ -122,14 +122,12 @@ impl<'a> Solver<'a> {
             cancel,
         } = self;
         let limit = time.map_or_else(|| cancel.clone(), |time| cancel.or_after(time));
-        let (build, mut search) = (
-            build.cancelled_by(&limit),
-            Search {
-                prover,
-                metric,
-                found: None,
-            },
-        );
+        let build = build.cancelled_by(&limit);
+        let mut search = Search {
+            prover,
+            metric,
+            found: None,
+        };
         let last_resort = || cancel.or_after(time.unwrap_or(DEFAULT_TIME));
         let table = || match build.summary() {
             Err(Error::Cancelled) if !cancel.is_cancelled() => Err(Error::Unfinished {
@@ -143,10 +141,8 @@ impl<'a> Solver<'a> {
                     "a table is for one need=K, so need=max takes the prover",
                 ));
             }
-            let (scorer, limit) = (
-                search.prover.turned_to(search.prover.game(), &cancel),
-                last_resort(),
-            );
+            let scorer = search.prover.turned_to(search.prover.game(), &cancel);
+            let limit = last_resort();
             return scorer
                 .with_score(Question::at(Position::START), &limit, || {
                     search.until(&limit)
@@ -215,10 +211,8 @@ struct Search {
 impl Search {
     /// The winner comes first, and the distance if there is time.
     fn until(&mut self, limit: &Cancel) -> Result<Finding> {
-        let (question, before) = (
-            Question::at(Position::START),
-            self.found.as_ref().map_or(0, |found| found.nodes),
-        );
+        let question = Question::at(Position::START);
+        let before = self.found.as_ref().map_or(0, |found| found.nodes);
         let mut found = match self.found.take().filter(|found| found.answer().is_some()) {
             Some(known) => Finding { nodes: 0, ..known },
             None => self.prover.find(question, limit, true)?,

@@ -102,7 +102,8 @@ impl Strategy for Perfect {
     }
 
     fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
-        let (game, mover) = (oracle.game(), mover(oracle.game(), position)?);
+        let game = oracle.game();
+        let mover = mover(oracle.game(), position)?;
         let best: CellSet = oracle
             .probe(position)?
             .best_moves()
@@ -124,7 +125,8 @@ impl Strategy for Safe {
     }
 
     fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
-        let (game, mover) = (oracle.game(), mover(oracle.game(), position)?);
+        let game = oracle.game();
+        let mover = mover(oracle.game(), position)?;
         Ok(Cell::all_in(watchful(game, position, mover, game.legal(position))).collect())
     }
 

@@ -101,11 +101,9 @@ impl<O: Oracle> Trial<'_, O> {
     /// # Errors
     /// If the oracle or the strategy cannot answer, too many positions arise, or the trial is cancelled.
     pub fn check(&self, start: Position) -> Result<Report> {
-        let (game, side, best_possible) = (
-            self.oracle.game(),
-            self.side,
-            self.outcome(self.oracle.answer(start)?),
-        );
+        let game = self.oracle.game();
+        let side = self.side;
+        let best_possible = self.outcome(self.oracle.answer(start)?);
         let mut report = Report {
             side,
             start,
@@ -124,7 +122,8 @@ impl<O: Oracle> Trial<'_, O> {
             position: start,
             parent: None,
         }];
-        let (mut seen_classes, mut seen_positions) = (FxHashSet::default(), FxHashSet::default());
+        let mut seen_classes = FxHashSet::default();
+        let mut seen_positions = FxHashSet::default();
         // Nodes are in order of ply, so the first bad ending that is found is a shortest one.
         let mut done = usize::from(game.status(start).to_move().is_none());
         while done < nodes.len() {
@@ -137,8 +136,8 @@ impl<O: Oracle> Trial<'_, O> {
             });
             done = batch.end;
             for (parent, expansion) in batch.zip(expansions) {
-                let (position, Expansion { steps, decision }) =
-                    (nodes[parent].position, expansion?);
+                let position = nodes[parent].position;
+                let Expansion { steps, decision } = expansion?;
                 let mover = if decision.is_some() {
                     side
                 } else {

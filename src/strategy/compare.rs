@@ -70,7 +70,9 @@ impl Trial<'_, Table> {
         &self,
         mut report: impl FnMut(Disagreement) -> Result<(), E>,
     ) -> Result<Vec<Agreement>, E> {
-        let (table, side, mut plies) = (self.oracle, self.side, Vec::new());
+        let table = self.oracle;
+        let side = self.side;
+        let mut plies = Vec::new();
         for layer in table
             .info()
             .layers
@@ -104,8 +106,10 @@ impl Trial<'_, Table> {
     }
 
     fn compare_slice(&self, slice: u64) -> Result<(Agreement, Vec<Disagreement>)> {
-        let (table, side) = (self.oracle, self.side);
-        let (mut agreement, mut disagreements) = (Agreement::default(), Vec::new());
+        let table = self.oracle;
+        let side = self.side;
+        let mut agreement = Agreement::default();
+        let mut disagreements = Vec::new();
         table.for_each_class(slice, |position, value, moves| {
             self.cancel.check()?;
             let outcome = Outcome::of(value.winner, side);

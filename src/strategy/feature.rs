@@ -192,7 +192,8 @@ fn dead_sets(view: &Measurer, cell: usize) -> u128 {
 }
 
 fn forks(view: &View, player: Player, position: Position) -> u128 {
-    let (owned, mut partners) = (position.mask(player), [CellSet::EMPTY; MAX_CELLS]);
+    let owned = position.mask(player);
+    let mut partners = [CellSet::EMPTY; MAX_CELLS];
     let quiet = view.game.free(position) - view.game.completing(player, owned);
     for pair in view.game.set_masks(player).iter().map(|&set| set - owned) {
         if pair.len() == 2 && pair.is_within(quiet) {

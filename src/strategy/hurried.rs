@@ -21,11 +21,9 @@ pub(crate) fn hurried_move(
     time: Duration,
     cancel: &Cancel,
 ) -> Result<(Cell, bool)> {
-    let (game, mover, limit) = (
-        prover.game(),
-        mover(prover.game(), position)?,
-        cancel.or_after(time),
-    );
+    let game = prover.game();
+    let mover = mover(prover.game(), position)?;
+    let limit = cancel.or_after(time);
     let search = |position, limit: &Cancel| prover.find(Question::at(position), limit, true);
     if !time.is_zero()
         && let Some(cell) = search(position, &cancel.or_after(time.mul_f64(POSITIONS_SHARE)))?.cell
@@ -51,7 +49,8 @@ pub(crate) fn hurried_move(
 /// The weight of the open sets through a cell, or its opposite where completing one loses.
 fn promise(game: &Game, position: Position, mover: Player, cell: Cell) -> i64 {
     let weight = |player: Player| -> i64 {
-        let (held, free) = (game.held(position, player), game.free(position));
+        let held = game.held(position, player);
+        let free = game.free(position);
         let open = game.model().sets[player as usize]
             .iter()
             .filter(|set| set.has(cell.index()) && set.is_within(held | free));

@@ -28,7 +28,8 @@ impl Rule {
         moves: Cells<N>,
         measure: impl Fn(usize) -> T,
     ) -> Cells<N> {
-        let (mut best, mut kept) = (None, Cells::EMPTY);
+        let mut best = None;
+        let mut kept = Cells::EMPTY;
         for (choice, value) in moves.members().map(|choice| (choice, measure(choice))) {
             if best.is_none_or(|best| {
                 if self.wants_most {

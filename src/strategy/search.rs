@@ -62,7 +62,8 @@ impl<'a> Search<'a> {
         features: &[Feature],
         max_rules: usize,
     ) -> Result<Search<'a>> {
-        let (game, geometry) = (table.game(), Geometry::of(table.game()));
+        let game = table.game();
+        let geometry = Geometry::of(table.game());
         features
             .iter()
             .try_for_each(|feature| feature.check(game, &geometry))?;

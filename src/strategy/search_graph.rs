@@ -55,7 +55,8 @@ impl SearchGraph {
     ) -> Result<SearchGraph> {
         let geometry = Geometry::of(oracle.game());
         let mut numbers: FxHashMap<(ClassKey, Position), u32> = FxHashMap::default();
-        let (mut nodes, mut layer) = (Vec::new(), vec![Position::START]);
+        let mut nodes = Vec::new();
+        let mut layer = vec![Position::START];
         while !layer.is_empty() {
             let expand = |position| {
                 cancel
@@ -145,9 +146,8 @@ impl SearchGraph {
             return target == ENDS_WELL;
         };
         if std::mem::replace(&mut scratch.visited_in[at], scratch.trial) != scratch.trial {
-            let (mut targets, is_hopeful) = (node.targets_under(rules), |target| {
-                self.has_hope_at(target, rules, scratch)
-            });
+            let mut targets = node.targets_under(rules);
+            let is_hopeful = |target| self.has_hope_at(target, rules, scratch);
             scratch.is_hopeful[at] = if node.ranks.is_some() {
                 targets.any(is_hopeful)
             } else {

@@ -30,11 +30,9 @@ impl<'a> View<'a> {
         position: Position,
         mover: Player,
     ) -> View<'a> {
-        let (free, own, other) = (
-            game.free(position),
-            position.mask(mover),
-            position.mask(mover.opponent()),
-        );
+        let free = game.free(position);
+        let own = position.mask(mover);
+        let other = position.mask(mover.opponent());
         let [own_losers, other_losers] = [own, other].map(|edges| {
             geometry.triangle_holder.map_or(CellSet::EMPTY, |holder| {
                 game.completing(holder, edges) & free
@@ -42,7 +40,8 @@ impl<'a> View<'a> {
         });
         let reserved = other_losers - own_losers;
         let neutral = free - own_losers - other_losers;
-        let (ours, theirs) = (own | reserved, other | own_losers);
+        let ours = own | reserved;
+        let theirs = other | own_losers;
         View {
             game,
             geometry,

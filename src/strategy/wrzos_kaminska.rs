@@ -38,10 +38,8 @@ impl Strategy for WrzosKaminska {
         let game = oracle.game();
         self.0.admit(game)?;
         let view = View::new(game, &self.0, position, mover(game, position)?);
-        let (boards, choice) = (
-            MiniBoards::of(&view),
-            opening_choice(game, position, view.mover),
-        );
+        let boards = MiniBoards::of(&view);
+        let choice = opening_choice(game, position, view.mover);
         let judge = |cell: Cell| {
             let edge = cell.index();
             let failed_step = [boards.candidates, boards.kept[0], boards.kept[1]]

@@ -119,7 +119,8 @@ mod guard {
         // SAFETY: with `SA_SIGINFO` the system passes a valid record.
         let address = unsafe { (*signal).si_addr() }.addr();
         for place in std::iter::successors(FIRST.get(), |place| place.next.get().map(Box::as_ref)) {
-            let (start, length) = (place.start.load(SeqCst), place.length.load(SeqCst));
+            let start = place.start.load(SeqCst);
+            let length = place.length.load(SeqCst);
             if address.wrapping_sub(start) < length && place.start.load(SeqCst) == start {
                 place.has_fired.store(true, SeqCst);
                 let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON;

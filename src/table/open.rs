@@ -128,7 +128,8 @@ impl Table {
             first_slices,
         };
         if table.info.from_ply == 0 {
-            let (root, catalogue) = (Score(table.scores(0, 0..1)?[0]), &table.catalogue);
+            let root = Score(table.scores(0, 0..1)?[0]);
+            let catalogue = &table.catalogue;
             table.info = Info::new(
                 &catalogue.definition,
                 &catalogue.layers,
@@ -239,12 +240,11 @@ impl Table {
     /// The scores of some classes of a ply that is stored.
     pub(super) fn scores(&self, ply: usize, classes: Range<u64>) -> Decoded<Vec<u8>> {
         let mut scores = Vec::with_capacity((classes.end - classes.start) as usize);
-        let (mut next, mut block) = (
-            classes.start,
-            self.catalogue
-                .blocks
-                .containing(&self.pages, classes.start)?,
-        );
+        let mut next = classes.start;
+        let mut block = self
+            .catalogue
+            .blocks
+            .containing(&self.pages, classes.start)?;
         while next < classes.end {
             let (held, record) = self.catalogue.blocks.get(&self.pages, block)?;
             if !held.contains(&next) {

@@ -50,7 +50,8 @@ impl Oracle for Table {
     }
 
     fn after(&self, position: Position, cell: Cell) -> Result<(Answer, Option<ClassKey>)> {
-        let (game, ply) = (self.game(), position.ply());
+        let game = self.game();
+        let ply = position.ply();
         let mover = game
             .mover(ply)
             .filter(|_| game.fits(position) && game.legal(position).has(cell.index()));
@@ -70,7 +71,8 @@ impl Oracle for Table {
 
     /// The position is checked once, and not again for each move.
     fn probe(&self, position: Position) -> Result<Probe> {
-        let (game, value) = (self.game(), self.answer(position)?);
+        let game = self.game();
+        let value = self.answer(position)?;
         let Some(mover) = game
             .mover(position.ply())
             .filter(|_| value.plies != Some(0))
@@ -119,7 +121,9 @@ impl Table {
     /// # Errors
     /// As those two.
     pub fn answer_for_masks(&self, first: u64, second: u64) -> Result<Answer> {
-        let (game, first, second) = (self.game(), first.into(), second.into());
+        let game = self.game();
+        let first = first.into();
+        let second = second.into();
         match self.answer(game.placed(first, second)?) {
             // With the right counts, only a finished position can be one that never arises.
             Ok(answer) if answer.plies != Some(0) => Ok(answer),
@@ -216,7 +220,8 @@ impl Table {
 
     /// The same, but it may stop at any score that is as good for the mover as `enough`.
     fn score_up_to(&self, position: Position, enough: Option<Score>) -> Result<Score> {
-        let (game, metric) = (self.game(), self.info().metric);
+        let game = self.game();
+        let metric = self.info().metric;
         let Some(mover) = game.mover(position.ply()) else {
             return Ok(metric.kept(game.score_out_of_turns(position)));
         };
@@ -245,7 +250,8 @@ impl Table {
     }
 
     fn find(&self, position: Position) -> Result<Found> {
-        let (ply, from_ply) = (position.ply(), self.info().from_ply);
+        let ply = position.ply();
+        let from_ply = self.info().from_ply;
         if ply < from_ply {
             return Err(Error::NotCovered { from_ply, ply });
         }
@@ -259,7 +265,8 @@ impl Table {
             first ^ scattered(first >> SHAPE_BITS),
             || self.find_shape(first),
         )?;
-        let (place, second) = (shape.0, shape.1.apply(position.second.narrow()));
+        let place = shape.0;
+        let second = shape.1.apply(position.second.narrow());
         let slice = self.cached_slice(self.slices_of(position.ply()).start + place)?;
         let key = slice.shape.least(slice.shape.key_of(second));
         let run = self.cached_run(&slice, key & !below(slice.waypoints.run_bits))?;

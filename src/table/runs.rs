@@ -84,8 +84,11 @@ impl OpenSlice {
         run: usize,
         scores: impl FnOnce(Range<u64>) -> Decoded<Vec<u8>>,
     ) -> Decoded<ReadRun> {
-        let (prefix, bits) = (self.waypoints.prefixes[run], self.waypoints.run_bits);
-        let (classes, mut rows, mut count) = (self.waypoints.classes(run..run + 1), Vec::new(), 0);
+        let prefix = self.waypoints.prefixes[run];
+        let bits = self.waypoints.run_bits;
+        let classes = self.waypoints.classes(run..run + 1);
+        let mut rows = Vec::new();
+        let mut count = 0;
         match bits {
             0 => (rows, count) = (vec![(0, RowClasses::only(prefix))], 1),
             _ => self.lister().rows_under(prefix, bits, |row| {
@@ -104,7 +107,8 @@ impl OpenSlice {
 
     /// Appends the keys of a run.
     pub fn list(&self, run: usize, keys: &mut Vec<u64>) -> Decoded<()> {
-        let (prefix, before) = (self.waypoints.prefixes[run], keys.len());
+        let prefix = self.waypoints.prefixes[run];
+        let before = keys.len();
         match self.waypoints.run_bits {
             0 => keys.push(prefix),
             bits => self

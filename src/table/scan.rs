@@ -74,7 +74,8 @@ impl Table {
 
     pub(super) fn whole_slice(&self, number: u64) -> Decoded<WholeSlice> {
         let open = self.open_slice(number)?;
-        let (waypoints, mut keys) = (&open.waypoints, Vec::new());
+        let waypoints = &open.waypoints;
+        let mut keys = Vec::new();
         for run in 0..waypoints.prefixes.len() {
             open.list(run, &mut keys)?;
         }
@@ -159,7 +160,8 @@ impl Table {
         seconds: &[u64],
         mover: Player,
     ) -> Decoded<Vec<(Cell, Vec<Score>)>> {
-        let (game, first) = (self.game(), slice.shape.cells);
+        let game = self.game();
+        let first = slice.shape.cells;
         let ending = self
             .info()
             .metric
@@ -175,7 +177,8 @@ impl Table {
         let mut child: Option<(WholeSlice, Perm)> = None;
         let mut columns = Vec::new();
         for cell in Cell::all_in(game.legal(Position::of_words(first, 0))) {
-            let (mut scores, taken) = (vec![ending; seconds.len()], 1 << cell.index());
+            let mut scores = vec![ending; seconds.len()];
+            let taken = 1 << cell.index();
             if grows_shape {
                 child = None;
             }

@@ -178,8 +178,10 @@ impl Table {
 
     fn verify_slice(&self, number: u64) -> Result<(Layer, [u8; 32])> {
         let slice = self.named(self.whole_slice(number))?;
-        let (shape, ply) = (&slice.open.shape, slice.open.ply);
-        let (mut classes, mut positions) = ([0; 3], [0; 3]);
+        let shape = &slice.open.shape;
+        let ply = slice.open.ply;
+        let mut classes = [0; 3];
+        let mut positions = [0; 3];
         for (at, &key) in slice.keys.iter().enumerate() {
             let class = self.class(&slice, at);
             if shape.least(key) != key || self.game().completer(class.position).is_some() {

@@ -18,7 +18,8 @@ pub(super) fn check(
     decisions: &[Decision],
     cancel: &Cancel,
 ) -> Result<(), Fault> {
-    let (game, claimed) = (&setting.game, one_of(guarantees, GUARANTEES)?);
+    let game = &setting.game;
+    let claimed = one_of(guarantees, GUARANTEES)?;
     let chain = Chain::new(game.model().cells, &setting.symmetries);
     let mut children: FxHashMap<Position, Vec<Position>> = FxHashMap::default();
     for (at, decision) in decisions.iter().enumerate() {

@@ -13,7 +13,8 @@ impl Chain {
         let mut levels: Vec<Vec<(usize, WidePerm)>> = (0..cells)
             .map(|cell| vec![(cell, WidePerm::IDENTITY)])
             .collect();
-        let (mut pending, mut kept) = (generators.to_vec(), Vec::new());
+        let mut pending = generators.to_vec();
+        let mut kept = Vec::new();
         while let Some(mut perm) = pending.pop() {
             for (cell, level) in levels.iter_mut().enumerate() {
                 let source = perm

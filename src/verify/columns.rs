@@ -21,10 +21,8 @@ impl<'a> Columns<'a> {
 
     /// The sets that have no cell outside `cells`.
     pub fn within(&self, cells: CellSet) -> impl Iterator<Item = CellSet> + use<'a> {
-        let (sets, words) = (
-            self.sets,
-            self.avoiding(self.all(), !cells).into_iter().enumerate(),
-        );
+        let sets = self.sets;
+        let words = self.avoiding(self.all(), !cells).into_iter().enumerate();
         words
             .flat_map(move |(at, word)| Cells([word]).members().map(move |bit| sets[64 * at + bit]))
     }

@@ -409,7 +409,8 @@ impl Setting {
 
     /// Where the turns are not the usual ones, they must be just those that the rules give.
     fn check_turns_of_way(&self) -> Result<(), Fault> {
-        let (game, start) = (&self.game, self.start);
+        let game = &self.game;
+        let start = self.start;
         let is_one_list = !game.kind().has_one_colour() || start.second.is_empty();
         let turns = game
             .turns_from(start, self.starter)

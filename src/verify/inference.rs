@@ -53,7 +53,8 @@ impl Inference<'_> {
 
     /// Whether a lemma's rule holds. `earlier` gives the statement of a line above it.
     pub fn holds(&self, lemma: &Lemma, earlier: impl Fn(u32) -> Option<Statement>) -> Option<bool> {
-        let (game, none) = (Statement::of(lemma), CellSet::EMPTY);
+        let game = Statement::of(lemma);
+        let none = CellSet::EMPTY;
         let one = |cell: u8| {
             game.zone
                 .has(cell.into())
@@ -68,7 +69,8 @@ impl Inference<'_> {
             Rule::Cases(cases) => {
                 let mut unanswered = game.zone;
                 for &Case { cell, lemma } in cases {
-                    let (taken, known) = (cell.map_or(Some(none), one)?, earlier(lemma)?);
+                    let taken = cell.map_or(Some(none), one)?;
+                    let known = earlier(lemma)?;
                     if !self.settles(known, game.after(taken, none), None) {
                         return Some(false);
                     }
@@ -81,7 +83,9 @@ impl Inference<'_> {
                 cells: [first, second],
                 lemma,
             } => {
-                let (first, second, known) = (one(first)?, one(second)?, earlier(lemma)?);
+                let first = one(first)?;
+                let second = one(second)?;
+                let known = earlier(lemma)?;
                 let outcomes = [game.after(first, second), game.after(second, first)];
                 first != second
                     && !known.zone.meets(first | second)
@@ -246,7 +250,8 @@ mod tests {
     }
 
     fn random_rule(random: &mut Rng, lemmas: usize) -> Rule {
-        let (kind, count) = (random.u8(..9), random.usize(..4));
+        let kind = random.u8(..9);
+        let count = random.usize(..4);
         let lemma = |random: &mut Rng| random.u32(..lemmas as u32);
         let pair = |random: &mut Rng| [(); 2].map(|()| random.u8(..CELLS as u8));
         let case = |random: &mut Rng| Case {
@@ -278,7 +283,9 @@ mod tests {
     /// Every statement about a small game is offered with random rules, and with any true statements as premises.
     #[test]
     fn nothing_false_follows_from_what_is_true() {
-        let (mut random, board, mut followed) = (Rng::with_seed(23), CellSet::below(CELLS), [0; 5]);
+        let mut random = Rng::with_seed(23);
+        let board = CellSet::below(CELLS);
+        let mut followed = [0; 5];
         let turn = [WidePerm::from_images(&[1, 2, 0, 4, 5, 3]).unwrap()];
         for _ in 0..30 {
             let count = random.usize(2..8);
@@ -303,15 +310,13 @@ mod tests {
                 .collect();
             let truths: Vec<Statement> = statements.iter().copied().filter(is_true).collect();
             for game in statements {
-                let (
-                    Statement {
-                        maker,
-                        maker_wins,
-                        owned,
-                        zone,
-                    },
-                    is_true,
-                ) = (game, is_true(&game));
+                let Statement {
+                    maker,
+                    maker_wins,
+                    owned,
+                    zone,
+                } = game;
+                let is_true = is_true(&game);
                 for _ in 0..if is_true { 5 } else { 100 } {
                     let lemma = Lemma {
                         maker,

@@ -24,7 +24,9 @@ pub(crate) struct Count {
 /// with the largest share, so that no round raises the potential. A complete set alone would weigh 1.
 pub(super) fn is_guarded(mut rests: Vec<CellSet>) -> bool {
     rests.sort_unstable_by_key(|rest| rest.len());
-    let (mut potential, mut shares, mut minimal) = (0, [0; MAX_CELLS], Vec::<CellSet>::new());
+    let mut potential = 0;
+    let mut shares = [0; MAX_CELLS];
+    let mut minimal = Vec::<CellSet>::new();
     for rest in rests {
         if !minimal.iter().any(|other| other.is_within(rest)) {
             let weight = ONE.unbounded_shr(rest.len() as u32).max(1);
@@ -56,7 +58,8 @@ impl Situation<'_> {
     /// The opponent never gets both cells of a pair. They may get one of each with no answer from the guard, so the
     /// other rests are weighed as if they had them all already.
     pub fn is_blocked_by(&self, pairs: &[CellSet]) -> bool {
-        let (claim, paired) = (self.claim, pairs.iter().copied().collect::<CellSet>());
+        let claim = self.claim;
+        let paired = pairs.iter().copied().collect::<CellSet>();
         let applies =
             claim.kind.is_race() && !claim.attacks && self.steps_singly(claim.side.opponent());
         if !applies || paired.len() != 2 * pairs.len() || pairs.iter().any(|pair| pair.len() != 2) {
@@ -75,7 +78,8 @@ impl Situation<'_> {
     /// are not safe for them, and with alternate turns we get half of the others. The opponent must leave one cell of
     /// each of some disjoint rests, and also loses those of our half that lie in none of them.
     pub fn count(&self) -> Option<Count> {
-        let (side, opponent) = (self.claim.side, self.claim.side.opponent());
+        let side = self.claim.side;
+        let opponent = self.claim.side.opponent();
         match self.claim.kind {
             Kind::Avoidance => {}
             Kind::Race
@@ -91,11 +95,9 @@ impl Situation<'_> {
             rests.dedup();
             rests
         });
-        let (their_safe, mut kept, mut pairs_through) = (
-            self.safe[opponent as usize],
-            self.safe[side as usize],
-            [0_u8; MAX_CELLS],
-        );
+        let their_safe = self.safe[opponent as usize];
+        let mut kept = self.safe[side as usize];
+        let mut pairs_through = [0_u8; MAX_CELLS];
         let pairs = own.iter().take_while(|(size, _)| *size == 2);
         pairs
             .flat_map(|(_, pair)| pair.members())
@@ -108,13 +110,15 @@ impl Situation<'_> {
                 );
             }
         }
-        let (mut packed, mut packed_sets) = (CellSet::EMPTY, 0);
+        let mut packed = CellSet::EMPTY;
+        let mut packed_sets = 0;
         for (_, rest) in theirs {
             if !rest.meets(packed) {
                 (packed, packed_sets) = (packed | rest, packed_sets + 1);
             }
         }
-        let (contested, alternates) = (kept & their_safe, self.alternates());
+        let contested = kept & their_safe;
+        let alternates = self.alternates();
         let half = |cells: CellSet| if alternates { cells.len() / 2 } else { 0 };
         let sure = (kept - their_safe).len() + half(contested);
         let most = their_safe.len() - packed_sets - half(contested - packed);
@@ -142,10 +146,8 @@ impl Situation<'_> {
         let Some(offers) = self.claim.kind.offers() else {
             return false;
         };
-        let (mut rests, offered) = (
-            self.rests[offers.client() as usize].to_vec(),
-            self.position.phase.offered,
-        );
+        let mut rests = self.rests[offers.client() as usize].to_vec();
+        let offered = self.position.phase.offered;
         rests.sort_unstable();
         rests.dedup();
         let weight = |base: usize, rest: CellSet| {

@@ -64,10 +64,8 @@ impl Rule {
     }
 
     fn parse(words: &[&str]) -> Option<Rule> {
-        let (cell, line) = (
-            |word: &str| u8::try_from(number(word)?).ok(),
-            |word: &str| u32::try_from(number(word)?).ok(),
-        );
+        let cell = |word: &str| u8::try_from(number(word)?).ok();
+        let line = |word: &str| u32::try_from(number(word)?).ok();
         let pair = |word: &str| {
             word.split_once('-')
                 .and_then(|(one, other)| Some([cell(one)?, cell(other)?]))
@@ -131,7 +129,8 @@ impl Lemma {
         else {
             return None;
         };
-        let (Hex(owned), Hex(zone)) = (Hex::parse(owned)?, Hex::parse(zone)?);
+        let Hex(owned) = Hex::parse(owned)?;
+        let Hex(zone) = Hex::parse(zone)?;
         Some(Lemma {
             maker: player(maker).ok()?,
             maker_wins: winner == "maker",

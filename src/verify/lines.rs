@@ -184,14 +184,12 @@ impl Checker<'_> {
                     return None;
                 };
                 let (phase, words) = with_phase(words)?;
-                let (claim, position) = (
-                    claim(side)?,
-                    Position {
-                        first: Hex::parse(first)?.0,
-                        second: Hex::parse(second)?.0,
-                        phase,
-                    },
-                );
+                let claim = claim(side)?;
+                let position = Position {
+                    first: Hex::parse(first)?.0,
+                    second: Hex::parse(second)?.0,
+                    phase,
+                };
                 let zone = Hex::parse(zone)?.0;
                 let is_on_board = !position.first.meets(position.second)
                     && (position.taken() | zone).is_within(self.inference.board);
@@ -230,11 +228,10 @@ impl Checker<'_> {
     fn check(&self, text: &str, above: &[Shown]) -> Result<(), Fault> {
         let number = above.len() + 2;
         let replay = |claim, position, words: &str| {
-            let (words, earlier) = (
-                &mut Words::new(words.as_bytes(), number as u64),
-                Earlier::Lines(above, &self.inference),
-            );
-            let (symmetries, cancel) = (self.inference.symmetries, self.cancel);
+            let words = &mut Words::new(words.as_bytes(), number as u64);
+            let earlier = Earlier::Lines(above, &self.inference);
+            let symmetries = self.inference.symmetries;
+            let cancel = self.cancel;
             let zone = Replay {
                 claim,
                 symmetries,

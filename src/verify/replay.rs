@@ -97,7 +97,8 @@ impl<R: BufRead> Replay<'_, R> {
         position: Position,
         last: Option<Cell>,
     ) -> Result<CellSet, Fault> {
-        let (claim, game) = (self.claim, self.claim.game);
+        let claim = self.claim;
+        let game = self.claim.game;
         match claim.has_ended_well(position, last) {
             Some(true) => return Ok(claim.final_zone()),
             Some(false) => return Err(self.fault(position, "the game is over, and not as claimed")),
@@ -118,7 +119,9 @@ impl<R: BufRead> Replay<'_, R> {
         above: Option<&Situation>,
         position: Position,
     ) -> Result<CellSet, Fault> {
-        let (claim, game, word) = (self.claim, self.claim.game, self.words.next()?);
+        let claim = self.claim;
+        let game = self.claim.game;
+        let word = self.words.next()?;
         let numbers = |text: &str| {
             text.split_terminator(',')
                 .map(number)
@@ -168,8 +171,9 @@ impl<R: BufRead> Replay<'_, R> {
     }
 
     fn cases(&mut self, situation: &Situation) -> Result<CellSet, Fault> {
-        let (game, position, mut replies) =
-            (self.claim.game, situation.position, situation.replies());
+        let game = self.claim.game;
+        let position = situation.position;
+        let mut replies = situation.replies();
         if self.cancel.is_cancelled() {
             return Err(self.fault(position, "stopped"));
         }
@@ -236,8 +240,10 @@ impl<R: BufRead> Replay<'_, R> {
 /// Whether a lemma shows the claim, where the opponent is to move. Breaker's win stops the opponent. Maker's needs
 /// every turn, and an opponent who cannot complete a set without blocking all of Maker's.
 fn is_settled_by(situation: &Situation, known: Statement, inference: &Inference) -> bool {
-    let (claim, position) = (situation.claim, situation.position);
-    let (maker, maker_wins) = (claim.attacker(), claim.attacks);
+    let claim = situation.claim;
+    let position = situation.position;
+    let maker = claim.attacker();
+    let maker_wins = claim.attacks;
     let game = Statement {
         maker,
         maker_wins,
@@ -245,13 +251,11 @@ fn is_settled_by(situation: &Situation, known: Statement, inference: &Inference)
         zone: situation.free,
     };
     let is_in_time = || {
-        let (blockers, used) = (
-            &inference.families[maker.opponent() as usize],
-            Statement {
-                zone: known.zone & game.zone,
-                ..game
-            },
-        );
+        let blockers = &inference.families[maker.opponent() as usize];
+        let used = Statement {
+            zone: known.zone & game.zone,
+            ..game
+        };
         situation.turns.len() == situation.free.len()
             && blockers.are_all_met(game.owned, inference.rests(used))
     };

@@ -128,7 +128,8 @@ impl<'a> Claim<'a> {
 
     /// Whether the score is as claimed even if the opponent gets every free cell.
     pub fn is_ahead(&self, position: Position) -> bool {
-        let (game, own) = (self.game, position.mask(self.side));
+        let game = self.game;
+        let own = position.mask(self.side);
         let lead = game.score_of(self.side, own) as i32
             - game.score_of(self.side.opponent(), game.all_cells() - own) as i32;
         if self.attacks {
@@ -146,10 +147,12 @@ impl<'a> Claim<'a> {
     /// The same, and sooner if play has passed through the situation `above`: a rest or a safe cell that has gone
     /// never comes back.
     pub fn below(&self, above: Option<&Situation>, position: Position) -> Situation<'_> {
-        let (turns, free) = (self.turns_at(position), self.game.free(position));
+        let turns = self.turns_at(position);
+        let free = self.game.free(position);
         let mut safe = above.map_or([free; 2], |above| above.safe.map(|safe| safe & free));
         let rests = Player::BOTH.map(|player| {
-            let (blocked, at) = (position.mask(player.opponent()), player as usize);
+            let blocked = position.mask(player.opponent());
+            let at = player as usize;
             let sets = above.map_or(self.game.ending_sets(player), |above| &above.rests[at]);
             match self.kind {
                 Kind::Avoidance | Kind::Monotone(_) => {
@@ -273,7 +276,8 @@ impl Situation<'_> {
     /// cell that would give the opponent a threat, since with one of those the opponent would not be forced. Where the
     /// opponent is not forced and has a rest, any extra cell might matter, so the zone is the whole board.
     pub fn replies(&self) -> Replies {
-        let (threats, everywhere) = (self.forcing_threats(), self.claim.game.all_cells());
+        let threats = self.forcing_threats();
+        let everywhere = self.claim.game.all_cells();
         let has_zones = self.claim.has_zones();
         if threats.is_empty() {
             let zone = if has_zones && self.their_rests().is_empty() {
@@ -344,10 +348,8 @@ impl Situation<'_> {
             is_handed_over,
         } = self.position.phase;
         let [both, first_spare, second_spare] = self.loose_cells();
-        let (mut sets, width) = (
-            Vec::with_capacity(4 + self.rests[0].len() + self.rests[1].len()),
-            self.claim.game.model().cells.div_ceil(64),
-        );
+        let mut sets = Vec::with_capacity(4 + self.rests[0].len() + self.rests[1].len());
+        let width = self.claim.game.model().cells.div_ceil(64);
         for rests in &self.rests {
             let from = sets.len();
             sets.extend(rests);

@@ -73,7 +73,8 @@ impl Part {
 
     /// A hash of its image under `symmetry`, with the cells numbered in order.
     fn essence(&self, symmetry: &WidePerm) -> Essence {
-        let (mut ranks, width) = ([0; MAX_CELLS], self.cells.len().div_ceil(64));
+        let mut ranks = [0; MAX_CELLS];
+        let width = self.cells.len().div_ceil(64);
         symmetry
             .moved(self.cells)
             .members()
@@ -130,8 +131,9 @@ impl<'a> Sums<'a> {
         let [taken, free, nimber, cases] = text.splitn(4, ' ').collect::<Vec<_>>()[..] else {
             return None;
         };
-        let (Hex(taken), Hex(free), nimber) =
-            (Hex::parse(taken)?, Hex::parse(free)?, number(nimber)?);
+        let Hex(taken) = Hex::parse(taken)?;
+        let Hex(free) = Hex::parse(free)?;
+        let nimber = number(nimber)?;
         let is_on_board = !taken.meets(free)
             && (taken | free).is_within(self.game.all_cells())
             && nimber <= MAX_CELLS;
@@ -144,15 +146,13 @@ impl<'a> Sums<'a> {
 
     /// Whether the cases show a move to each smaller nimber, and that no move keeps this one.
     pub fn holds(&self, line: &NimberLine, above: &[Shown]) -> Option<bool> {
-        let (
-            NimberLine {
-                part,
-                nimber,
-                cases,
-            },
-            mut open,
-            mut reached,
-        ) = (line, line.part.cells, Vec::new());
+        let NimberLine {
+            part,
+            nimber,
+            cases,
+        } = line;
+        let mut open = line.part.cells;
+        let mut reached = Vec::new();
         let mut words = cases.split_ascii_whitespace();
         while let Some(case) = words.next() {
             let (cell, reply) = case
@@ -181,11 +181,11 @@ impl<'a> Sums<'a> {
     /// Whether the words show that the claim's side wins: its move if it has one, and then a sum of 0. Where
     /// the nimber is claimed they are just the sum, since the mover wins exactly if that is not 0.
     pub fn shows(&self, claim: &Claim, words: &str, above: &[Shown]) -> Option<bool> {
-        let (game, start, mut words) = (self.game, claim.start, words.split_ascii_whitespace());
-        let (is_own_turn, finishing) = (
-            claim.turns_at(start).first() == Some(&claim.side),
-            game.finishing_cell(start),
-        );
+        let game = self.game;
+        let start = claim.start;
+        let mut words = words.split_ascii_whitespace();
+        let is_own_turn = claim.turns_at(start).first() == Some(&claim.side);
+        let finishing = game.finishing_cell(start);
         let mut board = Part::of(&self.avoided, start.first, game.free(start));
         let wins = if game.completer(start).is_some() || game.free(start).is_empty() {
             game.status(start) == Status::Finished(claim.side.into()) && claim.nimber.is_none()

@@ -42,7 +42,8 @@ impl Connections {
     /// Takes out the cells that every chain may use for nothing. Whatever touches one group of them is joined.
     pub fn bridge(&mut self, is_owned: &[bool]) {
         for cell in (0..is_owned.len()).filter(|&cell| is_owned[cell]) {
-            let (mut pending, mut around) = (vec![cell], BTreeSet::new());
+            let mut pending = vec![cell];
+            let mut around = BTreeSet::new();
             while let Some(member) = pending.pop() {
                 for other in self.block(member) {
                     if is_owned.get(other) == Some(&true) {

@@ -142,7 +142,8 @@ impl Embedder<'_> {
             if vertex < least || self.placed.contains(&vertex) {
                 continue;
             }
-            let (before, joined_to) = (self.edges.len(), &self.plan[depth].joined_to);
+            let before = self.edges.len();
+            let joined_to = &self.plan[depth].joined_to;
             self.edges.extend(
                 joined_to
                     .iter()

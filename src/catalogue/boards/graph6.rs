@@ -56,7 +56,8 @@ impl Graph {
     pub fn from_sparse6(code: &str) -> Result<Graph, String> {
         let (vertices, digits) = digits(code, "sparse6")?;
         let width = vertices.next_power_of_two().ilog2();
-        let (mut bits, mut current) = (bits(&digits), 0);
+        let mut bits = bits(&digits);
+        let mut current = 0;
         let edges = std::iter::from_fn(|| {
             loop {
                 current += usize::from(bits.next()?);

@@ -100,7 +100,8 @@ impl GraphName {
             .strip_prefix("GP")
             .and_then(|sizes| sizes.split_once(','))
         {
-            let (n, k) = (number(n)?, number(k)?);
+            let n = number(n)?;
+            let k = number(k)?;
             let misfit = || {
                 format!(
                     "in `{}` the second number must be at least 1, and less than half the first",
@@ -237,7 +238,8 @@ impl GraphName {
                 ends.map(|(u, v)| (u.min(v), u.max(v))).collect()
             }
             GraphName::Product(factors) => {
-                let (mut edges, mut stride) = (Vec::new(), vertices);
+                let mut edges = Vec::new();
+                let mut stride = vertices;
                 for factor in factors.iter().map(GraphName::graph) {
                     stride /= factor.vertices;
                     for start in (0..vertices)

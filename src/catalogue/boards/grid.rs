@@ -159,7 +159,8 @@ impl Grid {
 
     /// For whole lines of a cube: those through its centre, or through a corner if it has no centre.
     pub fn most_through_a_point(&self, pattern: &Pattern) -> Option<BigUint> {
-        let (side, dimensions) = (self.sides[0], self.sides.len() as u32);
+        let side = self.sides[0];
+        let dimensions = self.sides.len() as u32;
         (!self.wraps && side > 1 && self.whole_side().as_ref() == Some(pattern)).then(|| match side
             % 2
         {
@@ -209,10 +210,11 @@ impl Grid {
     }
 
     fn placements(&self, squares: &Squares) -> impl Iterator<Item = Vec<usize>> {
-        let ([down, across], [rows, columns]) =
-            (self.corners(squares), [self.sides[0], self.sides[1]]);
+        let [down, across] = self.corners(squares);
+        let [rows, columns] = [self.sides[0], self.sides[1]];
         (0..down * across).map(move |corner| {
-            let (top, left) = (corner / across, corner % across);
+            let top = corner / across;
+            let left = corner % across;
             squares
                 .iter()
                 .map(|[row, column]| (top + row) % rows * columns + (left + column) % columns)

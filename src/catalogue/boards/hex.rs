@@ -85,7 +85,8 @@ impl Hex {
         let mut graph = Connections::new(cells);
         let [top, bottom] = graph.borders();
         for cell in 0..cells {
-            let (row, column) = (cell / columns, cell % columns);
+            let row = cell / columns;
+            let column = cell % columns;
             graph.join(cell, if row == 0 { top } else { cell - columns });
             if row + 1 == rows {
                 graph.join(cell, bottom);

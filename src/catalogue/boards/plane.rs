@@ -76,7 +76,8 @@ impl Plane {
 
     /// Lists the lines. The caller has checked that there are few enough points.
     pub fn family(self) -> Family {
-        let (order, field) = (self.order, Field::new(self.order, self.prime));
+        let order = self.order;
+        let field = Field::new(self.order, self.prime);
         let mut lines = Vec::new();
         // Direction 0 is along a row, and any other is 1 more than the columns that a line moves for each row.
         for direction in 0..=order {

@@ -145,7 +145,8 @@ impl Search<'_> {
 
     /// Adds each later vertex that is joined to all the `members`.
     fn cliques_from(&mut self, members: &mut Vec<usize>) -> Option<()> {
-        let (last, before) = (members[members.len() - 1], self.chosen.len());
+        let last = members[members.len() - 1];
+        let before = self.chosen.len();
         for at in
             self.around[last].partition_point(|&(other, _)| other < last)..self.around[last].len()
         {

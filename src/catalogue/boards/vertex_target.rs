@@ -90,8 +90,8 @@ impl VertexTarget {
 fn resolvers(graph: &Graph) -> Vec<Vec<usize>> {
     let neighbours = graph.neighbours();
     let from = |source: usize| {
-        let (mut distances, mut pending) =
-            (vec![None; graph.vertices], VecDeque::from([(source, 0)]));
+        let mut distances = vec![None; graph.vertices];
+        let mut pending = VecDeque::from([(source, 0)]);
         while let Some((vertex, distance)) = pending.pop_front() {
             if distances[vertex].is_none() {
                 distances[vertex] = Some(distance);

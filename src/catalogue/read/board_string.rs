@@ -60,7 +60,8 @@ pub(crate) fn is_board_string(text: &str, board: &Board) -> bool {
 }
 
 pub(crate) fn parse(text: &str, game: &Game) -> Result<Position, String> {
-    let (found, cells) = (marks(text).count(), game.board().cells());
+    let found = marks(text).count();
+    let cells = game.board().cells();
     if found != cells {
         return Err(format!(
             "the board string `{}` has {}, and the board has {}",

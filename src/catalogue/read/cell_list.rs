@@ -175,7 +175,8 @@ impl CellReader<'_> {
     }
 
     fn point(self, token: &str, sides: &[usize]) -> Result<usize, String> {
-        let (cells, first) = (self.board.cells(), self.first_number);
+        let cells = self.board.cells();
+        let first = self.first_number;
         let on_flat_grid = || self.on_flat_grid(token, sides.try_into().ok()?);
         let by_coordinates = || {
             let parts: Vec<&str> = words(token.strip_prefix('(')?.strip_suffix(')')?).collect();
@@ -227,7 +228,8 @@ impl CellReader<'_> {
                     .ok_or_else(misspelled)
                     .map(|_| self.place(name, vertices))?,
             };
-            let (first, last) = (self.first_number, vertices + self.first_number - 1);
+            let first = self.first_number;
+            let last = vertices + self.first_number - 1;
             index.ok_or_else(|| {
                 format!(
                     "has the unknown vertex {}: the vertices are {first} to {last}",
@@ -236,7 +238,8 @@ impl CellReader<'_> {
             })
         };
         let (u, v) = ends.ok_or_else(misspelled)?;
-        let (u, v) = (vertex(unquoted(u.trim()))?, vertex(unquoted(v.trim()))?);
+        let u = vertex(unquoted(u.trim()))?;
+        let v = vertex(unquoted(v.trim()))?;
         if u == v {
             Err("joins a vertex to itself".into())
         } else {
@@ -283,7 +286,8 @@ fn named_triple(names: &[String], token: &str) -> Option<usize> {
 /// Where the bracket that the text starts with is closed.
 fn group_end(text: &str) -> Option<usize> {
     let open = text.chars().next()?;
-    let (close, mut depth) = (closer(open)?, 0);
+    let close = closer(open)?;
+    let mut depth = 0;
     let closes = |c: char| {
         depth += i32::from(c == open) - i32::from(c == close);
         depth == 0

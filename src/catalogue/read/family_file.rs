@@ -48,7 +48,8 @@ pub(crate) fn read(text: &str) -> Result<Family, Fault> {
 
 fn read_rows(text: &str) -> Result<Collector, Fault> {
     let mut collector = Collector::default();
-    let (mut lines, mut brackets) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut brackets = Vec::new();
     for (number, line) in text::whole_lines(text) {
         let at_line = |reason| (number, reason);
         let Some(Row { names, bracket }) = Row::parse(line).map_err(at_line)? else {

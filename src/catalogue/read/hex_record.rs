@@ -159,7 +159,8 @@ impl Reader {
                 };
             }
             _ => {
-                let (cell, record) = (self.cell(word)?, &mut self.record);
+                let cell = self.cell(word)?;
+                let record = &mut self.record;
                 if record.position.owner(cell).is_some() {
                     return Err(format!(
                         "`{}` is played twice: it is already taken",

@@ -79,7 +79,8 @@ fn read_hif(text: &str, file: &Hif, collector: &mut Collector) -> Result<Figure,
         points.extend(point(&entry["attrs"]).map(|point| (cell, point)));
         Ok(())
     })?;
-    let (mut numbers, mut sets) = (HashMap::new(), Vec::<Vec<usize>>::new());
+    let mut numbers = HashMap::new();
+    let mut sets = Vec::<Vec<usize>>::new();
     // An id in quotes is exact. One without is a number, however it is written.
     let edge = |entry: &Value| match field(entry, "edge")? {
         Value::String(id) => Ok::<_, String>(id.clone()),

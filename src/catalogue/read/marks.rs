@@ -215,10 +215,13 @@ fn is_decimal(name: &str) -> bool {
 /// The first line with a weight, where the only decimals are all first on their lines, or all last.
 /// As with edges, every line has one, or one has a fraction.
 fn weighted_line(text: &str) -> Option<usize> {
-    let (mut ends, mut first, mut all_have_points, mut has_fraction) =
-        ([true; 2], None, true, false);
+    let mut ends = [true; 2];
+    let mut first = None;
+    let mut all_have_points = true;
+    let mut has_fraction = false;
     for (line, content) in data_lines(text).filter(|(_, line)| !line.starts_with(['{', '[', '('])) {
-        let (count, mut has_point) = (words(content).count(), false);
+        let count = words(content).count();
+        let mut has_point = false;
         for (at, name) in words(content)
             .enumerate()
             .filter(|(_, name)| is_decimal(name))
@@ -236,7 +239,8 @@ fn weighted_line(text: &str) -> Option<usize> {
 pub(crate) fn are_weighted_edges<'a>(
     rows: impl Iterator<Item = impl Iterator<Item = &'a str>>,
 ) -> bool {
-    let (mut all_have_points, mut has_fraction) = (None, false);
+    let mut all_have_points = None;
+    let mut has_fraction = false;
     for row in rows {
         let [u, v, weight] = row.take(4).collect::<Vec<_>>()[..] else {
             return false;

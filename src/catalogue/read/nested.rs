@@ -60,7 +60,8 @@ impl<'a> Iterator for Parser<'a> {
                 .trim_start_matches(|c| c != '\n' && c != '\r')
                 .trim_start_matches(separates);
         }
-        let (rest, first) = (self.rest, self.rest.chars().next()?);
+        let rest = self.rest;
+        let first = self.rest.chars().next()?;
         let (token, length) = match (first, closer(first)) {
             (_, Some(close)) => (Token::Open(close), 1),
             (')' | ']' | '}', _) => (Token::Close(first), 1),

@@ -545,7 +545,8 @@ impl<'a> Notation<'a> {
 
     /// Refuses a position that no order of moves leads to.
     fn checked(self, position: Position) -> Result<Position> {
-        let (game, ply) = (self.game, position.ply());
+        let game = self.game;
+        let ply = position.ply();
         if game.kind().is_monotone() && self.starter.is_none() && ply > 0 {
             return Err(Error::position(
                 "in a monotone game the cells do not say who moves: add --to-move, or end the position with `/ first` or `/ second`",
@@ -584,10 +585,8 @@ impl<'a> Notation<'a> {
             ));
         }
         if !game.fits(position) {
-            let ([first, second], found) = (
-                game.counts(ply),
-                Player::BOTH.map(|player| position.mask(player).len()),
-            );
+            let [first, second] = game.counts(ply);
+            let found = Player::BOTH.map(|player| position.mask(player).len());
             return refuse(format!(
                 "the first player has {} and the second {}, but {} them {first} and {second}",
                 counted(found[0] as u64, "cell", "cells"),

@@ -192,7 +192,8 @@ impl<'a> Start<'a> {
 
     /// Black's chains between the borders or, if those are too many, the ones that Black has the `turns` for.
     fn chains(&self, name: &str, turns: usize) -> Result<Vec<Vec<usize>>> {
-        let (file, count) = (self.file, self.cells.names.len());
+        let file = self.file;
+        let count = self.cells.names.len();
         if let Some(missing) = HEX_SECTIONS.iter().find(|section| !file.has(section)) {
             return Err(file.fault(
                 1,

@@ -27,8 +27,10 @@ pub(crate) fn split_first(text: &str) -> Option<(&str, &str)> {
 
 /// Each value with its property's name, along the first branch at every fork.
 pub(super) fn main_line(text: &str) -> Result<Vec<(String, String)>, String> {
-    let (mut properties, mut name, mut is_new_name, mut characters) =
-        (Vec::new(), String::new(), true, text.chars());
+    let mut properties = Vec::new();
+    let mut name = String::new();
+    let mut is_new_name = true;
+    let mut characters = text.chars();
     let unclosed = || "the SGF record is cut short".to_owned();
     loop {
         match characters.next().ok_or_else(unclosed)? {

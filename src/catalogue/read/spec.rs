@@ -38,7 +38,8 @@ impl Spec {
     }
 
     pub fn parse_trimmed(text: &str) -> Result<Spec, String> {
-        let (whole, (text, suffixes)) = (text, suffixes::split(text));
+        let whole = text;
+        let (text, suffixes) = suffixes::split(text);
         if let Some(path) = text.strip_prefix('@') {
             return match (Format::of(path), suffixes) {
                 (Format::Pg, "") => Ok(Spec::PgFile(path.to_owned())),

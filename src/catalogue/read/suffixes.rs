@@ -73,7 +73,9 @@ pub(crate) struct Suffixes {
 
 impl Suffixes {
     pub(super) fn parse(suffixes: &str) -> Result<Suffixes, String> {
-        let (mut need, mut way, mut bias) = (None, None, None);
+        let mut need = None;
+        let mut way = None;
+        let mut bias = None;
         for suffix in suffixes.to_ascii_lowercase().split(':').skip(1) {
             match (suffix.split_once('='), suffix.parse()) {
                 (Some(("need", text)), _) if need.is_none() => need = Some(Need::parse(text)?),

@@ -115,7 +115,8 @@ pub(crate) fn visible(text: &str) -> Cow<'_, str> {
 
 /// The lines that are not blank, numbered from 1, whichever way they end.
 pub(crate) fn whole_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let (mut rest, mut number) = (text, 1);
+    let mut rest = text;
+    let mut number = 1;
     std::iter::from_fn(move || {
         let blank = &rest[..rest.len() - rest.trim_ascii_start().len()];
         let (skipped, later) = rest.split_at(blank.rfind(['\n', '\r']).map_or(0, |end| end + 1));

@@ -20,7 +20,8 @@ pub(super) fn is_never_filled(game: &Game) -> bool {
     } else if game.set_count() > MOST_SETS {
         return false;
     }
-    let (mut callbacks, steps) = (BasicCallbacks::new(), AtomicU32::new(0));
+    let mut callbacks = BasicCallbacks::new();
+    let steps = AtomicU32::new(0);
     callbacks.set_stop(move || steps.fetch_add(1, Ordering::Relaxed) > MOST_STEPS);
     let mut solver = BasicSolver::new(SolverOpts::default(), callbacks);
     let cells: Vec<_> = game.cells().map(|_| solver.new_var_default()).collect();

@@ -24,10 +24,8 @@ impl Game {
     /// # Ok::<(), simtb::Error>(())
     /// ```
     pub fn goal(&self, player: Player) -> String {
-        let (unit, target) = (
-            self.unit(),
-            Target::of(self, self.only_holder().unwrap_or(player)).any,
-        );
+        let unit = self.unit();
+        let target = Target::of(self, self.only_holder().unwrap_or(player)).any;
         let mut text = match self.kind() {
             Kind::Race | Kind::Avoidance | Kind::Scoring(_) => {
                 format!("{} {}", self.pace(player), self.aim(player))
@@ -183,7 +181,8 @@ impl Game {
     }
 
     fn rules_of_offers(&self, offers: Offers, player: Player, target: &str) -> String {
-        let (unit, most) = (self.unit(), offers.most);
+        let unit = self.unit();
+        let most = offers.most;
         let round = match offers.are_exact() {
             true => format!(
                 "Waiter offers {most} free {unit}s, one by one. Client keeps one, and Waiter the rest and any that are too few to offer."
@@ -250,7 +249,8 @@ impl Game {
                     "Your score is the most edges of your colour that meet at one vertex".into()
                 }
             };
-            let (margin, other) = (self.margin(player), self.title(player.opponent()));
+            let margin = self.margin(player);
+            let other = self.title(player.opponent());
             return match self.role(player) {
                 _ if self.can_be_drawn() => {
                     format!(
@@ -291,10 +291,8 @@ impl Game {
             winner if winner == player.into() => "you win",
             _ => "you lose",
         };
-        let (otherwise, other) = (
-            format!("{result} if {end} first"),
-            self.title(player.opponent()),
-        );
+        let otherwise = format!("{result} if {end} first");
+        let other = self.title(player.opponent());
         let task = match (
             self.only_holder().map(|holder| holder == player),
             self.completing_wins(),

@@ -145,8 +145,10 @@ impl Answerer<'_> {
     }
 
     fn look_up(&self, text: &str, line: u64, out: &mut Vec<u8>) -> crate::Result<()> {
-        let (table, notation) = (self.table, self.notation);
-        let (game, question) = (table.game(), Question::parse(notation, text)?);
+        let table = self.table;
+        let notation = self.notation;
+        let game = table.game();
+        let question = Question::parse(notation, text)?;
         let (probe, best_line, source) =
             table.look_up(question, self.with_line, |game| self.choice.prover(game))?;
         if self.is_json {

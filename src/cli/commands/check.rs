@@ -47,10 +47,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let table = arguments.oracle.open()?;
-    let (notation, side) = (
-        arguments.oracle.notation(table.game(), out)?,
-        Player::from(arguments.side),
-    );
+    let notation = arguments.oracle.notation(table.game(), out)?;
+    let side = Player::from(arguments.side);
     let start = notation.parse(arguments.from.as_deref().unwrap_or_default())?;
     let strategy = arguments
         .program
@@ -158,10 +156,8 @@ fn print_counterexample(
         "\na shortest counterexample: {}",
         notation.format_cells(example.moves.iter().copied())
     )?;
-    let (number, played) = (
-        blunder.position.ply() + 1,
-        notation.cell_name(example.moves[blunder.index]),
-    );
+    let number = blunder.position.ply() + 1;
+    let played = notation.cell_name(example.moves[blunder.index]);
     writeln!(
         out,
         "move {number}, {played}, throws the result away at {}",

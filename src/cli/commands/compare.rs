@@ -86,7 +86,8 @@ fn at_position(
     if out.is_json {
         return Ok(out.json(&json::comparison(table, notation, strategy, position)?)?);
     }
-    let (probe, explanation) = (table.probe(position)?, strategy.explain(table, position)?);
+    let probe = table.probe(position)?;
+    let explanation = strategy.explain(table, position)?;
     writeln!(
         out,
         "{}\n{}\n",

@@ -73,7 +73,8 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     )?;
     let notation = arguments.oracle.notation(&game, out)?;
     let text = arguments.position.join(" ");
-    let (position, (_, moves)) = (notation.parse(&text)?, notation.parse_history(&text)?);
+    let position = notation.parse(&text)?;
+    let (_, moves) = notation.parse_history(&text)?;
     let mut panels = match table.as_ref().zip(arguments.counterexample.as_ref()) {
         Some((table, name)) => {
             let strategy = arguments.program.strategy(name, &game, out)?;

@@ -28,15 +28,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let (games, is_json, is_zero_based) = (
-        Games::expand(
-            std::slice::from_ref(&arguments.game),
-            &ResultOptions::default(),
-            out,
-        )?,
-        out.is_json,
-        out.is_zero_based,
-    );
+    let games = Games::expand(
+        std::slice::from_ref(&arguments.game),
+        &ResultOptions::default(),
+        out,
+    )?;
+    let is_json = out.is_json;
+    let is_zero_based = out.is_zero_based;
     let is_range = !games.is_single;
     let list = |name: &str| {
         let family = if arguments.sizes.is_empty() {

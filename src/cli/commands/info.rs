@@ -22,7 +22,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     let table = arguments.table.open_widest()?;
-    let (game, info, kernel) = (table.game(), table.info(), Kernel::selected()?);
+    let game = table.game();
+    let info = table.info();
+    let kernel = Kernel::selected()?;
     if out.is_json {
         out.json(&json::info(&table, kernel))?;
         return Ok(Exit::Positive);
@@ -118,10 +120,8 @@ pub fn note_family(game: &Game) {
         .zip(sizes.iter().max())
         .filter(|_| game.file().is_some() && game.black().is_none())
     {
-        let (cells, sets) = (
-            counted(game.cells().count() as u64, "cell", "cells"),
-            counted(sizes.len() as u64, "minimal set", "minimal sets"),
-        );
+        let cells = counted(game.cells().count() as u64, "cell", "cells");
+        let sets = counted(sizes.len() as u64, "minimal set", "minimal sets");
         let size = if least == most {
             least.to_string()
         } else {

@@ -249,10 +249,8 @@ impl Match<'_> {
     }
 
     fn announce_end(&self, out: &mut Output) -> io::Result<()> {
-        let (last, reader) = (
-            self.history.last().map(|&(_, cell)| cell),
-            self.opponent.as_ref(),
-        );
+        let last = self.history.last().map(|&(_, cell)| cell);
+        let reader = self.opponent.as_ref();
         let reader = reader.map(|(side, _)| side.opponent());
         let Some(ending) = self
             .table

@@ -38,7 +38,8 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     if let Some(path) = arguments.batch {
         return crate::cli::batch::run(&table, &arguments.oracle, &path, arguments.line, out);
     }
-    let (game, notation) = (table.game(), arguments.oracle.notation(table.game(), out)?);
+    let game = table.game();
+    let notation = arguments.oracle.notation(table.game(), out)?;
     let question = Question::parse(notation, &arguments.position.join(" "))?;
     let (probe, line, source) = table.look_up(question, arguments.line, |game| {
         arguments.oracle.prover(game)

@@ -58,7 +58,8 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         out.json(&json::review(&table, notation, start, &moves)?)?;
         return Ok(Exit::Positive);
     }
-    let (reviewed, last) = (strategy::review(&table, start, &moves)?, table.probe(end)?);
+    let reviewed = strategy::review(&table, start, &moves)?;
+    let last = table.probe(end)?;
     let judged = |played: &ReviewedMove| {
         let best = notation.format_cells(played.best.iter().copied());
         let remark = match played.best.contains(&played.cell) {

@@ -32,7 +32,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let (table, side) = (arguments.table.open_widest()?, Player::from(arguments.side));
+    let table = arguments.table.open_widest()?;
+    let side = Player::from(arguments.side);
     let features = match arguments.features.as_slice() {
         [] => Feature::defaults(table.game()),
         [all] if all.eq_ignore_ascii_case("all") => Feature::suited_to(table.game()),

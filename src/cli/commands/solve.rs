@@ -52,11 +52,10 @@ enum Method {
 const LONG_SECONDS: f64 = 10.0;
 
 pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
-    let (games, cancel) = (
-        Games::expand(&arguments.games, &arguments.results, out)?,
-        cancel_on_interrupt(),
-    );
-    let (options, resources) = (&arguments.results, &arguments.options.resources);
+    let games = Games::expand(&arguments.games, &arguments.results, out)?;
+    let cancel = cancel_on_interrupt();
+    let options = &arguments.results;
+    let resources = &arguments.options.resources;
     let fields = [
         Field::Classes,
         Field::Positions,
@@ -83,10 +82,8 @@ fn solve(
     resources: &Resources,
     cancel: &Cancel,
 ) -> crate::Result<Valued> {
-    let ((game, time), is_alone) = (
-        resources.game(subject.name, arguments.time)?,
-        !subject.is_streamed(),
-    );
+    let (game, time) = resources.game(subject.name, arguments.time)?;
+    let is_alone = !subject.is_streamed();
     let other = arguments.results.other_start(&game)?;
     if is_alone {
         info::note_family(&game);
@@ -104,13 +101,11 @@ fn solve(
                 note(format!("solving {}, estimated at {estimate}", game.name()));
             }
         };
-        let (build, prover) = (
-            arguments
-                .options
-                .build_with(game, resources)
-                .on_start(announce),
-            resources.prover(game),
-        );
+        let build = arguments
+            .options
+            .build_with(game, resources)
+            .on_start(announce);
+        let prover = resources.prover(game);
         let prover = if is_alone {
             folder::with_endgame(&folder::from_env(), prover)?
         } else {

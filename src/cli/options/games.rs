@@ -164,7 +164,8 @@ impl Games {
         >,
         mut as_text: impl FnMut(&mut Output, Subject, Result<T, String>) -> io::Result<()>,
     ) -> Result<Exit> {
-        let (is_json, mut all_good) = (out.is_json, true);
+        let is_json = out.is_json;
+        let mut all_good = true;
         let row = |subject: Subject, answered: Result<T, String>| {
             let outcome = answered.as_ref().ok().map(&answerer.outcome);
             let answered = if is_json {
@@ -288,10 +289,8 @@ fn print_graph(
     subject: Subject,
     is_settled: Result<bool, String>,
 ) -> io::Result<()> {
-    let (line, graph) = (
-        subject.input_line.unwrap_or_default(),
-        subject.graph.flatten().unwrap_or_default(),
-    );
+    let line = subject.input_line.unwrap_or_default();
+    let graph = subject.graph.flatten().unwrap_or_default();
     match is_settled {
         Ok(true) => return writeln!(out, "{graph}"),
         Ok(false) => note(format!("line {line}: {graph} is not settled")),
@@ -308,7 +307,9 @@ fn stream<T: Send>(
     answer: impl Fn(&Entry) -> Row<T> + Sync,
     print: &mut impl FnMut(&mut Output, Row<T>) -> io::Result<bool>,
 ) -> Result<()> {
-    let (mut entries, mut tally, mut count) = (graphs.entries(cancel)?, BTreeMap::new(), 0);
+    let mut entries = graphs.entries(cancel)?;
+    let mut tally = BTreeMap::new();
+    let mut count = 0;
     let is_shown = io::stderr().is_terminal();
     let progress = if is_shown {
         ProgressBar::new_spinner()
@@ -320,7 +321,8 @@ fn stream<T: Send>(
     )?);
     let mut size = thread_count();
     while let Some(first) = entries.next().filter(|_| !cancel.is_cancelled()) {
-        let (started, more) = (Instant::now(), entries.ready().min(size - 1));
+        let started = Instant::now();
+        let more = entries.ready().min(size - 1);
         let batch: Vec<Entry> = [first]
             .into_iter()
             .chain(entries.by_ref().take(more))

@@ -70,7 +70,8 @@ impl Graphs {
                 "a graph in a stream has at most {MAX_FAMILY_CELLS} vertices"
             ));
         }
-        let (code, [before, after]) = (graph.to_graph6(), &self.around);
+        let code = graph.to_graph6();
+        let [before, after] = &self.around;
         let name = format!("{before}g6={code}{after}");
         Ok((code, name))
     }

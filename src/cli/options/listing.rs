@@ -20,11 +20,10 @@ pub fn listed(
     memory: Option<u64>,
     time: Option<Duration>,
 ) -> Result<(Game, Option<Duration>)> {
-    let (started, limit) = (Instant::now(), time.map(|time| time.saturating_add(GRACE)));
-    let (spec, allowance) = (
-        Spec::parse(name)?,
-        Allowance::new(memory, &limit.map(Cancel::after).unwrap_or_default()),
-    );
+    let started = Instant::now();
+    let limit = time.map(|time| time.saturating_add(GRACE));
+    let spec = Spec::parse(name)?;
+    let allowance = Allowance::new(memory, &limit.map(Cancel::after).unwrap_or_default());
     let game = match spec.file().map(str::to_owned).zip(limit) {
         Some((path, limit)) => read_within(spec, path, allowance, limit),
         None => spec.game(&allowance),

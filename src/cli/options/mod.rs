@@ -200,7 +200,8 @@ impl BuildOptions {
 /// The bar appears once a build has proved to be long, and is cleared when the build is dropped.
 fn progress_bar(game: &str) -> impl Fn(f64) + Send + Sync {
     const STEPS: u64 = 1000;
-    let (started, bar) = (Instant::now(), OnceLock::new());
+    let started = Instant::now();
+    let bar = OnceLock::new();
     move |share| {
         if started.elapsed() < Duration::from_millis(500) {
             return;

@@ -102,10 +102,8 @@ impl Outcome {
         let moves = other.map_or([None; 2], |(other, its_answer)| {
             [moves(game, answer), moves(other, *its_answer)]
         });
-        let (winner, other) = (
-            answer.map(|answer| answer.winner),
-            other.map(|(_, answer)| answer.map(|answer| answer.winner)),
-        );
+        let winner = answer.map(|answer| answer.winner);
+        let other = other.map(|(_, answer)| answer.map(|answer| answer.winner));
         let class = winner
             .zip(other.flatten())
             .and_then(|(winner, other)| game.outcome_class(winner, other));

@@ -106,7 +106,8 @@ impl OracleChoice {
         let (game, _) = self
             .resources
             .game(self.table.game.as_deref().unwrap_or("sim"), Some(self.time))?;
-        let (time, said) = (self.time, Once::new());
+        let time = self.time;
+        let said = Once::new();
         let announcement = format!(
             "no table of {} covers this: searching, for up to {time:?} a position",
             game.name()

@@ -21,7 +21,8 @@ pub struct TextBoard<'a> {
 
 impl TextBoard<'_> {
     pub fn text(&self) -> crate::Result<String> {
-        let (game, probe) = (self.table.game(), self.table.probe(self.position)?);
+        let game = self.table.game();
+        let probe = self.table.probe(self.position)?;
         let (cells, notes): (Vec<Cell>, _) =
             (game.cells().collect(), Notes::of(game, self.position));
         let labels: Vec<String> = cells
@@ -115,10 +116,8 @@ impl TextBoard<'_> {
                 );
             }
             (_, Board::Grid { sides, .. }) if sides.len() > 1 => {
-                let (columns, rows) = (
-                    sides[sides.len() - 1],
-                    sides.iter().rev().nth(1).copied().unwrap_or(1),
-                );
+                let columns = sides[sides.len() - 1];
+                let rows = sides.iter().rev().nth(1).copied().unwrap_or(1);
                 let layers: Vec<usize> = (0..cells.len()).step_by(rows * columns).collect();
                 for band in layers.chunks((LINE / (columns * width + 1)).max(1)) {
                     let line = |row| {
@@ -315,7 +314,8 @@ fn plot(
         .enumerate()
         .map(|(cell, (place, label))| (place.at, format!(" {label} "), Some(cell)));
     for (at, text, cell) in vertices.chain(cells) {
-        let ((row, column), length) = (spot(at), text.chars().count());
+        let (row, column) = spot(at);
+        let length = text.chars().count();
         let start = column.saturating_sub(length / 2);
         let room = page[row]
             .get_mut(start..start + length)

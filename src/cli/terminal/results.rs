@@ -32,11 +32,10 @@ impl Results {
     /// Each row starts with its game, or in a stream with its line and graph. In text the answer follows, in words.
     /// In a table `columns` do, and then the outcome class and the winner's moves with each start.
     pub fn new(games: &Games, options: &ResultOptions, columns: &[Column]) -> Results {
-        let (has_streams, has_classes) = (games.has_streams(), options.both_starts);
-        let (name, is_csv) = (
-            Column::Words("game", games.width()),
-            options.format == Some(Format::Csv),
-        );
+        let has_streams = games.has_streams();
+        let has_classes = options.both_starts;
+        let name = Column::Words("game", games.width());
+        let is_csv = options.format == Some(Format::Csv);
         let heads = match (has_streams, is_csv) {
             (false, _) => vec![name],
             (true, false) => vec![Column::Numbers("line", 8), Column::Words("graph", 12)],

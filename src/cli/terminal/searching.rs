@@ -39,7 +39,9 @@ pub fn known(finding: &Finding, can_draw: bool) -> String {
 /// A line that appears once a search has proved to be long, and is cleared when it is dropped.
 pub fn progress_line(game: &Game) -> impl Fn(&Finding) + Send + Sync + use<> {
     let can_draw = game.can_be_drawn();
-    let (game, started, line) = (game.name().to_owned(), Instant::now(), OnceLock::new());
+    let game = game.name().to_owned();
+    let started = Instant::now();
+    let line = OnceLock::new();
     let is_shown = std::io::stderr().is_terminal();
     move |finding| {
         if is_shown && started.elapsed() > Duration::from_millis(500) {

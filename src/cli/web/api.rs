@@ -58,8 +58,9 @@ pub fn routes() -> Router<Arc<Explorer>> {
 
 impl Explorer {
     pub fn new(catalogue: Catalogue) -> anyhow::Result<Explorer> {
-        let (openings, checks, comparisons) =
-            (Lane::in_turn(4)?, Lane::in_turn(2)?, Lane::in_turn(16)?);
+        let openings = Lane::in_turn(4)?;
+        let checks = Lane::in_turn(2)?;
+        let comparisons = Lane::in_turn(16)?;
         Ok(Explorer {
             catalogue: catalogue.into(),
             openings,
@@ -80,11 +81,9 @@ impl Explorer {
         let served = match self.catalogue.known(parameters.game.as_deref()) {
             Some(served) => served,
             None => {
-                let (catalogue, name, cancel) = (
-                    self.catalogue.clone(),
-                    parameters.game.clone(),
-                    waiting.0.clone(),
-                );
+                let catalogue = self.catalogue.clone();
+                let name = parameters.game.clone();
+                let cancel = waiting.0.clone();
                 self.openings
                     .run(move || catalogue.open(&name.unwrap_or_default(), &cancel))
                     .await?

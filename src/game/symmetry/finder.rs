@@ -167,7 +167,8 @@ impl Finder<'_> {
 
 /// Whether `perm` maps each player's sets to that player's sets, and first moves to first moves.
 pub(crate) fn preserves<const CELLS: usize>(game: &Game, perm: &Permutation<CELLS>) -> bool {
-    let (image, first_moves) = (|set| perm.moved(set), game.model().first_moves);
+    let image = |set| perm.moved(set);
+    let first_moves = game.model().first_moves;
     // A set that is there several times must go to one that is there as often.
     let is_there = |sets: &[CellSet], set: CellSet, times: usize| {
         sets.get(sets.partition_point(|&other| other < set) + times - 1) == Some(&set)

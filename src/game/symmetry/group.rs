@@ -107,7 +107,8 @@ impl Group {
 
     /// The least image of `set`, as a number, and how many elements give it.
     pub fn least_image(&self, set: u64) -> (u64, u64) {
-        let (mut candidates, mut images) = (Vec::with_capacity(64), Vec::with_capacity(64));
+        let mut candidates = Vec::with_capacity(64);
+        let mut images = Vec::with_capacity(64);
         candidates.push((set, 1));
         for level in &self.levels {
             // Whether an image holds the base is known before it is computed.
@@ -170,7 +171,8 @@ fn cosets<'a>(base: usize, generators: impl Iterator<Item = &'a Perm> + Clone) -
         from_base: Perm::IDENTITY,
         to_base: Perm::IDENTITY,
     }];
-    let (mut seen, mut next) = (1_u64 << base, 0);
+    let mut seen = 1_u64 << base;
+    let mut next = 0;
     while next < cosets.len() {
         for generator in generators.clone() {
             let cell = generator.image(cosets[next].cell);

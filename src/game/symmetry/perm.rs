@@ -79,7 +79,8 @@ pub(crate) fn orbit_of<const CELLS: usize>(
     cell: usize,
     generators: &[Permutation<CELLS>],
 ) -> CellSet {
-    let (mut orbit, mut fresh) = (CellSet::EMPTY, CellSet::EMPTY.with(cell));
+    let mut orbit = CellSet::EMPTY;
+    let mut fresh = CellSet::EMPTY.with(cell);
     while !fresh.is_empty() {
         orbit |= fresh;
         fresh = generators

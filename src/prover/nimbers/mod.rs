@@ -131,7 +131,8 @@ pub(crate) fn search<const N: usize>(
 impl<const N: usize> Nimbers<'_, N> {
     /// `spare` are the safe cells that are in no part.
     fn root(&mut self, spare: Cells<N>, heap: u32) -> Result<(bool, Option<u8>), Abandoned> {
-        let (parts, mut excess) = (self.parts.clone(), heap ^ (spare.len() as u32 % 2));
+        let parts = self.parts.clone();
+        let mut excess = heap ^ (spare.len() as u32 % 2);
         if self.adds_up(0..parts.len(), excess)? {
             return Ok((false, None));
         } else if !self.slice.query.needs_move {
@@ -179,7 +180,8 @@ impl<const N: usize> Nimbers<'_, N> {
 
     /// Finds out whether the part's nimber is `wanted`. If it is less, this finds what it is.
     fn settle(&mut self, part: &Part<N>, wanted: u32) -> Result<Known, Abandoned> {
-        let (known, nodes) = (self.known(part.key), self.trail.nodes);
+        let known = self.known(part.key);
+        let nodes = self.trail.nodes;
         if known.has(wanted).is_some() {
             return Ok(known);
         }
@@ -279,8 +281,9 @@ impl<const N: usize> Nimbers<'_, N> {
         part: &Part<N>,
         work: impl FnOnce(&mut Self, Range<usize>) -> Result<T, Abandoned>,
     ) -> Result<T, Abandoned> {
-        let (top, first_part, first_child) =
-            (self.arena.top, self.parts.len(), self.children.len());
+        let top = self.arena.top;
+        let first_part = self.parts.len();
+        let first_child = self.children.len();
         self.trail.nodes += 1;
         let listed = vectorised(
             #[inline(always)]
@@ -305,7 +308,8 @@ impl<const N: usize> Nimbers<'_, N> {
 
     #[inline(always)]
     fn add_child(&mut self, part: &Part<N>, cell: usize, first_child: usize) {
-        let (top, first) = (self.arena.top, self.parts.len());
+        let top = self.arena.top;
+        let first = self.parts.len();
         let spare = part
             .split(
                 Cells::one(cell),

@@ -40,7 +40,8 @@ impl<const N: usize> Part<N> {
         canonicaliser: &Canonicaliser,
         parts: &mut Vec<Part<N>>,
     ) -> Cells<N> {
-        let (free, first) = (self.cells - played, parts.len());
+        let free = self.cells - played;
+        let first = parts.len();
         let losers = arena
             .get(self.sets)
             .iter()
@@ -53,7 +54,8 @@ impl<const N: usize> Part<N> {
         });
         let mut left = reach & free;
         while !left.is_empty() {
-            let (mut cells, mut before) = (Cells::one(left.lowest()), Cells::EMPTY);
+            let mut cells = Cells::one(left.lowest());
+            let mut before = Cells::EMPTY;
             while cells != before && cells != left {
                 before = cells;
                 cells = arena.get(sets).iter().fold(cells, |cells, &set| {

@@ -39,8 +39,10 @@ impl<const N: usize> Node<N> {
         vectorised(
             #[inline(always)]
             || {
-                let (mut live, mut threats, mut short, mut potential) =
-                    (Cells::EMPTY, Cells::EMPTY, 0, 0);
+                let mut live = Cells::EMPTY;
+                let mut threats = Cells::EMPTY;
+                let mut short = 0;
+                let mut potential = 0;
                 for rest in rests.clone() {
                     live |= rest;
                     threats |= rest.if_single();
@@ -95,7 +97,8 @@ impl<const N: usize> Node<N> {
 
     /// After Maker has taken `cell`.
     pub fn taken(&self, cell: usize, arena: &mut SetArena<N>) -> Node<N> {
-        let (free, count) = (self.free.without(cell), self.sets.len());
+        let free = self.free.without(cell);
+        let count = self.sets.len();
         let sets = arena.rewrite(self.sets, 2 * count + 1, |sets, room| {
             vectorised(
                 #[inline(always)]
@@ -113,7 +116,8 @@ impl<const N: usize> Node<N> {
 
     /// Maker's cells in the sets that lie within `zone`.
     pub fn used_within(&self, zone: Cells<N>, arena: &SetArena<N>) -> Cells<N> {
-        let (sets, outside) = (arena.get(self.sets), self.free - zone);
+        let sets = arena.get(self.sets);
+        let outside = self.free - zone;
         vectorised(
             #[inline(always)]
             || {
@@ -133,7 +137,8 @@ impl<const N: usize> Node<N> {
         mut candidates: Cells<N>,
         arena: &mut SetArena<N>,
     ) -> Cells<N> {
-        let (sets, mut passes) = (arena.get(self.sets), 0);
+        let sets = arena.get(self.sets);
+        let mut passes = 0;
         vectorised(
             #[inline(always)]
             || {
@@ -168,8 +173,10 @@ fn shortened_and_minimal<const N: usize>(
         (kept[through], others[at - through]) = (set, set);
         through += usize::from(set.has(cell));
     }
-    let ((shortened, kept), others) = (kept.split_at_mut(through), &others[..sets.len() - through]);
-    let (comparisons, mut count) = (through.saturating_mul(others.len()), 0);
+    let (shortened, kept) = kept.split_at_mut(through);
+    let others = &others[..sets.len() - through];
+    let comparisons = through.saturating_mul(others.len());
+    let mut count = 0;
     let shortened = if comparisons > MOST_COMPARISONS {
         &[]
     } else {
@@ -221,10 +228,8 @@ fn supersets<const N: usize>(sets: &[Cells<N>], shortened: &[Cells<N>], free: Ce
             .for_each(|(place, set)| *place = set.0[word]);
         transpose(block);
     }
-    let (columns, absent) = (
-        columns.as_flattened(),
-        free - sets.iter().copied().collect(),
-    );
+    let columns = columns.as_flattened();
+    let absent = free - sets.iter().copied().collect();
     let mut found = [0; LANES];
     for &short in shortened.iter().filter(|short| !short.meets(absent)) {
         let mut holders = [u64::MAX; LANES];

@@ -26,7 +26,9 @@ impl<const N: usize> Residual<'_, N> {
                 } else {
                     node.free - zone - taken
                 };
-            let (owned, zone, rule) = (owned.resized(), (zone - taken).resized(), rule());
+            let owned = owned.resized();
+            let zone = (zone - taken).resized();
+            let rule = rule();
             derivation.lock().add(Lemma {
                 maker: self.maker,
                 maker_wins,

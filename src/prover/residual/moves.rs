@@ -67,9 +67,13 @@ impl<const N: usize> Residual<'_, N> {
         turn: Turn<N>,
         refuted: &mut Refutations<N>,
     ) -> Result<Option<Win<N>>, Abandoned> {
-        let (is_makers, nodes, top) = (turn.is_makers, self.trail.nodes, self.arena.top);
-        let (mut lemmas_seen, mut put_off) = (0, Cells::EMPTY);
-        let (key, mut passed) = (self.trail.last().copied().unwrap_or(0), 0);
+        let is_makers = turn.is_makers;
+        let nodes = self.trail.nodes;
+        let top = self.arena.top;
+        let mut lemmas_seen = 0;
+        let mut put_off = Cells::EMPTY;
+        let key = self.trail.last().copied().unwrap_or(0);
+        let mut passed = 0;
         let whereabouts = self.slice.whereabouts;
         // Threads post only their moves. Ranks post the node too, so as to take its moves in turn.
         let _presence = whereabouts.has_ranks().then(|| whereabouts.enter(key));

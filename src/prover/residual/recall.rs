@@ -54,7 +54,8 @@ impl<const N: usize> Residual<'_, N> {
 
     /// A hash of the rests, turned to a standard orientation where that pays.
     fn key(&mut self, node: &Node<N>, survey: &Survey<N>, is_makers_turn: bool) -> (Key, Frame) {
-        let (canonicaliser, rests) = (&self.slice.context.keys, node.rests(&self.arena));
+        let canonicaliser = &self.slice.context.keys;
+        let rests = node.rests(&self.arena);
         let is_cheap = node.sets.len() <= ALWAYS_TURNED || self.trail.depth() <= TURNED_DEPTH;
         let (key, frame) =
             if canonicaliser.is_large() || is_cheap && !canonicaliser.generators().is_empty() {

@@ -215,7 +215,8 @@ impl<'a, const N: usize> Residual<'a, N> {
         glance: &Glance<N>,
         turn: Turn<N>,
     ) -> Result<Option<Win<N>>, Abandoned> {
-        let (threats, is_forcing) = (glance.threats, self.techniques.has(Technique::ForcedMoves));
+        let threats = glance.threats;
+        let is_forcing = self.techniques.has(Technique::ForcedMoves);
         Ok(match turn.is_makers {
             true if !threats.is_empty() => Some(self.completion(node, threats.lowest())),
             true if is_forcing && !glance.forks.is_empty() => {

@@ -161,7 +161,8 @@ impl<const N: usize> Survey<N> {
 
     /// The smaller of two parts that no rest joins.
     pub fn part(&self) -> Option<Cells<N>> {
-        let (mut part, mut fresh) = (Cells::EMPTY, Cells::one(self.live.lowest()));
+        let mut part = Cells::EMPTY;
+        let mut fresh = Cells::one(self.live.lowest());
         while !fresh.is_empty() && (part | fresh) != self.live {
             part |= fresh;
             fresh = fresh

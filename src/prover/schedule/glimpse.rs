@@ -97,7 +97,8 @@ fn search(
     {
         return Some((false, live, best));
     }
-    let (mut open, mut zone) = (live, Rest::EMPTY);
+    let mut open = live;
+    let mut zone = Rest::EMPTY;
     while let Some(cell) = heaviest(open) {
         (*nodes < MOST_NODES).then_some(())?;
         let (after, count) = listed(

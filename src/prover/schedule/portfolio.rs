@@ -49,7 +49,8 @@ impl Portfolio {
             |technique| main_game.kind().is_race() && context.settings.techniques.has(technique);
         let contest = |attacker: Player| {
             let game = reduction.game_of(attacker);
-            let (sets, cells) = (&game.model().sets[attacker as usize], game.model().cells);
+            let sets = &game.model().sets[attacker as usize];
+            let cells = game.model().cells;
             let suits_threats = || {
                 canonicaliser.order() > 2 * cells as u64 && sets.iter().all(|set| set.len() <= 4)
             };
@@ -92,10 +93,8 @@ impl Portfolio {
         } else {
             Method::DepthFirst
         };
-        let (has_residuals, fills_board) = (
-            self.has_residuals && state.alternates(),
-            state.fills_board(),
-        );
+        let has_residuals = self.has_residuals && state.alternates();
+        let fills_board = state.fills_board();
         let mut methods = match (
             self.contests[attacker as usize],
             has_residuals && fills_board,

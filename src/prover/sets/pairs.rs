@@ -61,7 +61,8 @@ impl<const N: usize> Pairing<N> {
     fn replace(&mut self, broken: Cells<N>, pair: Cells<N>) {
         (self.cells, self.lone) = ((self.cells - broken) | pair, self.lone - broken);
         if !pair.is_empty() {
-            let (low, high) = (pair.lowest(), pair.end() - 1);
+            let low = pair.lowest();
+            let high = pair.end() - 1;
             (self.partners[low], self.partners[high]) = (high as u8, low as u8);
             self.lone |= pair.only_if(low == high);
         }
@@ -119,7 +120,9 @@ impl<const N: usize> PairSearch<N> {
             #[inline(always)]
             || {
                 let mut now = self.load(sets, free, pairing);
-                let (mut least, mut steps_left, mut recent) = (u64::MAX, 0, [Cells::EMPTY; 2]);
+                let mut least = u64::MAX;
+                let mut steps_left = 0;
+                let mut recent = [Cells::EMPTY; 2];
                 let mut change = [Cells::EMPTY; 2];
                 loop {
                     now.replace(change[0], change[1]);
@@ -190,8 +193,9 @@ impl<const N: usize> PairSearch<N> {
     /// Brings the rests up to date with a change, after which the cells are `paired`.
     #[inline(always)]
     fn tally(&mut self, paired: Cells<N>, [broken, pair]: [Cells<N>; 2]) -> Tally<N> {
-        let (mut potential, mut needed, mut worst) =
-            ([0; LANES], [Cells::EMPTY; LANES], [u64::MAX; LANES]);
+        let mut potential = [0; LANES];
+        let mut needed = [Cells::EMPTY; LANES];
+        let mut worst = [u64::MAX; LANES];
         // Mixing this into the places breaks ties at random.
         let noise = self.random.u64(..) % MOST_RESTS as u64;
         for (row, rows) in self.rows.iter_mut().enumerate() {
@@ -250,13 +254,16 @@ impl<const N: usize> PairSearch<N> {
             };
             cells = cells.without(spare.members().nth(self.random.usize(..spare.len()))?);
         }
-        let (mut pairs, mut broken) = ([Cells::EMPTY; MOST_TRIALS], [Cells::EMPTY; MOST_TRIALS]);
-        let (mut earlier, mut count, mut touched) =
-            ([[Cells::EMPTY; 2]; MOST_CELLS + 1], 0, Cells::EMPTY);
+        let mut pairs = [Cells::EMPTY; MOST_TRIALS];
+        let mut broken = [Cells::EMPTY; MOST_TRIALS];
+        let mut earlier = [[Cells::EMPTY; 2]; MOST_CELLS + 1];
+        let mut count = 0;
+        let mut touched = Cells::EMPTY;
         // Breaker's move is a pair with no second cell.
         earlier[0][1] = now.lone;
         for (seen, cell) in (usize::from(has_move)..).zip(cells.members()) {
-            let (own, old) = (Cells::one(cell), now.pair_of(cell));
+            let own = Cells::one(cell);
+            let old = now.pair_of(cell);
             for &[other, others_old] in &earlier[..seen] {
                 (pairs[count % MOST_TRIALS], broken[count % MOST_TRIALS]) =
                     (own | other, old | others_old);

@@ -69,7 +69,8 @@ impl<const N: usize> State<N> {
     #[inline(always)]
     pub fn after(&self, cell: usize) -> State<N> {
         debug_assert!(self.turns > 0 && self.free.has(cell));
-        let (taken, is_second) = (Cells::one(cell), self.order.has(0));
+        let taken = Cells::one(cell);
+        let is_second = self.order.has(0);
         let owned = [
             self.owned[0] | taken.only_if(!is_second),
             self.owned[1] | taken.only_if(is_second),

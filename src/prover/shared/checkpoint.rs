@@ -80,10 +80,8 @@ impl Checkpoint {
         else {
             return Ok(None);
         };
-        let (found, mut stated) = (
-            self.hasher().update_reader(file.take(length))?.finalize(),
-            [0; 32],
-        );
+        let found = self.hasher().update_reader(file.take(length))?.finalize();
+        let mut stated = [0; 32];
         file.read_exact(&mut stated)?;
         io::Seek::rewind(file)?;
         Ok((found == stated).then_some(length))
@@ -121,7 +119,8 @@ impl Checkpoint {
         else {
             return Ok(());
         };
-        let (path, started) = (self.path(), now());
+        let path = self.path();
+        let started = now();
         let saved = self.write(&path, table);
         *last = (now(), now() - started);
         saved.map_err(Error::io(path))
@@ -129,8 +128,9 @@ impl Checkpoint {
 
     /// The earlier file stays until this one is whole.
     fn write(&self, path: &Path, table: &TranspositionTable) -> io::Result<()> {
-        let (mut file, mut hasher, mut block) =
-            (AtomicFile::create(path)?, self.hasher(), Vec::new());
+        let mut file = AtomicFile::create(path)?;
+        let mut hasher = self.hasher();
+        let mut block = Vec::new();
         let mut flush = |block: &mut Vec<u64>| {
             hasher.update(bytemuck::cast_slice(block));
             file.write_all(bytemuck::cast_slice(block))

@@ -67,7 +67,8 @@ mod post {
                     .zip(0..)
                     .map(|(tag, place): (_, u64)| place << 32 | u64::from(tag.load(Relaxed)));
                 let tags: Vec<u64> = tags.filter(|&tag| tag as u32 != 0).collect();
-                let (records, ends) = (std::mem::take(&mut *self.outbox.locked()), is_over());
+                let records = std::mem::take(&mut *self.outbox.locked());
+                let ends = is_over();
                 let messages = communicator
                     .exchange(&[&[ends.into(), tags.len() as u64], &tags[..], &records].concat());
                 if ends || messages.iter().any(|message| message[0] != 0) {
@@ -78,7 +79,8 @@ mod post {
                 for (rank, message) in messages.iter().enumerate() {
                     let (tags, records) = message[2..].split_at(message[1] as usize);
                     for &tag in tags {
-                        let (place, tag) = (&mut heard[(tag >> 32) as usize], tag as u32);
+                        let place = &mut heard[(tag >> 32) as usize];
+                        let tag = tag as u32;
                         let lower = if *place | COUNT_BITS == tag {
                             *place & COUNT_BITS
                         } else {

@@ -161,7 +161,8 @@ impl TranspositionTable {
 
     #[inline(always)]
     fn places(&self, high: u64) -> impl Iterator<Item = &[AtomicU64]> {
-        let (bucket, words) = (self.bucket(high), self.words);
+        let bucket = self.bucket(high);
+        let words = self.words;
         (0..WAYS).map(move |way| &bucket[way * words..][..words])
     }
 
@@ -279,7 +280,8 @@ impl TranspositionTable {
                 .map(|note| (note & WORTH_MASK) >> EFFORT_SHIFT)
         };
         // Keys are spread evenly, so the first buckets are a fair sample.
-        let (sample, mut counts) = (places.len().min(1 << 16), [0; 32]);
+        let sample = places.len().min(1 << 16);
+        let mut counts = [0; 32];
         places
             .clone()
             .take(sample)
@@ -314,7 +316,8 @@ impl TranspositionTable {
         let way = (0..WAYS).fold(usize::MAX, |least, way| {
             least.min(worth(notes[way]) as usize * WAYS + way)
         }) % WAYS;
-        let (held, place) = (notes[way], &bucket[way * self.words..][..self.words]);
+        let held = notes[way];
+        let place = &bucket[way * self.words..][..self.words];
         if held != 0 && is_same(held) {
             if held & STATE_MASK != PROVISIONAL {
                 return false;
@@ -339,7 +342,8 @@ fn read(place: &[AtomicU64]) -> (u64, u64, CellSet) {
 #[inline(always)]
 fn unsealed(words: usize, word: impl Fn(usize) -> u64) -> (u64, u64, CellSet) {
     let word = |at: usize| if at < words { word(at) } else { 0 };
-    let (note, payload) = (word(1), Cells([word(2), word(3), word(4), word(5)]));
+    let note = word(1);
+    let payload = Cells([word(2), word(3), word(4), word(5)]);
     (word(0) ^ seal(note, &payload.0[..words - 2]), note, payload)
 }
 

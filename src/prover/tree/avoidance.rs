@@ -47,23 +47,26 @@ impl<'a, const N: usize> Avoidance<'a, N> {
         safe_moves: [SafeMoves<N>; 2],
         arena: &SetArena<N>,
     ) -> Evaluation<Node<N>, N> {
-        let (mover, defender) = (state.mover(), 1 - self.attacker);
+        let mover = state.mover();
+        let defender = 1 - self.attacker;
         if state.turns == 0 {
             return Evaluation::Settled(Settlement::of(defender));
         } else if safe_moves[mover].safe.is_empty() {
             return Evaluation::Settled(Settlement::of(1 - mover));
         }
-        let (shared, alternates) = (safe_moves[0].safe & safe_moves[1].safe, state.alternates());
+        let shared = safe_moves[0].safe & safe_moves[1].safe;
+        let alternates = state.alternates();
         let counts = [
             safe_moves[0].count(shared, arena),
             safe_moves[1].count(shared, arena),
         ];
         let mut promise = 0;
         for side in 0..2 {
-            let (own, other) = (&counts[side], &counts[1 - side]);
+            let own = &counts[side];
+            let other = &counts[1 - side];
             // The side takes its shared cells first, starting with those that the other was counting on.
-            let (contested, wanted) =
-                (own.together & shared, own.together & shared & !other.packed);
+            let contested = own.together & shared;
+            let wanted = own.together & shared & !other.packed;
             let half = |cells: Cells<N>| {
                 if alternates {
                     (cells.len() + usize::from(side == mover)) / 2
@@ -73,10 +76,8 @@ impl<'a, const N: usize> Avoidance<'a, N> {
             };
             let sure = (own.together & !shared).len() + half(contested);
             let most = safe_moves[1 - side].safe.len() - other.packed_sets - half(wanted);
-            let (own_end, other_end) = (
-                turn_after(&state, side, sure, alternates),
-                turn_after(&state, 1 - side, most, alternates),
-            );
+            let own_end = turn_after(&state, side, sure, alternates);
+            let other_end = turn_after(&state, 1 - side, most, alternates);
             let succeeds = other_end < own_end || side == defender && own_end == state.turns;
             if succeeds && self.techniques.has(Technique::SafeMoves) {
                 let best = [wanted, contested, own.together]
@@ -171,7 +172,8 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
 
     #[inline(always)]
     fn play(&self, node: &Node<N>, cell: usize, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        let (mover, state) = (node.state.mover(), node.state.after(cell));
+        let mover = node.state.mover();
+        let state = node.state.after(cell);
         let mut safe_moves = SafeMoves::after(&node.safe_moves, mover, cell, state.free, arena);
         if self.techniques.has(Technique::Dominance) {
             let shared = safe_moves[0].safe & safe_moves[1].safe;
@@ -191,10 +193,12 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
         moves: &mut Vec<u8>,
     ) -> Expansion<N> {
         let mover = node.state.mover();
-        let (own, other) = (&node.safe_moves[mover], &node.safe_moves[1 - mover]);
+        let own = &node.safe_moves[mover];
+        let other = &node.safe_moves[1 - mover];
         let mut cells = own.safe;
         if self.techniques.has(Technique::Dominance) {
-            let (costless, shared) = (own.safe & !own.reach, own.safe & other.safe);
+            let costless = own.safe & !own.reach;
+            let shared = own.safe & other.safe;
             let neutral = costless & shared & !other.reach;
             if !neutral.is_empty() {
                 // It binds nobody, so no other cell is better.
@@ -221,7 +225,8 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
             safe_moves: [first, second],
             ..
         } = node;
-        let (shared, tangled) = (first.safe & second.safe, first.reach | second.reach);
+        let shared = first.safe & second.safe;
+        let tangled = first.reach | second.reach;
         if (tangled & state.free).len() <= 4 {
             return None;
         }

@@ -45,7 +45,9 @@ impl<'a> Counting<'a> {
         mut lacking: i32,
         arena: &mut SetArena<N>,
     ) -> Evaluation<Node<N>, N> {
-        let (attacker, defender, mut reach) = (self.attacker, 1 - self.attacker, [Cells::EMPTY; 2]);
+        let attacker = self.attacker;
+        let defender = 1 - self.attacker;
+        let mut reach = [Cells::EMPTY; 2];
         let live = [0, 1].map(|side| {
             let point = if side == attacker { 1 } else { -1 };
             arena.sift(sets[side], |set| {
@@ -93,10 +95,8 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
         arena: &mut SetArena<N>,
         moves: &mut Vec<u8>,
     ) -> Expansion<N> {
-        let (state, mut cells) = (
-            &node.state,
-            (node.reach[0] | node.reach[1]) & node.state.free,
-        );
+        let state = &node.state;
+        let mut cells = (node.reach[0] | node.reach[1]) & node.state.free;
         let (mut shares, mut company) = (
             [(); 2].map(|()| PerCell::<u64, N>::filled(0)),
             PerCell::<_, N>::filled(cells),
@@ -157,7 +157,8 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
     fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
         let free = node.state.free;
         let live = (node.reach[0] | node.reach[1]) & free;
-        let (state, [a, b, c, d]) = (node.state.limited(live.len()), node.lacking.to_le_bytes());
+        let state = node.state.limited(live.len());
+        let [a, b, c, d] = node.lacking.to_le_bytes();
         let counts = [self.attacker as u8, state.turns as u8, 0, 0, a, b, c, d];
         Some(KeyFields::new(
             KeyKind::Counting,

@@ -48,7 +48,8 @@ impl<'a, const N: usize> Largest<'a, N> {
     /// A guess at how much `side` gains by a cell of `set`.
     #[inline(always)]
     fn worth(&self, set: Cells<N>, side: Side, node: &Node<N>) -> u32 {
-        let (state, whole) = (&node.state, 1 << 16);
+        let state = &node.state;
+        let whole = 1 << 16;
         if self.counts_shares {
             let lead =
                 (set & state.owned[side]).len() as i32 - (set & state.owned[1 - side]).len() as i32;
@@ -63,8 +64,8 @@ impl<'a, const N: usize> Largest<'a, N> {
 
     #[inline(always)]
     fn appraise(&self, node: Node<N>) -> Evaluation<Node<N>, N> {
-        let ([least, most], [least_held, most_held]) =
-            (node.ranges[self.attacker], node.ranges[1 - self.attacker]);
+        let [least, most] = node.ranges[self.attacker];
+        let [least_held, most_held] = node.ranges[1 - self.attacker];
         match node.state.turns == 0 || self.techniques.has(Technique::ScoreBounds) {
             true if least as i32 - most_held as i32 >= self.margin => {
                 Evaluation::Settled(Settlement::of(self.attacker))
@@ -95,7 +96,9 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
 
     #[inline(always)]
     fn play(&self, node: &Node<N>, cell: usize, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        let (mover, state, mut ranges) = (node.state.mover(), node.state.after(cell), node.ranges);
+        let mover = node.state.mover();
+        let state = node.state.after(cell);
+        let mut ranges = node.ranges;
         ranges[mover][0] = self.score(mover, state.owned[mover]);
         ranges[1 - mover][1] = self.score(1 - mover, state.owned[1 - mover] | state.free);
         arena.work += (node.sets[0].len() + node.sets[1].len()) as u64;

@@ -46,12 +46,15 @@ impl<'a> Meeting<'a> {
         newest: Cells<N>,
         arena: &mut SetArena<N>,
     ) -> Evaluation<Node<N>, N> {
-        let (attacker, defender) = (self.attacker as Side, self.attacker.opponent() as Side);
+        let attacker = self.attacker as Side;
+        let defender = self.attacker.opponent() as Side;
         let unmet = arena.sift(sets, |set| !set.meets(state.owned[attacker]));
         if unmet.len() == 0 {
             return Evaluation::Settled(Settlement::of(attacker).using(newest));
         }
-        let (mut reach, mut urgent, mut is_lost) = (Cells::EMPTY, Cells::EMPTY, false);
+        let mut reach = Cells::EMPTY;
+        let mut urgent = Cells::EMPTY;
+        let mut is_lost = false;
         for &set in arena.get(unmet) {
             reach |= set;
             urgent |= (set & state.free).if_single();
@@ -79,7 +82,8 @@ impl<'a> Meeting<'a> {
 /// How many of the sets have free cells that no other of them has, so that each takes a move of its own.
 #[inline(always)]
 fn packing<const N: usize>(sets: &[Cells<N>], free: Cells<N>, urgent: Cells<N>) -> usize {
-    let (mut packed, mut count) = (urgent, urgent.len());
+    let mut packed = urgent;
+    let mut count = urgent.len();
     for most in [2, 3, usize::MAX] {
         for rest in sets.iter().map(|&set| set & free) {
             let fits = !rest.meets(packed) & (rest.len() <= most);
@@ -115,7 +119,8 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
         arena: &mut SetArena<N>,
         moves: &mut Vec<u8>,
     ) -> Expansion<N> {
-        let (free, is_attacking) = (node.state.free, node.state.mover() == self.attacker as Side);
+        let free = node.state.free;
+        let is_attacking = node.state.mover() == self.attacker as Side;
         if !node.urgent.is_empty() && self.techniques.has(Technique::ForcedMoves) {
             // The attacker needs it, and with it the defender wins.
             moves.push(node.urgent.lowest() as u8);

@@ -48,8 +48,10 @@ impl<'a> Monotone<'a> {
         node: Node<N>,
         arena: &SetArena<N>,
     ) -> Evaluation<Node<N>, N> {
-        let (mover, free) = (node.state.mover(), node.state.free);
-        let (own, theirs) = (&node.safe_moves[mover], node.safe_moves[1 - mover].safe);
+        let mover = node.state.mover();
+        let free = node.state.free;
+        let own = &node.safe_moves[mover];
+        let theirs = node.safe_moves[1 - mover].safe;
         if free.is_empty() {
             return Evaluation::Settled(Settlement::of(1 - self.attacker));
         } else if own.safe.len() < node.due.min(free.len()) {
@@ -79,10 +81,8 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let mover = Side::from(self.phase.is_handed_over);
-        let (state, due) = (
-            state.moved_by(mover),
-            self.bias[mover] - usize::from(self.phase.taken),
-        );
+        let state = state.moved_by(mover);
+        let due = self.bias[mover] - usize::from(self.phase.taken);
         self.appraise(
             Node {
                 state,
@@ -126,7 +126,8 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
         moves: &mut Vec<u8>,
     ) -> Expansion<N> {
         let mover = node.state.mover();
-        let (own, other) = (&node.safe_moves[mover], &node.safe_moves[1 - mover]);
+        let own = &node.safe_moves[mover];
+        let other = &node.safe_moves[1 - mover];
         moves.extend((node.due == 0).then_some(self.end() as u8));
         // Cells in no set that matters are alike, but for whether the other side may take them.
         let loose = own.safe - own.reach - other.reach;
@@ -147,7 +148,8 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
             safe_moves: [first, second],
             due,
         } = node;
-        let (shared, tangled) = (first.safe & second.safe, first.reach | second.reach);
+        let shared = first.safe & second.safe;
+        let tangled = first.reach | second.reach;
         let marks = [
             shared,
             first.safe - shared,

@@ -70,13 +70,16 @@ impl<'a> Offering<'a> {
         sets: List,
         arena: &mut SetArena<N>,
     ) -> Evaluation<Node<N>, N> {
-        let ([waiter, _], is_exact) = (self.sides(), self.offers.are_exact());
+        let [waiter, _] = self.sides();
+        let is_exact = self.offers.are_exact();
         let rounds = if is_exact {
             state.turns / self.offers.most
         } else {
             state.turns
         };
-        let (mut reach, mut potential, mut shortest) = (Cells::EMPTY, 0, usize::MAX);
+        let mut reach = Cells::EMPTY;
+        let mut potential = 0;
+        let mut shortest = usize::MAX;
         let sets = arena.sift(sets, |set| {
             let lacking = (set & state.free).len();
             let is_live = !set.meets(state.owned[waiter]) & (lacking <= rounds);
@@ -142,7 +145,8 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
     const WIDTH: usize = 4;
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        let ([waiter, client], offered) = (self.sides(), self.phase.offered.resized());
+        let [waiter, client] = self.sides();
+        let offered = self.phase.offered.resized();
         let sets = arena.add(self.game.set_masks(self.offers.client()), |set| {
             !set.meets(state.owned[waiter])
         });
@@ -169,7 +173,8 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
 
     #[inline(always)]
     fn play(&self, node: &Node<N>, cell: usize, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
-        let ([waiter, client], mut state) = (self.sides(), node.state);
+        let [waiter, client] = self.sides();
+        let mut state = node.state;
         if state.mover() == client {
             state.owned[client] |= Cells::one(cell);
             state.owned[waiter] |= node.offered.without(cell);

@@ -57,7 +57,8 @@ impl<const N: usize> SafeMoves<N> {
         free: Cells<N>,
         arena: &mut SetArena<N>,
     ) -> [Self; 2] {
-        let (own, other) = (&both[mover], &both[1 - mover]);
+        let own = &both[mover];
+        let other = &both[1 - mover];
         let own = SafeMoves::narrowed(own.safe, own.sets, free, arena);
         let other = SafeMoves::new(other.safe & free, other.sets, Cells::one(cell), arena);
         if mover == 0 {
@@ -93,10 +94,8 @@ impl<const N: usize> SafeMoves<N> {
     /// set. That one is no better than whichever of the others would be left.
     #[inline(always)]
     pub fn without_dominated(self, shared: Cells<N>, arena: &mut SetArena<N>) -> SafeMoves<N> {
-        let (loose, mut dominated) = (
-            self.safe & !shared & self.reach & !self.overlap,
-            Cells::EMPTY,
-        );
+        let loose = self.safe & !shared & self.reach & !self.overlap;
+        let mut dominated = Cells::EMPTY;
         if loose.is_empty() {
             return self;
         }
@@ -119,7 +118,8 @@ impl<const N: usize> SafeMoves<N> {
     /// Drops the `sets` that meet `barred`.
     #[inline(always)]
     fn new(safe: Cells<N>, sets: List, barred: Cells<N>, arena: &mut SetArena<N>) -> SafeMoves<N> {
-        let (mut reach, mut overlap) = (Cells::EMPTY, Cells::EMPTY);
+        let mut reach = Cells::EMPTY;
+        let mut overlap = Cells::EMPTY;
         let sets = arena.sift(sets, |set| {
             let kept = set.only_if(!set.meets(barred));
             (reach, overlap) = (reach | kept, overlap | reach & kept);
@@ -159,7 +159,8 @@ impl<const N: usize> SafeMoves<N> {
             paired: [Cells::EMPTY; 2],
             kinds: [0; 4],
         };
-        let (mut once, mut twice) = (Cells::EMPTY, Cells::EMPTY);
+        let mut once = Cells::EMPTY;
+        let mut twice = Cells::EMPTY;
         for &set in sets {
             let rest = set & self.safe;
             let is_pair = !rest.without_lowest().has_several();

@@ -130,7 +130,8 @@ pub(crate) fn push_in_order<const N: usize>(
         ranked[count] = !merit(cell).min(u32::MAX >> 8) << 8 | cell as u32;
         count += 1;
     }
-    let (ranked, start) = (&ranked.as_slice()[..count], moves.len());
+    let ranked = &ranked.as_slice()[..count];
+    let start = moves.len();
     moves.resize(start + count, 0);
     // Counting needs no branch, and at these sizes beats a sort.
     for &entry in ranked {

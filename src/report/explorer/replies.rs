@@ -20,8 +20,9 @@ fn names(notation: Notation, cells: impl IntoIterator<Item = Cell>) -> Json {
 /// The moves from `start`, and all that a board shows before and after each.
 pub fn replay(notation: Notation, start: Position, moves: &[Cell]) -> Result<Json> {
     let game = notation.game();
-    let (mut position, mut played, mut positions) =
-        (start, Vec::new(), vec![step(notation, start, None)]);
+    let mut position = start;
+    let mut played = Vec::new();
+    let mut positions = vec![step(notation, start, None)];
     for &cell in moves {
         let player = game.mover_at(position).map(Player::as_str);
         position = notation.play(position, cell)?;

@@ -168,7 +168,8 @@ impl Request {
 
     /// A game so far: the moves in `position`, if it is a list of moves, and then `moves`.
     fn line(&self) -> Result<(Position, Vec<Cell>), Failure> {
-        let (notation, given) = (self.notation(), self.position()?);
+        let notation = self.notation();
+        let given = self.position()?;
         let later = notation.parse_cells(&self.parameters.moves)?;
         later
             .iter()
@@ -219,7 +220,8 @@ impl Request {
 }
 
 fn game(request: &Request) -> Reply {
-    let (served, game) = (&*request.served, request.game());
+    let served = &*request.served;
+    let game = request.game();
     let suited = strategy::built_ins()
         .iter()
         .map(|known| known.name)
@@ -283,7 +285,8 @@ fn effort_of_reasons(request: &Request) -> Result<Effort, Failure> {
 }
 
 fn reasons(request: &Request) -> Reply {
-    let (position, strategy) = (request.position()?, request.strategy()?);
+    let position = request.position()?;
+    let strategy = request.strategy()?;
     text(&replies::reasons(
         &request.sources(),
         request.notation(),
@@ -294,7 +297,8 @@ fn reasons(request: &Request) -> Reply {
 
 /// An opponent's reasons. One that searches always has a move in time, and says whether it is `proved`.
 fn reply(request: &Request) -> Reply {
-    let (position, sources) = (request.position()?, request.sources());
+    let position = request.position()?;
+    let sources = request.sources();
     let Some(prover) = sources
         .prover_at(position)
         .filter(|_| request.is_for_perfect())
@@ -323,7 +327,8 @@ fn start(request: &Request) -> Reply {
 }
 
 fn compare(request: &Request) -> Reply {
-    let (position, strategy) = (request.position()?, request.strategy()?);
+    let position = request.position()?;
+    let strategy = request.strategy()?;
     text(&json::comparison(
         &request.sources(),
         request.notation(),
@@ -333,15 +338,11 @@ fn compare(request: &Request) -> Reply {
 }
 
 fn check(request: &Request) -> Reply {
-    let (start, strategy, side) = (
-        request.position()?,
-        Limited::new(request.strategy()?),
-        request.side()?,
-    );
-    let (limit, sources) = (
-        request.cancel.or_after(MAX_TIME),
-        request.sources_within(MAX_TIME),
-    );
+    let start = request.position()?;
+    let strategy = Limited::new(request.strategy()?);
+    let side = request.side()?;
+    let limit = request.cancel.or_after(MAX_TIME);
+    let sources = request.sources_within(MAX_TIME);
     let report = Trial::new(&sources, &strategy, side)
         .cancelled_by(&limit)
         .check(start);

@@ -58,10 +58,8 @@ impl Served {
         else {
             return Ok(Position::START);
         };
-        let (mut random, classes) = (
-            fastrand::Rng::with_seed(seed),
-            table.info().layers[0].classes.max(1),
-        );
+        let mut random = fastrand::Rng::with_seed(seed);
+        let classes = table.info().layers[0].classes.max(1);
         let draw = |_| {
             let position = table.position_at(random.u64(..classes))?;
             Ok((table.line(position)?.len(), position))

@@ -40,10 +40,8 @@ pub fn probe<'a>(
     position: Position,
     with_line: bool,
 ) -> Result<ProbeReply<'a>> {
-    let (probe, line) = (
-        oracle.probe(position)?,
-        with_line.then(|| oracle.line(position)).transpose()?,
-    );
+    let probe = oracle.probe(position)?;
+    let line = with_line.then(|| oracle.line(position)).transpose()?;
     Ok(ranked(
         notation,
         Question::at(position),
@@ -113,7 +111,8 @@ fn played(
     start: Position,
     moves: &[Cell],
 ) -> Result<(Vec<Played>, Vec<Position>)> {
-    let (mut entries, mut positions) = (Vec::new(), vec![start]);
+    let mut entries = Vec::new();
+    let mut positions = vec![start];
     for played in strategy::review(oracle, start, moves)? {
         positions.push(
             oracle
@@ -193,7 +192,8 @@ pub fn history<'a>(
     start: Position,
     moves: &[Cell],
 ) -> Result<HistoryReply<'a>> {
-    let (game, (moves, positions)) = (oracle.game(), played(oracle, notation, start, moves)?);
+    let game = oracle.game();
+    let (moves, positions) = played(oracle, notation, start, moves)?;
     let step = |position: Position| {
         Ok(Step {
             probe: probe(oracle, notation, position, false)?,

@@ -41,7 +41,8 @@ impl Picture {
 
     /// A guide's start, and a board after each of its decisions, in rows of at most `columns`.
     pub fn of_guide(guide: &Guide, notation: Notation, columns: usize) -> Picture {
-        let (game, panels) = (&guide.game, super::storyboard::panels(guide, notation));
+        let game = &guide.game;
+        let panels = super::storyboard::panels(guide, notation);
         Picture(scene(game, &arrange(notation), &panels, columns.max(1)))
     }
 

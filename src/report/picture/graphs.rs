@@ -78,7 +78,8 @@ pub fn network(vertices: usize, edges: &[(usize, usize)], points: &[Point]) -> L
         size,
         pitch,
     } = placed.unwrap_or_else(|| {
-        let (pitch, radius) = (52.0, 52.0 * vertices as f64 / std::f64::consts::TAU);
+        let pitch = 52.0;
+        let radius = 52.0 * vertices as f64 / std::f64::consts::TAU;
         let half = radius + pitch;
         Fitted {
             points: round

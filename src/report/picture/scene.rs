@@ -180,7 +180,8 @@ impl Canvas {
             .map(|place| place.name.chars().count())
             .max()
             .unwrap_or(1);
-        let (size, room) = ([letters as f64 * 8.5 + 26.0, 28.0], layout.width - MARGIN);
+        let size = [letters as f64 * 8.5 + 26.0, 28.0];
+        let room = layout.width - MARGIN;
         // A long set wraps within its own block.
         let in_row = longest.min((room / size[0]) as usize).max(1);
         let block = [

@@ -50,7 +50,8 @@ fn element(item: &Item) -> String {
             fill,
             pen,
         } => {
-            let (left, top) = (x - width / 2.0, y - height / 2.0);
+            let left = x - width / 2.0;
+            let top = y - height / 2.0;
             format!(
                 r#"<rect x="{left:.1}" y="{top:.1}" width="{width:.1}" height="{height:.1}" rx="{corner:.1}" fill="{}" {}/>"#,
                 hex(*fill),

@@ -11,10 +11,8 @@ const FILL: f64 = 0.93;
 
 /// The last two sides make a layer, and the layers stand side by side.
 pub fn grid(sides: &[usize]) -> Layout {
-    let (columns, rows) = (
-        sides[sides.len() - 1],
-        sides.iter().rev().nth(1).copied().unwrap_or(1),
-    );
+    let columns = sides[sides.len() - 1];
+    let rows = sides.iter().rev().nth(1).copied().unwrap_or(1);
     let layers = sides.iter().product::<usize>() / (rows * columns);
     let across = if layers * columns <= 9 {
         layers
@@ -69,7 +67,9 @@ pub fn torus(sides: &[usize]) -> Layout {
     let columns = sides[sides.len() - 1];
     let layer = columns * sides.iter().rev().nth(1).copied().unwrap_or(1);
     for (cell, &CellPlace { at, size, .. }) in layout.cells.iter().enumerate() {
-        let (column, place, reach) = (cell % columns, cell % layer, size[0] / 2.0 + 12.0);
+        let column = cell % columns;
+        let place = cell % layer;
+        let reach = size[0] / 2.0 + 12.0;
         let ways = [
             (column == 0, [-reach, 0.0]),
             (column + 1 == columns, [reach, 0.0]),

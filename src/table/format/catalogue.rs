@@ -101,7 +101,8 @@ impl Runs {
         out: &mut PageWriter<impl Write + Seek>,
         runs: impl Iterator<Item = (u64, u64)>,
     ) -> io::Result<Runs> {
-        let (mut starts, mut records) = (vec![0], Vec::new());
+        let mut starts = vec![0];
+        let mut records = Vec::new();
         for (classes, record) in runs {
             starts.push(starts[records.len()] + classes);
             records.push(record);

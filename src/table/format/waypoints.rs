@@ -58,7 +58,8 @@ impl WaypointWriter {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let (mut bytes, mut previous) = (vec![self.run_bits as u8], 0);
+        let mut bytes = vec![self.run_bits as u8];
+        let mut previous = 0;
         for &(run, classes) in &self.runs {
             varint::put(&mut bytes, run - std::mem::replace(&mut previous, run));
             varint::put(&mut bytes, classes);
@@ -75,11 +76,10 @@ impl Waypoints {
             return Err(cursor.fault("is out of range"));
         }
         let last_run = below(slice.shape.width()) >> run_bits;
-        let (mut prefixes, mut starts) = (
-            Vec::with_capacity(record.len() / 2),
-            Vec::with_capacity(record.len() / 2 + 1),
-        );
-        let (mut run, mut start) = (0_u64, classes.start);
+        let mut prefixes = Vec::with_capacity(record.len() / 2);
+        let mut starts = Vec::with_capacity(record.len() / 2 + 1);
+        let mut run = 0_u64;
+        let mut start = classes.start;
         while !cursor.rest.is_empty() {
             let (step, count): (u64, u64) = (cursor.number()?, cursor.number()?);
             run = run.saturating_add(step);

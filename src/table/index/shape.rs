@@ -96,7 +96,8 @@ impl Shape {
 
     /// The number of live keys with so many cells. It needs no symmetries.
     pub(super) fn live_count(&self, cells: usize) -> u64 {
-        let (width, mut count) = (self.width(), 0);
+        let width = self.width();
+        let mut count = 0;
         let mut row = Row::new(width.min(LOW_BITS));
         let walk = Walk::new(&self.sets, cells, row.low_bits);
 

@@ -41,7 +41,8 @@ impl Slice<'_> {
     }
 
     fn walk(self, prefix: u64, bits: usize, wants_all: bool, mut visit: impl FnMut(&Row)) {
-        let (shape, low_bits) = (self.shape, bits.min(LOW_BITS));
+        let shape = self.shape;
+        let low_bits = bits.min(LOW_BITS);
         let mut row = Row::new(low_bits);
         Walk::new(&shape.sets, self.size, low_bits).run(prefix, bits, &mut |prefix, limits| {
             let may_have_classes = row.start(prefix, self.size - size(prefix), &shape.comparisons);

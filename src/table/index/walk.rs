@@ -37,7 +37,8 @@ impl Walk {
             .map(split)
             .collect();
         splits.sort_unstable_by_key(|split| split.upper.trailing_zeros());
-        let (mut starts, mut at) = ([0; 66], 0);
+        let mut starts = [0; 66];
+        let mut at = 0;
         for (bit, start) in (0..).zip(&mut starts) {
             at += splits[at..]
                 .iter()

@@ -19,7 +19,8 @@ static PACKINGS: [[u32; LANES]; 256] = {
     let mut packings = [[0; LANES]; 256];
     let mut mask = 0;
     while mask < 256 {
-        let (mut rest, mut place) = (mask as u32, 0);
+        let mut rest = mask as u32;
+        let mut place = 0;
         while rest != 0 {
             packings[mask][place] = rest.trailing_zeros();
             (rest, place) = (rest & (rest - 1), place + 1);
@@ -69,12 +70,11 @@ impl NibbleTables {
         &self,
         keys: [__m256i; IN],
     ) -> [__m256i; OUT] {
-        let (nibble, mut images) = (_mm256_set1_epi8(15), [_mm256_setzero_si256(); OUT]);
+        let nibble = _mm256_set1_epi8(15);
+        let mut images = [_mm256_setzero_si256(); OUT];
         for (bytes, [low, high]) in keys.into_iter().zip(self.0.as_chunks().0) {
-            let (lows, highs) = (
-                _mm256_and_si256(bytes, nibble),
-                _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble),
-            );
+            let lows = _mm256_and_si256(bytes, nibble);
+            let highs = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble);
             for at in 0..OUT {
                 let both = _mm256_or_si256(
                     _mm256_shuffle_epi8(low[at], lows),
@@ -158,7 +158,8 @@ fn compress(vector: __m256i, lanes: u8) -> [u32; LANES] {
 #[target_feature(enable = "avx2,popcnt")]
 pub(super) fn select(chosen: &[u64], lows: &[[u16; 64]], prefix: u32, keys: &mut Vec<u32>) {
     for (&word, lows) in chosen.iter().zip(lows).filter(|(word, _)| **word != 0) {
-        let (mut picked, mut count) = ([0; 64 + LANES], 0);
+        let mut picked = [0; 64 + LANES];
+        let mut count = 0;
         for (lanes, lows) in word
             .to_le_bytes()
             .into_iter()
@@ -235,16 +236,12 @@ fn for_each_narrow_batch(
         }
     };
     let tables = NibbleTables::new(|bit| in_halves(perm.image(bit)));
-    let (barred, spare) = (
-        _mm256_set1_epi32(barred as i32),
-        _mm256_set1_epi32(ranks.slots() as i32),
-    );
+    let barred = _mm256_set1_epi32(barred as i32);
+    let spare = _mm256_set1_epi32(ranks.slots() as i32);
     let in_range =
         _mm256_set1_epi32(((ranks.high.len() - 1) << 16 | (ranks.low.len() - 1) & 0xffff) as i32);
-    let (mut blocks, mut slots) = (
-        [Block::default(); BATCH / BLOCK],
-        [Block::default(); BATCH / BLOCK],
-    );
+    let mut blocks = [Block::default(); BATCH / BLOCK];
+    let mut slots = [Block::default(); BATCH / BLOCK];
     for (number, keys) in keys.chunks(BATCH).enumerate() {
         for (keys, images) in keys.chunks(BLOCK).zip(&mut blocks) {
             *images = tables
@@ -298,12 +295,11 @@ fn for_each_wide_batch(
     ];
     // The few bits past the first 32 go through a table of their own.
     let tops: [u64; 32] = std::array::from_fn(|top| perm.apply((top as u64) << 32));
-    let (low_ranks, high_ranks, spare) = (
-        ranks.low.as_slice(),
-        ranks.high.as_slice(),
-        ranks.slots() as u32,
-    );
-    let (mut images, mut slots) = ([[Block::default(); BATCH / BLOCK]; 2], [0; BATCH]);
+    let low_ranks = ranks.low.as_slice();
+    let high_ranks = ranks.high.as_slice();
+    let spare = ranks.slots() as u32;
+    let mut images = [[Block::default(); BATCH / BLOCK]; 2];
+    let mut slots = [0; BATCH];
     for (number, keys) in keys.chunks(BATCH).enumerate() {
         for (at, keys) in keys.chunks(BLOCK).enumerate() {
             let mut block = Block::default();
@@ -340,19 +336,16 @@ pub(super) fn relabel_rows<'a>(
     let to_lows = NibbleTables::new(|bit| perm.image(bit));
     let to_highs = NibbleTables::new(|bit| perm.image(bit).wrapping_sub(LOW_BITS));
     for (prefix, lows, blocks) in rows {
-        let (start, mut end) = (images.count, images.count);
+        let start = images.count;
+        let mut end = images.count;
         for_each_block(blocks, |number, used, bytes| {
             end += unpack(lows, number, used, bytes, &mut images.slots[end..]);
         });
-        let (low_prefix, high_prefix) = (
-            _mm256_set1_epi16(prefix as i16),
-            _mm256_set1_epi32((prefix >> LOW_BITS) as i32),
-        );
+        let low_prefix = _mm256_set1_epi16(prefix as i16);
+        let high_prefix = _mm256_set1_epi32((prefix >> LOW_BITS) as i32);
         for at in (start..end).step_by(BLOCK) {
-            let (lows, highs) = (
-                &mut images.slots[at..at + BLOCK],
-                &mut images.highs[at..at + BLOCK],
-            );
+            let lows = &mut images.slots[at..at + BLOCK];
+            let highs = &mut images.highs[at..at + BLOCK];
             let [a, b]: [__m256i; 2] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(lows));
             let low_byte = _mm256_set1_epi16(0xff);
             let bytes = [
@@ -408,7 +401,8 @@ pub(super) fn unpack(
     room: &mut [u16],
 ) -> usize {
     static SHUFFLES: [[u16; 8]; 256] = {
-        let (mut shuffles, mut at) = (PLACES, 0);
+        let mut shuffles = PLACES;
+        let mut at = 0;
         while at < 8 * 256 {
             shuffles[at / 8][at % 8] = shuffles[at / 8][at % 8] * 0x202 + 0x100;
             at += 1;
@@ -416,7 +410,8 @@ pub(super) fn unpack(
         shuffles
     };
     // The remainder below tells the compiler that no write is out of range.
-    let (room, mut end) = (&mut room[..512 + 8], 0);
+    let room = &mut room[..512 + 8];
+    let mut end = 0;
     let words: &[[u16; 8]] = lows.words.as_chunks::<512>().0[number].as_chunks().0;
     for &byte in bytes {
         let words = bytemuck::cast(words[used.trailing_zeros() as usize % 64]);
@@ -437,7 +432,8 @@ pub(super) fn unpack(
 pub(super) fn pack(blocks: &[super::Block], packed: &mut Vec<u8>) {
     /// For each mask of eight bytes, a shuffle that puts those first.
     static SHUFFLES: [[u8; 16]; 256] = {
-        let (mut shuffles, mut at) = ([[0; 16]; 256], 0);
+        let mut shuffles = [[0; 16]; 256];
+        let mut at = 0;
         while at < 8 * 256 {
             shuffles[at / 8][at % 8] = PLACES[at / 8][at % 8] as u8;
             at += 1;
@@ -451,7 +447,8 @@ pub(super) fn pack(blocks: &[super::Block], packed: &mut Vec<u8>) {
         let [low, high]: [__m256i; 2] = bytemuck::cast(block);
         let used = !(zeros(low) | zeros(high) << 32);
         if used != 0 {
-            let (mut kept, mut count) = ([0; 64], 0);
+            let mut kept = [0; 64];
+            let mut count = 0;
             for (word, mask) in block.0.into_iter().zip(used.to_le_bytes()) {
                 let bytes = _mm_shuffle_epi8(
                     _mm_cvtsi64_si128(word as i64),

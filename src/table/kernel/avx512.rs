@@ -148,10 +148,8 @@ pub(super) fn raise<K: Key>(
                     one_at_a_time();
                 }
             }
-            let (mut found, (whole, rest)) = (
-                found.as_flattened(),
-                scores[start..keys.len().min(start + BATCH)].as_chunks_mut(),
-            );
+            let mut found = found.as_flattened();
+            let (whole, rest) = scores[start..keys.len().min(start + BATCH)].as_chunks_mut();
             let mut last = [0; LANES];
             for (scores, &mask) in whole.iter_mut().chain([&mut last]).zip(masks) {
                 let open = _mm512_cvtepu8_epi32(bytemuck::pod_read_unaligned(&found[..LANES]));
@@ -237,10 +235,8 @@ fn for_each_wide_batch(
     visit: impl FnMut(usize, &[u16], &[[u32; LANES]]),
 ) {
     let image = |bit: usize| 1_u64 << perm.image(bit);
-    let (to_upper, to_lower) = (
-        GroupTables::new(|bit| (image(bit) >> 4) as u32),
-        GroupTables::new(|bit| image(bit) as u32),
-    );
+    let to_upper = GroupTables::new(|bit| (image(bit) >> 4) as u32);
+    let to_lower = GroupTables::new(|bit| image(bit) as u32);
     let lower_ranks: __m512i = bytemuck::cast(std::array::from_fn::<u32, LANES, _>(|low| {
         ranks.low.get(low).copied().unwrap_or(0)
     }));
@@ -257,10 +253,8 @@ fn for_each_wide_batch(
         ]
     };
     let rank_all = |keys: [[__m512i; 2]; ABREAST]| {
-        let (mut uppers, mut lowers) = (
-            [_mm512_setzero_si512(); ABREAST],
-            [_mm512_setzero_si512(); ABREAST],
-        );
+        let mut uppers = [_mm512_setzero_si512(); ABREAST];
+        let mut lowers = [_mm512_setzero_si512(); ABREAST];
         for at in 0..ABREAST {
             uppers[at] = to_upper.apply::<8>(keys[at]);
             lowers[at] = _mm512_permutexvar_epi32(to_lower.apply::<8>(keys[at]), lower_ranks);
@@ -287,8 +281,10 @@ fn rank_open_keys<K: Copy + Default>(
         _mm512_set1_epi32(barred as i32),
         _mm512_set1_epi32((barred >> 32) as i32),
     ];
-    let (spare, used_halves) = (_mm512_set1_epi32(ranks.slots() as i32), size_of::<K>() / 4);
-    let (mut open, mut masks) = ([[0_u32; ROOM]; 2], [0; BATCH / LANES]);
+    let spare = _mm512_set1_epi32(ranks.slots() as i32);
+    let used_halves = size_of::<K>() / 4;
+    let mut open = [[0_u32; ROOM]; 2];
+    let mut masks = [0; BATCH / LANES];
     let is_large = ranks.slots() > CACHED_SLOTS;
     let load = |words: &[u32; ROOM], at: usize| {
         bytemuck::pod_read_unaligned::<__m512i>(bytemuck::cast_slice(&words[at..at + LANES]))
@@ -297,7 +293,9 @@ fn rank_open_keys<K: Copy + Default>(
         words[at..at + LANES].copy_from_slice(bytemuck::cast_slice(&[vector]))
     };
     for (number, keys) in keys.chunks(BATCH).enumerate() {
-        let ((whole, rest), mut last, mut count) = (keys.as_chunks(), [K::default(); LANES], 0);
+        let (whole, rest) = keys.as_chunks();
+        let mut last = [K::default(); LANES];
+        let mut count = 0;
         let last = (!rest.is_empty()).then(|| {
             last[..rest.len()].copy_from_slice(rest);
             &last

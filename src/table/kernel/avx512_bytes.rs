@@ -81,7 +81,8 @@ struct SlotTables([[[__m512i; 2]; 2]; 6]);
 impl SlotTables {
     fn new() -> SlotTables {
         SlotTables(std::array::from_fn(|group| {
-            let (first_bit, bits) = (GROUPS[group], GROUPS[group + 1] - GROUPS[group]);
+            let first_bit = GROUPS[group];
+            let bits = GROUPS[group + 1] - GROUPS[group];
             let next_bits = GROUPS
                 .get(group + 2)
                 .map_or(0, |end| end - GROUPS[group + 1]);
@@ -102,7 +103,8 @@ impl SlotTables {
     #[target_feature(enable = "avx512f,avx512bw")]
     #[inline]
     fn slots(&self, words: __m512i) -> __m512i {
-        let (mut slots, mut below) = (_mm512_setzero_si512(), _mm512_setzero_si512());
+        let mut slots = _mm512_setzero_si512();
+        let mut below = _mm512_setzero_si512();
         for (group, &[terms, counts]) in self.0.iter().enumerate() {
             let own = _mm512_srl_epi16(words, _mm_cvtsi32_si128(GROUPS[group] as i32));
             let index = _mm512_or_si512(
@@ -140,7 +142,8 @@ pub(super) fn relabel_rows<'a>(
         }))
     });
     for (prefix, lows, blocks) in rows {
-        let (start, mut end) = (images.count, images.count);
+        let start = images.count;
+        let mut end = images.count;
         for_each_block(blocks, |number, used, bytes| {
             if bytes.len() <= FEW_BYTES {
                 end += avx2::unpack(lows, number, used, bytes, &mut images.slots[end..]);
@@ -150,12 +153,10 @@ pub(super) fn relabel_rows<'a>(
             let masks: [u32; 16] = bytemuck::cast(unsafe {
                 _mm512_maskz_expandloadu_epi8(used, bytes.as_ptr().cast())
             });
-            let (words, mut count) = (
-                lows.words.as_chunks::<512>().0[number]
-                    .as_chunks::<LANES>()
-                    .0,
-                0,
-            );
+            let words = lows.words.as_chunks::<512>().0[number]
+                .as_chunks::<LANES>()
+                .0;
+            let mut count = 0;
             let room = &mut images.slots[end..end + Block::BITS + LANES];
             for (&mask, &words) in masks.iter().zip(words) {
                 let chosen = _mm512_maskz_compress_epi16(mask, bytemuck::cast(words));
@@ -168,15 +169,11 @@ pub(super) fn relabel_rows<'a>(
         let prefixes =
             [0, 1, 2].map(|part| _mm512_set1_epi16((prefix >> (LOW_BITS * part)) as i16));
         for at in (start..end).step_by(LANES) {
-            let (lows, highs) = (
-                &mut images.slots[at..at + LANES],
-                &mut images.highs[at..at + LANES],
-            );
+            let lows = &mut images.slots[at..at + LANES];
+            let highs = &mut images.highs[at..at + LANES];
             let words = bytemuck::pod_read_unaligned(bytemuck::cast_slice(lows));
-            let (middle, top) = (
-                tables[1].apply(words, prefixes[1]),
-                tables[2].apply(words, prefixes[2]),
-            );
+            let middle = tables[1].apply(words, prefixes[1]);
+            let top = tables[2].apply(words, prefixes[2]);
             lows.copy_from_slice(bytemuck::cast_slice(&[
                 slot_tables.slots(tables[0].apply(words, prefixes[0]))
             ]));

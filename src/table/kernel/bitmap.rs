@@ -49,7 +49,8 @@ impl BitmapLayout {
 
     pub fn new(width: usize, key_size: usize) -> Option<BitmapLayout> {
         let blocks = BitmapLayout::bytes_for(width, key_size)? / size_of::<Block>();
-        let (lengths, high_bits) = (lengths(width, key_size), width.saturating_sub(LOW_BITS));
+        let lengths = lengths(width, key_size);
+        let high_bits = width.saturating_sub(LOW_BITS);
         let middle_bits = if high_bits <= ONE_TABLE_BITS {
             high_bits
         } else {
@@ -147,7 +148,8 @@ impl BitmapLayout {
         bitmap: &mut [Block],
     ) {
         let span = self.span(prefix);
-        let (row, exceptions) = (&mut bitmap[span.clone()], &exceptions[span]);
+        let row = &mut bitmap[span.clone()];
+        let exceptions = &exceptions[span];
         match barred {
             Some(bit) if bit < LOW_BITS => {
                 let columns = &Lows::of_size(self.size - size(prefix)).columns;

@@ -18,8 +18,9 @@ impl Ranks {
         let Some(minimise) = dispatch::row_minimiser().filter(|_| row.low_bits == LOW_BITS) else {
             return;
         };
-        let (mut high_rows, mut count, low_size) =
-            ([&lookup[..0]; 64 - LOW_BITS], 0, row.lows.size);
+        let mut high_rows = [&lookup[..0]; 64 - LOW_BITS];
+        let mut count = 0;
+        let low_size = row.lows.size;
         for bit in members(below(self.width) & !below(LOW_BITS) & !row.prefix) {
             high_rows[count] = &lookup[self.of(row.prefix | 1 << bit | below(low_size)) as usize..];
             count += 1;
@@ -51,10 +52,12 @@ impl Ranks {
         mut scores: &mut [u8],
         width: usize,
     ) {
-        let (low_bits, low_mask) = (self.low_bits as usize, self.low.len() - 1);
+        let low_bits = self.low_bits as usize;
+        let low_mask = self.low.len() - 1;
         let mut merged = Vec::new();
         while let Some(first) = keys.first().map(|&key| key.into()) {
-            let (high, low_size) = (first >> low_bits, size(first & below(low_bits)));
+            let high = first >> low_bits;
+            let low_size = size(first & below(low_bits));
             let row_length = choose(low_bits, low_size) as usize;
             let count = keys[..row_length.min(keys.len())]
                 .partition_point(|&key| key.into() >> low_bits == high);
@@ -70,7 +73,8 @@ impl Ranks {
             let own_row = if low_size < low_bits { row(high) } else { &[] };
             for (&key, score) in keys[..count].iter().zip(&mut *scores) {
                 let low = key.into() as usize & low_mask;
-                let (mut least, mut free) = (merged[self.low[low] as usize], !low);
+                let mut least = merged[self.low[low] as usize];
+                let mut free = !low;
                 for _ in low_size..low_bits {
                     least = least.min(
                         own_row[self.low[(low | free & free.wrapping_neg()) & low_mask] as usize],

@@ -68,10 +68,8 @@ impl Hashed {
         } else {
             &[]
         };
-        let (entries, mut children) = (
-            lookup.as_chunks().0,
-            vec![(0, 0); keys.len().min(ABREAST) * width + 4],
-        );
+        let entries = lookup.as_chunks().0;
+        let mut children = vec![(0, 0); keys.len().min(ABREAST) * width + 4];
         for (keys, scores) in keys.chunks(ABREAST).zip(scores.chunks_mut(ABREAST)) {
             let mut padded = [K::default(); ABREAST];
             padded[..keys.len()].copy_from_slice(keys);

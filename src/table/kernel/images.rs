@@ -28,9 +28,11 @@ impl Images {
 
 /// For each byte, the places of its bits.
 pub(super) static PLACES: [[u16; 8]; 256] = {
-    let (mut places, mut byte) = ([[0; 8]; 256], 0);
+    let mut places = [[0; 8]; 256];
+    let mut byte = 0;
     while byte < 256 {
-        let (mut rest, mut count) = (byte as u32, 0);
+        let mut rest = byte as u32;
+        let mut count = 0;
         while rest != 0 {
             places[byte][count] = rest.trailing_zeros() as u16;
             (rest, count) = (rest & (rest - 1), count + 1);

@@ -32,7 +32,8 @@ impl Lows {
     fn new(size: usize) -> Lows {
         let count = choose(LOW_BITS, size) as usize;
         let blocks = count.div_ceil(Block::BITS);
-        let (mut words, mut common) = (vec![0; blocks * Block::BITS], vec![u16::MAX; blocks]);
+        let mut words = vec![0; blocks * Block::BITS];
+        let mut common = vec![u16::MAX; blocks];
         let mut columns =
             vec![std::array::from_fn(|column| Block::all_if(column == COLUMNS - 1)); blocks];
         let mut word = below(size);
@@ -58,7 +59,8 @@ impl Lows {
     pub(super) fn slots() -> &'static [u16; 1 << LOW_BITS] {
         static SLOTS: OnceLock<Box<[u16; 1 << LOW_BITS]>> = OnceLock::new();
         SLOTS.get_or_init(|| {
-            let (mut slots, mut next) = (Box::new([0; 1 << LOW_BITS]), [0; LOW_BITS + 1]);
+            let mut slots = Box::new([0; 1 << LOW_BITS]);
+            let mut next = [0; LOW_BITS + 1];
             for (word, slot) in slots.iter_mut().enumerate() {
                 *slot = next[word.count_ones() as usize];
                 next[word.count_ones() as usize] += 1;

@@ -79,10 +79,13 @@ impl Row {
 
     #[inline(always)]
     fn low_moves_by_key(&self, keys: &mut [u64], children: &[u64], flip: u64) {
-        let (slots, moves) = (Lows::slots(), self.low_bits - self.lows.size);
+        let slots = Lows::slots();
+        let moves = self.low_bits - self.lows.size;
         for (keys, lows) in keys.iter_mut().zip(self.lows.words.as_chunks::<64>().0) {
             for at in members(*keys) {
-                let (low, mut free, mut all) = (lows[at], !lows[at], 1);
+                let low = lows[at];
+                let mut free = !lows[at];
+                let mut all = 1;
                 for _ in 0..moves {
                     let child = usize::from(slots[usize::from(low | free & free.wrapping_neg())]);
                     all &= (children[child / 64] ^ flip) >> (child % 64);
@@ -97,7 +100,8 @@ impl Row {
     pub fn append_levels(&self, high: &[Block], middle: Option<&[Block]>, levels: &mut Vec<u8>) {
         /// For each byte, a word with a byte of ones for each of its bits.
         static SPREAD: [u64; 256] = {
-            let (mut spread, mut byte) = ([0; 256], 1);
+            let mut spread = [0; 256];
+            let mut byte = 1;
             while byte < 256 {
                 spread[byte] = spread[byte / 2] << 8 | (byte as u64 % 2 * 0xff);
                 byte += 1;

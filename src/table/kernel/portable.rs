@@ -182,7 +182,8 @@ pub(super) fn relabel_rows<'a>(
 ) {
     let (tables, slots) = (ByteTables::<u64, 2>::new(perm), Lows::slots());
     for (prefix, lows, blocks) in rows {
-        let (start, mut end) = (images.count, images.count);
+        let start = images.count;
+        let mut end = images.count;
         for_each_block(blocks, |number, mut used, bytes| {
             for &byte in bytes {
                 let first_slot = (Block::BITS * number) as u16 + 8 * used.trailing_zeros() as u16;
@@ -209,7 +210,8 @@ pub(super) fn relabel_rows<'a>(
 
 /// The number of bits of each byte. Not every processor counts them in one step.
 static SIZES: [u8; 256] = {
-    let (mut sizes, mut byte) = ([0; 256], 0);
+    let mut sizes = [0; 256];
+    let mut byte = 0;
     while byte < 256 {
         sizes[byte] = byte.count_ones() as u8;
         byte += 1;

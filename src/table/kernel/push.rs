@@ -75,7 +75,8 @@ impl Pusher {
 
 #[inline(always)]
 fn set_bits(images: &mut Images, layout: &BitmapLayout, bitmap: &mut [u32]) {
-    let (starts, is_large) = (layout.middles.as_slice(), layout.bytes() > FAR_BYTES);
+    let starts = layout.middles.as_slice();
+    let is_large = layout.bytes() > FAR_BYTES;
     if layout.has_one_table() {
         set_each(images, bitmap, is_large, |high| starts[high]);
     } else {
@@ -95,13 +96,12 @@ fn set_each(
     let (Some(last), end) = (count.checked_sub(1), count.next_multiple_of(GROUP)) else {
         return;
     };
-    let (high, slot) = (images.highs[last], images.slots[last]);
+    let high = images.highs[last];
+    let slot = images.slots[last];
     images.highs[count..end].fill(high);
     images.slots[count..end].fill(slot);
-    let (groups, slot_groups) = (
-        images.highs[..end].as_chunks_mut::<GROUP>().0,
-        images.slots[..end].as_chunks::<GROUP>().0,
-    );
+    let groups = images.highs[..end].as_chunks_mut::<GROUP>().0;
+    let slot_groups = images.slots[..end].as_chunks::<GROUP>().0;
     let set = |bitmap: &mut [u32], place: u32| bitmap[place as usize / 32] |= 1 << (place % 32);
     if !is_large {
         for (highs, slots) in groups.iter().zip(slot_groups) {

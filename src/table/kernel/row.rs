@@ -47,10 +47,8 @@ pub(crate) struct Limits<'a> {
 /// The keys of one block that hold one of `groups`, each of two bits or more.
 #[inline(always)]
 fn holders(columns: &[Block; COLUMNS], groups: &[u16]) -> Block {
-    let (column, mut all) = (
-        |bits: u16| columns[bits.trailing_zeros() as usize],
-        Block::NONE,
-    );
+    let column = |bits: u16| columns[bits.trailing_zeros() as usize];
+    let mut all = Block::NONE;
     for &group in groups {
         let mut rest = group & (group - 1);
         let mut holders = column(group) & column(rest);
@@ -133,7 +131,9 @@ impl Row {
 
     /// As `symmetric`, with each class's place among the row's instead of its slot.
     pub fn symmetric_classes(&self) -> impl Iterator<Item = (usize, u64)> {
-        let (words, mut counted, mut before) = (words(&self.classes), 0, 0);
+        let words = words(&self.classes);
+        let mut counted = 0;
+        let mut before = 0;
         self.symmetric.iter().map(move |&(slot, orbit)| {
             before += words[counted..slot / 64]
                 .iter()
@@ -187,7 +187,9 @@ impl Row {
         vectorised(
             #[inline(always)]
             || {
-                let (blocks, lows, mut any) = (self.blocks(), self.lows, Block::NONE);
+                let blocks = self.blocks();
+                let lows = self.lows;
+                let mut any = Block::NONE;
                 let start =
                     *self.always_dead_starts[lows.size].get_or_insert(self.always_dead.len());
                 if start == self.always_dead.len() {
@@ -207,10 +209,8 @@ impl Row {
                         continue;
                     }
                     let columns = &lows.columns[at];
-                    let (mut dead, mut rest) = (
-                        always_dead | holders(columns, limits.forbidden),
-                        limits.barred,
-                    );
+                    let mut dead = always_dead | holders(columns, limits.forbidden);
+                    let mut rest = limits.barred;
                     while rest != 0 {
                         (dead, rest) = (
                             dead | columns[rest.trailing_zeros() as usize],
@@ -231,7 +231,8 @@ impl Row {
         vectorised(
             #[inline(always)]
             || {
-                let (prefix, low_bits) = (self.prefix, self.low_bits);
+                let prefix = self.prefix;
+                let low_bits = self.low_bits;
                 let column_of = |bit: usize| {
                     if bit < low_bits {
                         bit % COLUMNS
@@ -240,18 +241,20 @@ impl Row {
                     }
                 };
                 for at in 0..self.blocks() {
-                    let (mut least, columns) = (self.live[at], &self.lows.columns[at]);
+                    let mut least = self.live[at];
+                    let columns = &self.lows.columns[at];
                     for &(number, mut bits) in &self.open {
                         if least.is_empty() {
                             break;
                         }
-                        let (perm, mut tied) = (&comparisons[number].perm, least);
+                        let perm = &comparisons[number].perm;
+                        let mut tied = least;
                         while bits != 0 && !tied.is_empty() {
                             // Asking whether any key is still tied costs more than a step does.
                             for _ in 0..bits.count_ones().min(6) {
                                 let bit = bits.ilog2() as usize;
-                                let (own, image) =
-                                    (columns[column_of(bit)], columns[column_of(perm.image(bit))]);
+                                let own = columns[column_of(bit)];
+                                let image = columns[column_of(perm.image(bit))];
                                 least = least & !(tied & own & !image);
                                 tied = tied & !(own ^ image);
                                 bits ^= 1 << bit;

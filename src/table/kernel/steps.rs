@@ -28,8 +28,9 @@ pub(super) fn steps(size: usize) -> &'static [Vec<Step>] {
                 .filter(|&(_, low)| low >> bit & 1 == 0)
             {
                 let child = Lows::slots()[usize::from(low | 1 << bit)];
-                let (gather, place, child_word) =
-                    (1 << (child % 64), 1 << slot, (child / 64) as u8);
+                let gather = 1 << (child % 64);
+                let place = 1 << slot;
+                let child_word = (child / 64) as u8;
                 match steps
                     .last_mut()
                     .filter(|last| (last.child_word, last.bit) == (child_word, bit))

@@ -73,7 +73,8 @@ fn a_row_has_the_live_keys_that_are_least_under_a_group() {
         |width, bits, random| {
             for _ in 0..12 {
                 // Three disjoint cycles generate a group of order 6.
-                let (names, mut generator) = (random_perm(width, random), Perm::IDENTITY);
+                let names = random_perm(width, random);
+                let mut generator = Perm::IDENTITY;
                 for cycle in [&[0, 1][..], &[2, 3, 4], &[5, 6]]
                     .into_iter()
                     .filter(|cycle| cycle[0] < width)
@@ -111,11 +112,14 @@ fn a_row_has_the_live_keys_that_are_least_under_a_group() {
                     forbidden: &[pair as u16],
                     always_forbidden: &[triple as u16],
                 };
-                let (prefix, size, mut row) = (row.prefix, row.lows.size, Row::new(low_bits));
+                let prefix = row.prefix;
+                let size = row.lows.size;
+                let mut row = Row::new(low_bits);
                 if row.start(prefix, size, &comparisons) && row.find_live(limits) {
                     row.find_classes(&comparisons, true);
                 }
-                let (mut wide, mut narrow) = (Vec::<u64>::new(), Vec::<u32>::new());
+                let mut wide = Vec::<u64>::new();
+                let mut narrow = Vec::<u32>::new();
                 row.append_classes(&mut wide);
                 row.append_classes(&mut narrow);
                 assert_eq!(
@@ -153,10 +157,8 @@ fn assert_dense_lookup<K: Key>(width: usize, bits: usize, random: &mut Rng) {
     for count in [0, 1, 15, 16, 65, 513, 3000] {
         // A parent has one cell more than its child, and that one may go anywhere.
         let parent_width = (width + 1).min(8 * size_of::<K>());
-        let (keys, mut perm) = (
-            random_keys(parent_width, bits, count, random),
-            random_perm(parent_width, random),
-        );
+        let keys = random_keys(parent_width, bits, count, random);
+        let mut perm = random_perm(parent_width, random);
         let barred = mask_of((0..parent_width).filter(|&bit| perm.image(bit) == width));
         members(barred).for_each(|bit| perm.0[bit] = 0);
         let open: Vec<u64> = keys
@@ -211,18 +213,14 @@ fn every_kind_of_lookup_finds_the_least_child() {
     for_each_case(
         &[(5, 2), (16, 7), (21, 6), (35, 3)],
         |width, bits, random| {
-            let (ranks, hashed, set) = (
-                Ranks::new(width, bits + 1).unwrap(),
-                Hashed { dead: 100 },
-                random_key(width, 2, random),
-            );
+            let ranks = Ranks::new(width, bits + 1).unwrap();
+            let hashed = Hashed { dead: 100 };
+            let set = random_key(width, 2, random);
             let mut live = random_keys(width, bits + 1, 20_000, random);
             live.retain(|key| set & !key != 0);
             let scores: Vec<u8> = live.iter().map(|_| random.u8(..)).collect();
-            let (mut dense, mut sparse) = (
-                vec![0; ranks.slots() + 1],
-                vec![0; Hashed::bytes(live.len() as u64)],
-            );
+            let mut dense = vec![0; ranks.slots() + 1];
+            let mut sparse = vec![0; Hashed::bytes(live.len() as u64)];
             ranks.clear(&mut dense, hashed.dead);
             u64::spread(&live, &scores, &Perm::IDENTITY, &ranks, &mut dense);
             Hashed::write(&mut sparse, &live, &scores, &Perm::IDENTITY);
@@ -271,13 +269,11 @@ fn pushing_sets_the_bit_of_each_image() {
         ],
         |width, bits, random| {
             for count in [1, 300, 30_000] {
-                let (layout, keys, perm) = (
-                    BitmapLayout::new(width, bits).unwrap(),
-                    random_keys(width, bits, count, random),
-                    random_perm(width, random),
-                );
-                let (source, mut packer) =
-                    (bitmap_of(keys.iter().copied(), &layout), Packer::default());
+                let layout = BitmapLayout::new(width, bits).unwrap();
+                let keys = random_keys(width, bits, count, random);
+                let perm = random_perm(width, random);
+                let source = bitmap_of(keys.iter().copied(), &layout);
+                let mut packer = Packer::default();
                 for prefix in keys
                     .iter()
                     .map(|key| key & !below(LOW_BITS))

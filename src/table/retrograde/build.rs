@@ -165,7 +165,8 @@ impl<'a> Build<'a> {
     /// # Errors
     /// As [`Build::estimate`], or if even one shape would not fit in memory.
     pub fn measured_estimate(&self) -> Result<Estimate> {
-        let (prepared, estimate) = (self.prepare()?, self.estimate()?);
+        let prepared = self.prepare()?;
+        let estimate = self.estimate()?;
         self.admit(&prepared, |estimate| {
             self.memory_shortfall(2.0 * estimate.least_memory_bytes, &prepared)
         })?;
@@ -236,7 +237,8 @@ impl<'a> Build<'a> {
     }
 
     fn prepare(&self) -> Result<Prepared> {
-        let (name, cells) = (self.game.name(), self.game.model().cells);
+        let name = self.game.name();
+        let cells = self.game.model().cells;
         if self.game.model().turns.have_phases() {
             let reason = format!(
                 "{name} has no table, since a ply does not say who moves in it; the prover answers"
@@ -402,15 +404,13 @@ impl<'a> Build<'a> {
         prepared: &Prepared,
         shortfall: impl Fn(&Estimate) -> Option<String>,
     ) -> Result<()> {
-        let (
-            Prepared {
-                definition,
-                pool,
-                estimate,
-                ..
-            },
-            name,
-        ) = (prepared, self.game.name());
+        let Prepared {
+            definition,
+            pool,
+            estimate,
+            ..
+        } = prepared;
+        let name = self.game.name();
         let Some(lack) = shortfall(estimate).filter(|_| !self.is_forced) else {
             return Ok(());
         };

@@ -67,10 +67,8 @@ impl<'a, K: Key> Distances<'a, K> {
         scores: &mut [u8],
         buffer: &mut Buffer,
     ) -> Result<()> {
-        let (definition, layout) = (
-            self.job.definition,
-            &self.layouts[ply + 1 - self.job.plies().start()],
-        );
+        let definition = self.job.definition;
+        let layout = &self.layouts[ply + 1 - self.job.plies().start()];
         let completing_score = definition
             .metric
             .kept(definition.game.score_by_set(Player::First, ply + 1));
@@ -88,7 +86,8 @@ impl<'a, K: Key> Distances<'a, K> {
 
     /// The second player's best move, where it adds to the shape. There is then just one key.
     fn least_in_one_colour(&self, shape: &Shape, ply: usize, buffer: &mut Buffer) -> Result<u8> {
-        let (definition, [completing, others]) = (self.job.definition, self.job.first_moves(shape));
+        let definition = self.job.definition;
+        let [completing, others] = self.job.first_moves(shape);
         let completing_score = definition
             .metric
             .kept(definition.game.score_by_set(Player::Second, ply + 1));
@@ -133,13 +132,13 @@ impl<'a, K: Key> Distances<'a, K> {
 
 impl<K: Key> Method for Distances<'_, K> {
     fn solve(&mut self, shape: &Shape, ply: usize, solved: &mut SolvedSlice) -> Result<()> {
-        let (game, metric) = (&self.job.definition.game, self.job.definition.metric);
-        let (step, layouts) = (ply - self.job.plies().start(), self.layouts);
-        let (mover, mut scores, mut buffer) = (
-            self.job.definition.taker(ply),
-            std::mem::take(&mut solved.scores),
-            std::mem::take(&mut self.buffer),
-        );
+        let game = &self.job.definition.game;
+        let metric = self.job.definition.metric;
+        let step = ply - self.job.plies().start();
+        let layouts = self.layouts;
+        let mover = self.job.definition.taker(ply);
+        let mut scores = std::mem::take(&mut solved.scores);
+        let mut buffer = std::mem::take(&mut self.buffer);
         let later = buffer.sized(self.later_length)?;
         self.list(shape, ply, |row| {
             solved.waypoints.add(row);
@@ -204,7 +203,8 @@ impl<K: Key> Method for Distances<'_, K> {
 
 fn count_by_winner(scores: &[u8]) -> [u64; 3] {
     let draw = Score::ending(Winner::Draw, 0).0;
-    let (mut first, mut second) = (0, 0);
+    let mut first = 0;
+    let mut second = 0;
     vectorised(
         #[inline(always)]
         || {

@@ -88,15 +88,20 @@ impl Estimate {
             },
         );
 
-        let (mut classes, mut table_bytes, mut slices, mut scratch) = (0.0, 0.0, 0.0, 0.0_f64);
-        let (mut stage_seconds, mut stage_bytes) = (Vec::new(), vec![0.0]);
+        let mut classes = 0.0;
+        let mut table_bytes = 0.0;
+        let mut slices = 0.0;
+        let mut scratch = 0.0_f64;
+        let mut stage_seconds = Vec::new();
+        let mut stage_bytes = vec![0.0];
         let is_outcome = definition.metric == Metric::Outcome;
         for (size, shapes) in shapes.iter().map(|census| census.keys).enumerate() {
             let width = cells - size;
             let mut nanoseconds = shapes * width as f64 * PER_SHAPE_CELL;
             let mut kept = 0.0;
             for ply in covered_plies(definition, size).rev() {
-                let (census, key_size) = (plies[ply], ply - size);
+                let census = plies[ply];
+                let key_size = ply - size;
                 let bitmap = BitmapLayout::bytes_for(width, key_size).filter(|_| is_outcome);
                 let cost = match bitmap {
                     Some(bytes) => census.as_bits(shapes, width, key_size, bytes as f64),
@@ -163,10 +168,8 @@ impl Census {
     }
 
     fn as_scores(self, shapes: f64, width: usize, size: usize) -> Cost {
-        let (slots, [live, most_live]) = (
-            Ranks::slot_count(width, size),
-            self.live_keys(shapes, width, size),
-        );
+        let slots = Ranks::slot_count(width, size);
+        let [live, most_live] = self.live_keys(shapes, width, size);
         let lookup = |live: f64| Layout::bytes(slots, live.min(1e15) as u64) as f64;
         let per_move = if Layout::is_dense(slots, live.min(1e15) as u64) {
             PER_DENSE_MOVE
@@ -258,7 +261,8 @@ fn census(
 /// A class of labelled positions has (group order / its own symmetries) members.
 fn weigh(definition: &Definition, positions: f64, sample: &[Owned], late: &Cancel) -> Census {
     let Definition { game, symmetry, .. } = definition;
-    let (mut census, mut weighed) = (Census::default(), 0);
+    let mut census = Census::default();
+    let mut weighed = 0;
     for &[first, second] in sample {
         if weighed >= 1 && late.is_cancelled() {
             break;

@@ -81,10 +81,8 @@ impl StageJob<'_> {
     /// The first player's moves, unless the key holds them: the cells that complete a set, and the others.
     pub fn first_moves(&self, shape: &Shape) -> [u64; 2] {
         let game = &self.definition.game;
-        let (legal, completing) = (
-            game.legal(Position::of_words(shape.cells, 0)),
-            game.completing(Player::First, shape.cells.into()),
-        );
+        let legal = game.legal(Position::of_words(shape.cells, 0));
+        let completing = game.completing(Player::First, shape.cells.into());
         [(legal & completing).narrow(), (legal - completing).narrow()]
     }
 
@@ -96,10 +94,8 @@ impl StageJob<'_> {
     }
 
     pub fn child(&self, shape: &Shape, cell: usize) -> Result<Child> {
-        let ((cells, perm), stage) = (
-            self.definition.symmetry.canonical(shape.cells | 1 << cell),
-            &self.stages[self.room.size + 1],
-        );
+        let (cells, perm) = self.definition.symmetry.canonical(shape.cells | 1 << cell);
+        let stage = &self.stages[self.room.size + 1];
         let number = stage.shapes.binary_search(&cells).map_err(|_| lost())?;
         Ok(Child {
             cells,

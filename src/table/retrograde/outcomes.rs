@@ -88,10 +88,12 @@ impl<'a> Outcomes<'a> {
 
     /// Marks the keys from which a first-player move leads to a win, and those from which one leads to a draw.
     fn push_children(&mut self, shape: &Shape, ply: usize, layout: &BitmapLayout) -> Result<()> {
-        let (job, [_, moves]) = (self.job, self.job.first_moves(shape));
+        let job = self.job;
+        let [_, moves] = self.job.first_moves(shape);
         blocks(&mut self.bitmaps[WINS][0], layout)?.fill(Block::NONE);
         self.levels = 1;
-        let (slice, mut is_mostly_held) = (job.slice(shape, ply), false);
+        let slice = job.slice(shape, ply);
+        let mut is_mostly_held = false;
         for cell in shape.stabiliser.orbit_leaders(moves) {
             let child = job.child(shape, cell)?;
             let (&listed, mut bytes) = job
@@ -109,10 +111,8 @@ impl<'a> Outcomes<'a> {
             }
             let is_symmetric = child.symmetries > 1 && !(wins.is_empty() && others.is_empty());
             let stabiliser = is_symmetric.then(|| job.definition.symmetry.stabiliser(child.cells));
-            let (back, child_free) = (
-                child.perm.inverse(),
-                (shape.free | shape.cells) & !child.cells,
-            );
+            let back = child.perm.inverse();
+            let child_free = (shape.free | shape.cells) & !child.cells;
             let mut push =
                 |keys: Packed, ways: &dyn Fn(&Group) -> Vec<Perm>, bitmap: &mut [Block]| {
                     if !keys.is_empty() {
@@ -135,7 +135,8 @@ impl<'a> Outcomes<'a> {
             push(wins, &to_each_cell, blocks(won, layout)?);
             if lists_losses {
                 // A key that is left out would pass for held, so here every key of each class is needed.
-                let (held, failing) = (blocks(held, layout)?, blocks(spare, layout)?);
+                let held = blocks(held, layout)?;
+                let failing = blocks(spare, layout)?;
                 failing.fill(Block::NONE);
                 push(others, &Group::elements, failing);
                 mark_all_but(
@@ -151,7 +152,8 @@ impl<'a> Outcomes<'a> {
             }
         }
         // That has marked some key of each class. The shape's own symmetries give the others.
-        let (packer, doublings) = (&mut self.classes[0], shape.stabiliser.doublings());
+        let packer = &mut self.classes[0];
+        let doublings = shape.stabiliser.doublings();
         for (level, [bitmap, spare]) in self.bitmaps[..self.levels].iter_mut().enumerate() {
             let bitmap = blocks(bitmap, layout)?;
             for perm in doublings
@@ -160,7 +162,8 @@ impl<'a> Outcomes<'a> {
             {
                 packer.clear();
                 if level == HOLDS && is_mostly_held {
-                    let (failing, mut room) = (blocks(spare, layout)?, [Block::NONE; MAX_BLOCKS]);
+                    let failing = blocks(spare, layout)?;
+                    let mut room = [Block::NONE; MAX_BLOCKS];
                     slice.prefixes(|prefix| {
                         packer.add_row(prefix, layout.unmarked(prefix, bitmap, &mut room))
                     });
@@ -178,10 +181,8 @@ impl<'a> Outcomes<'a> {
 
     /// Lists the draws or the losses, whichever the parents will push sooner. `classes` are by [`Winner`].
     fn choose_listed(&mut self, shape: &Shape, [_, lost, drawn]: [u64; 3]) {
-        let (blocks, cells) = (
-            (self.layouts[0].bytes() / size_of::<Block>()) as u64,
-            self.job.room.size as u64,
-        );
+        let blocks = (self.layouts[0].bytes() / size_of::<Block>()) as u64;
+        let cells = self.job.room.size as u64;
         // Draws are pushed once for each cell of the shape, and losses for each orbit of cells and each symmetry.
         let for_each_orbit = (lost + u64::from(lost > 0) * PUSHES_A_PERM)
             .saturating_mul(shape.symmetries())
@@ -217,9 +218,13 @@ fn mark_all_but(
 
 impl Method for Outcomes<'_> {
     fn solve(&mut self, shape: &Shape, ply: usize, solved: &mut SolvedSlice) -> Result<()> {
-        let (job, layouts) = (self.job, self.layouts);
-        let (game, step) = (&job.definition.game, ply - job.plies().start());
-        let (mover, layout, is_earliest) = (game.mover(ply), &layouts[step], step == 0);
+        let job = self.job;
+        let layouts = self.layouts;
+        let game = &job.definition.game;
+        let step = ply - job.plies().start();
+        let mover = game.mover(ply);
+        let layout = &layouts[step];
+        let is_earliest = step == 0;
         let ending = mover.is_none().then(|| job.final_winner(shape));
         match mover {
             Some(Player::First) => self.push_children(shape, ply, layout)?,
@@ -229,7 +234,8 @@ impl Method for Outcomes<'_> {
                 .for_each(|bitmaps| bitmaps.swap(0, 1)),
             None => self.levels = 1 + usize::from(ending == Some(Winner::Draw)),
         }
-        let (levels, has_bitmap) = (self.levels, mover == Some(Player::First) || !is_earliest);
+        let levels = self.levels;
+        let has_bitmap = mover == Some(Player::First) || !is_earliest;
         let mut bitmaps = Vec::new();
         for [own, later] in &mut self.bitmaps[..levels] {
             let own = if has_bitmap {
@@ -256,13 +262,15 @@ impl Method for Outcomes<'_> {
         } else {
             0
         };
-        let (is_stored, reaching_bit) = (job.definition.stores(ply), game.completing_wins());
+        let is_stored = job.definition.stores(ply);
+        let reaching_bit = game.completing_wins();
         let mut reached: Reached = [[Block::NONE; MAX_BLOCKS]; 2];
         let visit = |row: &Row| {
             vectorised(
                 #[inline(always)]
                 || {
-                    let (start, length) = (layout.row(row.prefix), row.blocks());
+                    let start = layout.row(row.prefix);
+                    let length = row.blocks();
                     // The second player's moves at the ply before need every live key, and not only the classes.
                     let wanted = if is_earliest {
                         row.classes()
@@ -365,7 +373,8 @@ fn blocks<'b>(buffer: &'b mut Buffer, layout: &BitmapLayout) -> Result<&'b mut [
 
 #[inline(always)]
 fn count(row: &Row, reached: &[[Block; MAX_BLOCKS]], classes: &mut [u64; 3]) {
-    let (wins, holds) = (&reached[WINS], &reached[reached.len() - 1]);
+    let wins = &reached[WINS];
+    let holds = &reached[reached.len() - 1];
     let won = count_common(row.classes(), wins);
     let held = if reached.len() == 1 {
         won
@@ -382,7 +391,8 @@ fn count(row: &Row, reached: &[[Block; MAX_BLOCKS]], classes: &mut [u64; 3]) {
 
 #[inline(always)]
 fn record(shape: &Shape, row: &Row, reached: &[[Block; MAX_BLOCKS]], solved: &mut SolvedSlice) {
-    let (wins, holds) = (&reached[WINS], &reached[reached.len() - 1]);
+    let wins = &reached[WINS];
+    let holds = &reached[reached.len() - 1];
     count(row, reached, &mut solved.classes);
     for &(slot, orbit) in &row.symmetric {
         let level = usize::from(has_slot(wins, slot)) + usize::from(has_slot(holds, slot));

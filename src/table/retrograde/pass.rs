@@ -56,7 +56,8 @@ impl Pass<'_> {
             .map(|chunks| chunks.iter().map(|_| Vec::new()).collect())
             .collect();
         let uses_bitmaps = Outcomes::suit(self.definition, &self.plan.stages);
-        let (mut children, mut spare) = (Store::default(), Vec::new());
+        let mut children = Store::default();
+        let mut spare = Vec::new();
         for (size, chunks) in self
             .plan
             .chunks

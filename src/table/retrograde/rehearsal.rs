@@ -71,7 +71,8 @@ pub(super) fn stage_seconds(
     let children = stand_in(&job(size + 1, &none), uses_bitmaps)?;
     let job = job(size, &children);
     let layouts = Layouts::new(&job, uses_bitmaps)?;
-    let (mut worker, mut sum) = (Worker::new(&job, &layouts), 0.0);
+    let mut worker = Worker::new(&job, &layouts);
+    let mut sum = 0.0;
     for (number, chunk) in chunks.iter().enumerate() {
         let started = Instant::now();
         worker.solve(number)?;
@@ -89,7 +90,8 @@ fn stand_in<'a>(job: &StageJob, uses_bitmaps: bool) -> Result<Store<'a>> {
     let Some((_, number)) = symmetries.iter().zip(0..).min() else {
         return Ok(Store::default());
     };
-    let (shape, mut classes) = (job.shape(number), 0);
+    let shape = job.shape(number);
+    let mut classes = 0;
     job.slice(&shape, *job.plies().start())
         .rows(|row| classes += row.class_count);
     let made_up =

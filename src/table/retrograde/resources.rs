@@ -119,7 +119,8 @@ mod tests {
     #[test]
     fn a_table_and_its_checkpoints_are_counted_together_on_one_disk() {
         let folder = tempfile::tempdir().unwrap();
-        let (table, work) = (folder.path().join("table"), folder.path().join("work"));
+        let table = folder.path().join("table");
+        let work = folder.path().join("work");
         let free = fs4::available_space(folder.path()).unwrap() as f64;
         let fits = |share: f64, work, held: f64| {
             DiskNeeds {

@@ -37,7 +37,8 @@ impl Record {
     }
 
     fn parse(&mut self, bytes: &[u8]) -> ReadRecordResult {
-        let (length, count) = (self.text.len(), self.ends.len());
+        let length = self.text.len();
+        let count = self.ends.len();
         self.text.resize(length + bytes.len() + 1, 0);
         self.ends.resize(count + bytes.len() + 1, 0);
         let (result, _, written, ended) =

@@ -163,7 +163,8 @@ impl Canonicaliser {
             return None;
         };
         (!self.is_large()).then_some(())?;
-        let (codes, mut least) = (&self.codes[0], (Key::MAX, 0, Cells::<N>::EMPTY));
+        let codes = &self.codes[0];
+        let mut least = (Key::MAX, 0, Cells::<N>::EMPTY);
         for (at, [perm, _]) in elements.iter().enumerate() {
             let image: Cells<N> = cells.members().map(|cell| perm.image(cell)).collect();
             let outline = image
@@ -316,7 +317,8 @@ impl Canonicaliser {
 /// Each marked cell, as `mark * MAX_CELLS + cell`, and their count.
 #[inline(always)]
 fn marked_cells<const N: usize>(marks: &[Cells<N>; MARKS]) -> (PerCell<u16, N>, usize) {
-    let (mut marked, mut count) = (PerCell::filled(0), 0);
+    let mut marked = PerCell::filled(0);
+    let mut count = 0;
     for (mark, cells) in marks.iter().enumerate() {
         for cell in cells.members() {
             marked[count] = (mark * MAX_CELLS + cell) as u16;
@@ -328,10 +330,8 @@ fn marked_cells<const N: usize>(marks: &[Cells<N>; MARKS]) -> (PerCell<u16, N>, 
 
 impl Listed {
     fn new(generators: Vec<WidePerm>, cells: usize, codes: &[[Key; MAX_CELLS]; MARKS]) -> Listed {
-        let (mut all, mut fresh) = (
-            BTreeSet::from([WidePerm::IDENTITY]),
-            vec![WidePerm::IDENTITY],
-        );
+        let mut all = BTreeSet::from([WidePerm::IDENTITY]);
+        let mut fresh = vec![WidePerm::IDENTITY];
         while let Some(element) = fresh.pop() {
             fresh.extend(
                 generators

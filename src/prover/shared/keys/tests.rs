@@ -94,7 +94,8 @@ fn cells_that_are_turned_into_a_frame_come_back() {
 #[test]
 fn every_field_changes_the_key() {
     let keys = Canonicaliser::new(&"sim".parse().unwrap(), true);
-    let (one, none) = (CellSet::one(0), Cells::EMPTY);
+    let one = CellSet::one(0);
+    let none = Cells::EMPTY;
     let all = [
         KeyFields::new(KeyKind::Race, [one, none], none, [1, 0]),
         KeyFields::new(KeyKind::Meeting, [one, none], none, [1, 0]),

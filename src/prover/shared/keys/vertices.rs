@@ -103,7 +103,8 @@ impl Vertices {
 
     /// The exchanges that carry each vertex to the one whose label in `to` is its own in `from`.
     pub fn route(&self, from: &Labels, to: &Labels) -> Vec<usize> {
-        let (back, mut steps) = (Vertices::inverse(to), Vec::new());
+        let back = Vertices::inverse(to);
+        let mut steps = Vec::new();
         let mut targets = from.map(|label| back[usize::from(label)]);
         for vertex in 0..MOST as u8 {
             let holder = targets

@@ -99,10 +99,13 @@ impl<'a, const N: usize> Race<'a, N> {
         newest: Cells<N>,
         arena: &mut SetArena<N>,
     ) -> Evaluation<Node<N>, N> {
-        let (attacker, defender, mover) = (self.attacker, 1 - self.attacker, state.mover());
+        let attacker = self.attacker;
+        let defender = 1 - self.attacker;
+        let mover = state.mover();
         let [mut attack, mut defence] = sets;
         for (list, side) in [(&mut attack, attacker), (&mut defence, defender)] {
-            let (blocked, most) = (state.owned[1 - side], state.turns_of(side).len());
+            let blocked = state.owned[1 - side];
+            let most = state.turns_of(side).len();
             *list = arena.sift(*list, |set| {
                 !set.meets(blocked) & ((set & state.free).len() <= most)
             });
@@ -164,7 +167,8 @@ impl<'a, const N: usize> Race<'a, N> {
         if !applies || !self.odds.is_worth_trying(attack.potential) {
             return None;
         }
-        let (defender, sets) = (1 - self.attacker, arena.get(attack.sets));
+        let defender = 1 - self.attacker;
+        let sets = arena.get(attack.sets);
         // Under a limit on the turns, most sets soon go by themselves. The last turn may be the defender's, and cut.
         let patience = if state.turns + 1 < state.free.len() {
             0
@@ -239,7 +243,8 @@ impl<const N: usize> Tactics<N> for Race<'_, N> {
                 narrows,
             };
         }
-        let (mut cells, mut zone) = ((attack.reach | defence.reach) & state.free, Cells::EMPTY);
+        let mut cells = (attack.reach | defence.reach) & state.free;
+        let mut zone = Cells::EMPTY;
         let attacks = state.turns_of(self.attacker).len();
         if self.techniques.has(Technique::Threats)
             && state.alternates()

@@ -128,8 +128,9 @@ impl<const N: usize> Hunt<'_, N> {
             };
             for cell in (once & allowed & useful).members() {
                 self.steps_left = self.steps_left.checked_sub(1)?;
-                let (taken, reply, top) =
-                    (Cells::one(cell), partners(self.arena, cell), self.arena.top);
+                let taken = Cells::one(cell);
+                let reply = partners(self.arena, cell);
+                let top = self.arena.top;
                 let (free, mut next_fresh) = (
                     free & !(taken | reply),
                     fresh.only_if(!to_block.is_empty() || fresh != free),

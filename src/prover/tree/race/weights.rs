@@ -20,7 +20,8 @@ impl<const N: usize> Weights<N> {
         };
         for (sets, is_attack) in [(attack, true), (defence, false)] {
             for &set in sets {
-                let (rest, missing) = (set & free, (set & free).len());
+                let rest = set & free;
+                let missing = (set & free).len();
                 let share = if is_attack { weight_of(missing) } else { 0 };
                 let merit = (1_u64 << 40 >> (2 * missing).min(36)) << u32::from(is_attack);
                 for cell in rest.members() {

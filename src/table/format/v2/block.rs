@@ -67,7 +67,8 @@ fn palette(scores: &[u8]) -> Vec<u8> {
     let greatest = scores
         .iter()
         .fold(0, |greatest, &score| greatest.max(score));
-    let (mut palette, mut floor) = (Vec::new(), 0_u8);
+    let mut palette = Vec::new();
+    let mut floor = 0_u8;
     while palette.len() < MAX_PALETTE {
         let next = floor
             + scores.iter().fold(u8::MAX, |least, &score| {

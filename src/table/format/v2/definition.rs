@@ -19,7 +19,8 @@ const ONE_COLOUR: u64 = 8;
 const EXTRA_POINTS: u64 = 10;
 
 pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
-    let (mut bytes, play) = (Vec::new(), definition.game.model());
+    let mut bytes = Vec::new();
+    let play = definition.game.model();
     varint::put_record(&mut bytes, &v1::definition::encode(definition)?);
     bytes.push(definition.metric as u8);
     let mut extend = |tag: u64, record: &[u8]| {
@@ -62,12 +63,11 @@ pub fn decode(bytes: &[u8]) -> Decoded<Definition> {
     let metric = *METRICS
         .get(cursor.number::<usize>()?)
         .ok_or(TableFault::Unsupported)?;
-    let (mut figure, mut later) = (Figure::Plain, v1::definition::LaterRules::default());
+    let mut figure = Figure::Plain;
+    let mut later = v1::definition::LaterRules::default();
     while !cursor.rest.is_empty() {
-        let (tag, mut content) = (
-            cursor.number::<u64>()?,
-            Cursor::new(cursor.record()?, "an extension"),
-        );
+        let tag = cursor.number::<u64>()?;
+        let mut content = Cursor::new(cursor.record()?, "an extension");
         match tag {
             FIGURE => figure = figure::decode(&mut content)?,
             FIRST_MOVES => {
