@@ -1,4 +1,4 @@
-"""Prints the figures of docs/performance.md. Its argument is the rate of `Table::value` on Sim in look-ups a second,
+"""Prints the figures of docs/results/performance.md. Its argument is the rate of `Table::value` on Sim in look-ups a second,
 as `cargo bench --bench compare -- --only commands --quick` measures it.
 """
 

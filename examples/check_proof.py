@@ -3,7 +3,7 @@
     pip install zstandard
     python3 check_proof.py FILE
 
-It needs no simtb, and follows docs/proofs.md. A set of cells is an integer whose bit i is cell i, the players
+It needs no simtb, and follows docs/reference/proofs.md. A set of cells is an integer whose bit i is cell i, the players
 are 0 and 1, and a position is a pair of sets. With monotone turns or offers it goes on with its phase: the cells on
 offer, how many are taken in this turn, and whether the move is handed over.
 """

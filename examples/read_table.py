@@ -1,4 +1,4 @@
-"""Reads a table as docs/format.md describes it, and prints what `simtb export` prints.
+"""Reads a table as docs/reference/format.md describes it, and prints what `simtb export` prints.
 
     pip install zstandard blake3
     python3 read_table.py tables/sim.simtb

@@ -1,4 +1,4 @@
-//! Prints the figures of `docs/performance.md`: `cargo bench --bench compare`, which takes about
+//! Prints the figures of `docs/results/performance.md`: `cargo bench --bench compare`, which takes about
 //! half an hour. With `-- --quick` it leaves out K9 and the other long builds.
 //!
 //! The yardstick needs a C compiler and nauty (Debian: libnauty2-dev). The MPI row needs

@@ -1,4 +1,4 @@
-"""What the package returns. The fields are those of the command line's JSON, which docs/commands.md defines.
+"""What the package returns. The fields are those of the command line's JSON, which docs/reference/commands.md defines.
 
 A winner is "first", "second" or "draw", and `plies` is None where the distance is not known. A list of any of
 the named tuples goes straight into `pandas.DataFrame`.
@@ -213,7 +213,7 @@ class Pairing(Drawn):
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Drawn):
-    """A small strategy. It prints as a tree in words, and `tree` is as docs/proofs.md defines it."""
+    """A small strategy. It prints as a tree in words, and `tree` is as docs/reference/proofs.md defines it."""
 
     position: Position
     winner: str

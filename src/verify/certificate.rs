@@ -1,4 +1,4 @@
-//! Checks the certificate of a strategy, which `docs/strategies.md` defines.
+//! Checks the certificate of a strategy, which `docs/how-to/strategies.md` defines.
 
 use rustc_hash::FxHashMap;
 

@@ -182,7 +182,7 @@ impl Proof {
             .expect("the proof was accepted")
     }
 
-    /// Whether the header's claim is true, as `docs/proofs.md` reads it.
+    /// Whether the header's claim is true, as `docs/reference/proofs.md` reads it.
     pub fn is_true(&self) -> bool {
         let (head, list) = (&self.head, |value: &Value| {
             value.as_array().unwrap().clone()

@@ -1,5 +1,6 @@
 //! Every `console` block of the manual is run, and must print what it shows.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::common::program::{Folder, Run};
@@ -16,26 +17,44 @@ fn transcripts(page: &str) -> Vec<(&str, &str)> {
         .collect()
 }
 
-fn pages() -> Vec<(std::path::PathBuf, String)> {
-    let paths = std::fs::read_dir("docs")
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .chain(["README.md".into(), "CHANGELOG.md".into()]);
-    paths
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries
+            .flat_map(|entry| files_under(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
+fn text_of(page: &Path) -> String {
+    std::fs::read_to_string(page).unwrap().replace('\r', "")
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    ["docs", "README.md", "CHANGELOG.md"]
+        .into_iter()
+        .flat_map(|path| files_under(path.as_ref()))
         .filter(|path| path.extension().unwrap() == "md")
-        .map(|path| {
-            (
-                path.clone(),
-                std::fs::read_to_string(path).unwrap().replace('\r', ""),
-            )
-        })
+        .map(|path| (path.clone(), text_of(&path)))
         .collect()
+}
+
+/// Whether a heading of the page has that anchor, as GitHub makes them.
+fn has_anchor(page: &Path, anchor: &str) -> bool {
+    let text = text_of(page).to_lowercase();
+    let mut headings = text.lines().filter(|line| line.starts_with('#'));
+    headings.any(|heading| {
+        let words = heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "");
+        words.trim().replace(' ', "-") == anchor
+    })
 }
 
 /// Runs the transcripts that pipe another program's output in, or else those that do not, and counts them.
 fn assert_transcripts(are_piped: bool) -> usize {
     let mut count = 0;
     for (path, page) in pages() {
+        // A page's commands can use each other's files.
+        let folder = Folder::new();
         for (command, shown) in transcripts(&page) {
             let (source, arguments) = command.split_once("simtb ").unwrap();
             let input = match source.split_whitespace().collect::<Vec<_>>()[..] {
@@ -45,7 +64,6 @@ fn assert_transcripts(are_piped: bool) -> usize {
                 [] if !are_piped => Vec::new(),
                 _ => continue,
             };
-            let folder = Folder::new();
             let Run {
                 status,
                 stdout: printed,
@@ -91,10 +109,16 @@ fn links_lead_somewhere() {
         let targets = page
             .split("](")
             .skip(1)
-            .map(|rest| rest.split([')', '#']).next().unwrap());
+            .map(|rest| rest.split(')').next().unwrap());
         for target in targets.filter(|target| !target.starts_with("http")) {
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
+            };
             assert!(
-                path.with_file_name(target).exists() || target.is_empty(),
+                file.exists() && (anchor.is_empty() || has_anchor(&file, anchor)),
                 "{} links to {target}",
                 path.display()
             );

@@ -1,4 +1,4 @@
-//! The direction of imports that `docs/architecture.md` gives.
+//! The direction of imports that `docs/internals/architecture.md` gives.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

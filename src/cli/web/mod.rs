@@ -1,4 +1,4 @@
-//! The web explorer's server: the page, and the JSON API under it. `docs/explorer.md` defines the API.
+//! The web explorer's server: the page, and the JSON API under it. `docs/how-to/explorer.md` defines the API.
 
 mod api;
 

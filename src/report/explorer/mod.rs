@@ -1,5 +1,5 @@
 //! The explorer's replies, for whatever carries them: the server, or a worker in a web page.
-//! `docs/explorer.md` defines them.
+//! `docs/how-to/explorer.md` defines them.
 
 mod catalogue;
 mod failure;

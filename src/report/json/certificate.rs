@@ -1,4 +1,4 @@
-//! The proof that a check can write. `docs/strategies.md` defines it.
+//! The proof that a check can write. `docs/how-to/strategies.md` defines it.
 
 use serde_json::{Value as Json, json};
 

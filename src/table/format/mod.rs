@@ -1,4 +1,4 @@
-//! The table file. `docs/format.md` defines it.
+//! The table file. `docs/reference/format.md` defines it.
 //!
 //! The container and the directory are the same in every version. What differs is in a folder for
 //! each, and the writer writes the latest.

@@ -18,7 +18,7 @@ use crate::table::kernel::{BitmapLayout, Ranks};
 use crate::table::retrograde::lookup::Layout;
 use crate::table::retrograde::plan::covered_plies;
 
-/// Nanoseconds on the machine of `docs/performance.md`, fitted to its builds.
+/// Nanoseconds on the machine of `docs/results/performance.md`, fitted to its builds.
 const PER_SLOT: f64 = 0.05;
 const PER_LIVE_KEY: f64 = 1.5;
 const PER_DENSE_MOVE: f64 = 1.4;
