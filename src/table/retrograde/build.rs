@@ -233,7 +233,7 @@ impl<'a> Build<'a> {
     /// As [`Build::write`], in any rank. Also if the launcher started more tasks than MPI has ranks.
     #[cfg(feature = "mpi")]
     pub fn write_with_mpi(&self, path: impl AsRef<Path>) -> Result<Option<Info>> {
-        self.write_with(&super::cluster::Cluster::join()?, path.as_ref())
+        self.write_with(&crate::base::cluster::Cluster::join()?, path.as_ref())
     }
 
     fn prepare(&self) -> Result<Prepared> {
