@@ -35,7 +35,7 @@ static KNOWN: LazyLock<[(Table, Value); GAMES.len()]> = LazyLock::new(|| {
         let path = folder.path().join("proof");
         Prover::new(&game)
             .threads(1)
-            .write_proof(Question::at(Position::START), &path, false)
+            .write_proof(Question::at(Position::START), &path, game.notation())
             .unwrap();
         let proof = zstd::decode_all(&std::fs::read(path).unwrap()[..]).unwrap();
         let mut head: Value =

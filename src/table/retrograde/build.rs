@@ -173,7 +173,7 @@ impl<'a> Build<'a> {
         let Prepared {
             definition, pool, ..
         } = prepared;
-        let plan = pool.install(|| Plan::new(&definition));
+        let plan = pool.install(|| Plan::new(&definition, &self.cancel))?;
         let stage_seconds = (0..plan.stages.len())
             .map(|size| rehearsal::stage_seconds(&definition, &plan, size, &self.cancel))
             .collect::<Result<Vec<f64>>>()?;
@@ -518,7 +518,13 @@ impl<'a> Build<'a> {
         let segments = 16 * pool.threads() as u64;
         let segment_length =
             (stage_memory.min(estimate.memory_bytes as u64) / segments).min(64 << 20) as usize;
-        let plan = &pool.install(|| Plan::new(definition));
+        // A work folder may be shared by ranks, which must not leave one at a time.
+        let cancel = if work_dir.is_some() {
+            &Cancel::new()
+        } else {
+            &self.cancel
+        };
+        let plan = &pool.install(|| Plan::new(definition, cancel))?;
         body(&Pass {
             definition,
             plan,

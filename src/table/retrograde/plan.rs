@@ -4,6 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 use crate::game::bits::{choose, mask_of, members};
 use crate::game::{Game, Player, Position};
 use crate::table::format::{Definition, Symmetry};
@@ -29,14 +31,14 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(definition: &Definition) -> Plan {
-        let stages = stages(&definition.game, &definition.symmetry);
+    pub fn new(definition: &Definition, cancel: &Cancel) -> Result<Plan> {
+        let stages = stages(&definition.game, &definition.symmetry, cancel)?;
         let chunks = stages
             .iter()
             .enumerate()
             .map(|(size, stage)| cut(weights(definition, size, stage)))
             .collect();
-        Plan { stages, chunks }
+        Ok(Plan { stages, chunks })
     }
 }
 
@@ -79,7 +81,7 @@ fn cut(weights: Vec<u64>) -> Vec<Chunk> {
 }
 
 /// The stages, from the empty shape to the largest size that the turns give.
-fn stages(game: &Game, symmetry: &Symmetry) -> Vec<Stage> {
+fn stages(game: &Game, symmetry: &Symmetry, cancel: &Cancel) -> Result<Vec<Stage>> {
     let largest = game.counts(game.turns())[0];
     let mut stages = Vec::new();
     let mut shapes = vec![0];
@@ -103,9 +105,12 @@ fn stages(game: &Game, symmetry: &Symmetry) -> Vec<Stage> {
         let mut next = Vec::new();
         // Most shapes are reached many times, so the list is thinned as it grows.
         for batch in shapes.chunks((shapes.len() / 8).max(1 << 14)) {
-            for (order, larger) in batch.par_iter().map(grow).collect::<Vec<_>>() {
-                symmetries.push(order);
-                next.extend(larger);
+            for part in batch.chunks(1 << 12) {
+                cancel.check()?;
+                for (order, larger) in part.par_iter().map(grow).collect::<Vec<_>>() {
+                    symmetries.push(order);
+                    next.extend(larger);
+                }
             }
             next.par_sort_unstable();
             next.dedup();
@@ -116,5 +121,5 @@ fn stages(game: &Game, symmetry: &Symmetry) -> Vec<Stage> {
             symmetries,
         });
     }
-    stages
+    Ok(stages)
 }
