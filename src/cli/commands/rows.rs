@@ -23,7 +23,7 @@ pub struct Valued {
 }
 
 /// What a column shows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Field {
     Classes,
     Positions,
@@ -92,7 +92,7 @@ impl Rows<'_> {
                             ..subject
                         };
                         let remark = if results.is_in_words() {
-                            valued.in_words(out)
+                            valued.in_words(&fields, out)
                         } else {
                             valued.remark(out)
                         };
@@ -151,7 +151,7 @@ impl Valued {
     }
 
     /// The whole answer: "Maker wins in 4 moves (7 plies); play 1-2".
-    fn in_words(&self, out: &Output) -> String {
+    fn in_words(&self, fields: &[Field], out: &Output) -> String {
         let answer = match &self.solution {
             Solution::Table(info) => info.value,
             Solution::Search(finding) => finding.answer_so_far(),
@@ -169,7 +169,7 @@ impl Valued {
             self.of_search(),
             self.other_start(),
             class,
-            self.advice(out),
+            self.advice(out).filter(|_| fields.contains(&Field::Move)),
             self.handicap(out),
         ];
         joined(parts.into_iter().flatten())

@@ -498,8 +498,8 @@ impl<'a> Build<'a> {
         work_dir: Option<&WorkDir>,
         stage_memory: u64,
         keeps_values: bool,
-        body: impl FnOnce(&Pass) -> T,
-    ) -> T {
+        body: impl FnOnce(&Pass) -> Result<T>,
+    ) -> Result<T> {
         let Prepared {
             definition,
             pool,
