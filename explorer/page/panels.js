@@ -31,7 +31,8 @@ function sourceNote({ source, metric, from_ply }) {
  * @type {(game: Game) => HTMLElement[]}
  */
 function rulesOnce({ goals }) {
-  const [first, second] = PLAYERS.map((player) => goals[player].split(/(?<=\.) /));
+  const othersGoal = /, and the (first|second) player by [^.]*/;
+  const [first, second] = PLAYERS.map((player) => goals[player].replace(othersGoal, "").split(/(?<=\.) /));
   const common = first.filter((sentence) => second.includes(sentence));
   const own = [first, second].map((sentences) => sentences.filter((sentence) => !common.includes(sentence)));
   const isMirrored = own.every((sentences) => sentences.some((sentence) => sentence.startsWith("You lose if")));

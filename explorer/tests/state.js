@@ -158,7 +158,7 @@ onServer("a slow request does not turn Values back on", "?game=sim", async (user
   assert.equal(await user.count("#values:checked, .win, .loss"), 0);
 });
 
-onPage("an entered position has its value, and either side can move", "", async (user) => {
+onPage("an entered position has its value, and either side can move", "?values=on", async (user) => {
   await user.enter("#position", "1. 1-2 2. 3-4 3. 1-3");
   await user.sees("#status", "Second player to move, wins in 12 plies");
   await user.play("5-6", "1-4");

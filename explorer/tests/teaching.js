@@ -109,7 +109,7 @@ onPage("Hex is a rhombus, and Breaker's chain is announced", "?game=hex3&moves=a
   assert.deepEqual([await user.count("polygon.tile"), await user.count(".border.second")], [9, 2]);
   await user.sees("#remark", "");
   await user.play("c2");
-  await user.sees("#status", "Breaker has joined the left and right sides, and wins.");
+  await user.sees("#status", "Breaker won: c2 completed Breaker's chain a2 b2 c2.");
   assert.equal(await user.count("#board .handle"), 0);
   assert.equal(await user.count(".tile.completed"), 3);
 });
@@ -151,7 +151,7 @@ onPage("only the opponent's own moves have reasons, and a loss stays one", "?opp
   await user.click("#line button:nth-child(2)");
   await user.sees("#reason", "");
   await user.visit("?moves=4-6+1-2+5-6+1-3+4-5&opponent=perfect");
-  await user.sees("#status", /^You lost/);
+  await user.sees("#status", /^The second player won/);
   await user.choose("#side", "second");
   await user.sees("#status", /^The second player won/);
 });

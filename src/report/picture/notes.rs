@@ -104,11 +104,11 @@ fn capitalised(title: &str) -> String {
 
 /// The vertices whose neighbourhood, open or closed, is a set of Breaker's that is complete.
 fn cut_off(game: &Game, position: Position) -> CellSet {
-    let (Figure::Network { edges, .. }, Some(maker)) = (game.figure(), game.model().goal.meeter())
+    let (Figure::Network { edges, .. }, Some(breaker)) = (game.figure(), game.breaker_with_goal())
     else {
         return CellSet::EMPTY;
     };
-    let breaker = maker.opponent();
+
     let complete: Vec<CellSet> = game
         .complete_sets(breaker, position.mask(breaker))
         .collect();
