@@ -323,8 +323,9 @@ fn distinct(mut sets: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
 /// `sets` are sorted and distinct.
 fn minimal(mut sets: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     let shortest = sets.iter().map(Vec::len).min().unwrap_or(0);
-    let is_minimal =
-        |set: &Vec<usize>| set.len() == shortest || !has_proper_subset(&sets, 0, set, set.len());
+    let is_minimal = |set: &Vec<usize>| {
+        set.len() == shortest || !has_proper_subset(&sets, 0, set, [shortest, set.len()])
+    };
     let mut verdicts = sets
         .iter()
         .map(is_minimal)
@@ -334,20 +335,23 @@ fn minimal(mut sets: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     sets
 }
 
-/// Walks the sorted `sets`, which agree on their first `depth` cells, as a trie.
+/// Walks the sorted `sets`, which agree on their first `depth` cells, as a trie. A subset has at least `shortest`
+/// cells, and fewer than `whole`.
 fn has_proper_subset(
     mut sets: &[Vec<usize>],
     depth: usize,
     remaining: &[usize],
-    whole: usize,
+    sizes @ [shortest, whole]: [usize; 2],
 ) -> bool {
     if sets.first().is_some_and(|set| set.len() == depth) {
         return depth < whole;
     }
-    for (at, &cell) in remaining.iter().enumerate() {
+    // A later cell would leave too few to finish any set.
+    let candidates = (depth + remaining.len() + 1).saturating_sub(shortest);
+    for (at, &cell) in remaining.iter().enumerate().take(candidates) {
         sets = &sets[sets.partition_point(|set| set[depth] < cell)..];
         let branch = &sets[..sets.partition_point(|set| set[depth] == cell)];
-        if !branch.is_empty() && has_proper_subset(branch, depth + 1, &remaining[at + 1..], whole) {
+        if !branch.is_empty() && has_proper_subset(branch, depth + 1, &remaining[at + 1..], sizes) {
             return true;
         }
         if sets.len() == branch.len() {
