@@ -83,7 +83,13 @@ fn compare_with_lean(proofs: &[Proof], folder: &Folder, accepted: &[bool]) {
                 proof.text()
             );
         } else if verdict.starts_with("proved") {
-            assert!(proof.is_true(), "Lean says {verdict}\n{}", proof.text());
+            // Lean prints what it has proved, and that leaves out a `value` which has no meaning.
+            let stated = if verdict.contains("HasValue") {
+                proof.clone()
+            } else {
+                proof.with("value", Value::Null)
+            };
+            assert!(stated.is_true(), "Lean says {verdict}\n{}", proof.text());
         }
     }
 }

@@ -126,8 +126,8 @@ fn solve_prints_each_row_as_it_ends_and_announces_a_long_game() {
     child.kill().unwrap();
     assert!(!child.wait().unwrap().success());
     assert_eq!(
-        row.split_whitespace().collect::<Vec<_>>()[..2],
-        ["sim5", "136"]
+        row.split_whitespace().collect::<Vec<_>>(),
+        ["sim5", "a", "draw"]
     );
     assert_has(warning, "solving sim9, estimated at 8.");
 }

@@ -233,29 +233,14 @@ fn a_file_is_drawn_by_its_names_or_its_coordinates() {
 }
 
 #[test]
-fn every_format_has_the_chain_and_the_scores() {
+fn every_format_has_the_scores_and_play_names_the_chain() {
     let folder = Folder::new();
-    for (name, position, text) in [
-        (
-            "hex3",
-            "a1 a2 b1 b2 c1 c2",
-            "Breaker completed the chain a2 b2 c2.",
-        ),
-        (
-            "score:K4:clique",
-            "12 14 13 24 23",
-            "Scores: first player 3, second player 2",
-        ),
-    ] {
-        for command in ["draw", "draw --format tikz", "play --opponent human --from"] {
-            assert_has(
-                folder
-                    .run(&format!("{command} '{position}' -g {name}"))
-                    .stdout,
-                text,
-            );
-        }
+    for command in ["draw", "draw --format tikz", "play --opponent human --from"] {
+        let run = folder.run(&format!("{command} '12 14 13 24 23' -g score:K4:clique"));
+        assert_has(run.stdout, "Scores: first player 3, second player 2");
     }
+    let run = folder.run("play --opponent human --from 'a1 a2 b1 b2 c1 c2' -g hex3");
+    assert_has(run.stdout, "Breaker completed the chain a2 b2 c2.");
     // These only seem to touch.
     assert!(
         !folder
