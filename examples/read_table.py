@@ -199,7 +199,7 @@ def main(path: str) -> None:
             score = max(255 * completing_wins if completes(cells) else known[cells, second] for cells in after)
         winner, last = ("second", score) if score < 128 else ("first", 255 - score) if score > 128 else ("draw", turns)
         others = [] if ONE_COLOUR in extensions else ["/", *(names[c] for c in members(second))]
-        position = " ".join([*(names[c] for c in members(first)), *others])
+        position = " ".join([*(names[c] for c in members(first)), *others]) or "/"
         print(index, position, ply, orbit, winner, "" if is_outcome else last - ply, sep=",")
     require(blake3.blake3(hashes).digest() == digest, "digest")
 

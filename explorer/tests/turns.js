@@ -12,12 +12,14 @@ for (const viewport of [LOW_WINDOW, PHONE]) {
   const body = async (user) => {
     await user.middle("#board");
     const top = await placeOf(user, "#board");
+    // Firefox scrolls by whole pixels, and lays text out in fractions of one.
+    const staysPut = async () => assert.ok(Math.abs((await placeOf(user, "#board")) - top) <= 1);
     await user.play("1-2");
     await user.sees("#remark", /Waiter must offer 1 more/);
-    assert.equal(await placeOf(user, "#board"), top);
+    await staysPut();
     await user.play("1-3");
     await user.sees("#reason", /^It kept 1-[23]\./);
-    assert.equal(await placeOf(user, "#board"), top);
+    await staysPut();
     assert.deepEqual(
       (await user.history()).map((text) => parseInt(text)),
       [1, 2, 3],
