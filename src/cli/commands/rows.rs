@@ -130,11 +130,16 @@ impl Valued {
         Outcome::of(&self.game, self.solution.answer(), self.other.as_ref())
     }
 
-    fn entry(&self, field: Field, results: &Results, out: &Output) -> String {
-        let answer = match &self.solution {
+    /// A search that has stopped may know the winner all the same.
+    fn answer_so_far(&self) -> Option<Answer> {
+        match &self.solution {
             Solution::Table(info) => info.value,
             Solution::Search(finding) => finding.answer_so_far(),
-        };
+        }
+    }
+
+    fn entry(&self, field: Field, results: &Results, out: &Output) -> String {
+        let answer = self.answer_so_far();
         match (field, &self.solution) {
             (Field::Winner, _) => answer
                 .map_or("?", |answer| answer.winner.as_str())
@@ -152,10 +157,7 @@ impl Valued {
 
     /// The whole answer: "Maker wins in 4 moves (7 plies); play 1-2".
     fn in_words(&self, fields: &[Field], out: &Output) -> String {
-        let answer = match &self.solution {
-            Solution::Table(info) => info.value,
-            Solution::Search(finding) => finding.answer_so_far(),
-        };
+        let answer = self.answer_so_far();
         // A score is of best play for points, and who wins without the suffix is another question.
         let winner = answer.filter(|_| self.score().is_none());
         let winner = winner.map(|answer| sentence(&self.game, self.question, answer));
