@@ -1,8 +1,6 @@
 //! The prover, its techniques, and proofs.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 
 use serde_json::Value;
 use simtb::{Game, Player, Position};

@@ -1,8 +1,6 @@
 //! Times whole processes, in a scratch folder.
 
-use std::fs::{
-    File, {self},
-};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;

@@ -15,12 +15,8 @@ use crate::errors::{Result, bad_input, text};
 use crate::game::{Game, Position, cells, player};
 use crate::job::Job;
 use crate::prover::{Guide, Query};
-use crate::strategy::{
-    Given, {self},
-};
-use crate::table::{
-    Build, Scan, coded, {self},
-};
+use crate::strategy::{self, Given};
+use crate::table::{self, Build, Scan, coded};
 
 #[pyclass(frozen, module = "simtb._native")]
 pub struct Oracle {

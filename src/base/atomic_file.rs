@@ -1,11 +1,7 @@
 //! The one way to write a file: whole, or not at all.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    BufWriter, Seek, SeekFrom, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 

@@ -1,11 +1,7 @@
 //! A lock for file systems that have none: a file that names the process which holds it.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    ErrorKind, Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};

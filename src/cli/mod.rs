@@ -9,9 +9,7 @@ mod terminal;
 mod web;
 
 use std::ffi::OsString;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use commands::{

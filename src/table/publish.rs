@@ -1,11 +1,7 @@
 //! Puts a table in place, and never over a file that is not one.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::base::atomic_file::{AtomicFile, folder_of};

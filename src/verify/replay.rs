@@ -1,8 +1,6 @@
 //! Follows the words of a proof, and refuses the first that does not hold.
 
-use std::io::{
-    BufRead, {self},
-};
+use std::io::{self, BufRead};
 
 use rustc_hash::FxHashMap;
 

@@ -1,9 +1,7 @@
 //! Outcome tables, against tables with distances and against plain minimax.
 
 use simtb::solve::folder;
-use simtb::strategy::{
-    Outcome, Trial, {self},
-};
+use simtb::strategy::{self, Outcome, Trial};
 use simtb::{Build, Cancel, Error, Metric, Oracle, Player, Position, Sources, Table, Winner};
 
 use crate::common::minimax::Minimax;

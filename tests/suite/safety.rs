@@ -4,9 +4,7 @@
 use std::io::{BufRead, BufReader, Write};
 
 use simtb::error::TableFault;
-use simtb::strategy::{
-    Strategy, Trial, {self},
-};
+use simtb::strategy::{self, Strategy, Trial};
 use simtb::{Cancel, Error, Player, Position, Table};
 
 use crate::common::program::{Folder, Run};

@@ -1,9 +1,7 @@
 //! Scoring games, against plain minimax with scores that are computed from their definitions.
 
 use simtb::bound::Bound;
-use simtb::strategy::{
-    Outcome, Trial, {self},
-};
+use simtb::strategy::{self, Outcome, Trial};
 use simtb::{Build, Cancel, Game, Metric, Oracle, Player, Position, Rules, Table, Winner};
 
 use crate::common::minimax::{Minimax, masks, triangles};

@@ -1,9 +1,7 @@
 //! The strategy checker, against the figures of the literature.
 
 use simtb::game::Status;
-use simtb::strategy::{
-    Agreement, Feature, Outcome, Report, Search, Strategy, Trial, {self},
-};
+use simtb::strategy::{self, Agreement, Feature, Outcome, Report, Search, Strategy, Trial};
 use simtb::{Cell, Error, Oracle, Player, Position, Table};
 
 use crate::common::program::Folder;

@@ -5,9 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use simtb::bound::Bound;
 use simtb::catalogue::Family;
-use simtb::strategy::{
-    Outcome, Trial, {self},
-};
+use simtb::strategy::{self, Outcome, Trial};
 use simtb::{Answer, Game, Player, Position, Rules, Table, Winner};
 
 use crate::common::program::Folder;

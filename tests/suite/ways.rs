@@ -6,9 +6,7 @@ use fastrand::Rng;
 use serde_json::json;
 use simtb::bound::Bound;
 use simtb::prover::Technique;
-use simtb::strategy::{
-    Outcome, Trial, {self},
-};
+use simtb::strategy::{self, Outcome, Trial};
 use simtb::{Cancel, Game, Oracle, Player, Position, Prover, Question, Rules, Way, Winner};
 
 use crate::common::minimax::masks;

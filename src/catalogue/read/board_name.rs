@@ -12,9 +12,7 @@ use crate::catalogue::boards::{
     Graph, GraphName, Grid, Hex, Pattern, Plane, Subgraph, Triples, VertexTarget, after,
 };
 use crate::catalogue::family::{MAX_FAMILY_CELLS, check_cells};
-use crate::catalogue::read::format::{
-    Format, Input, {self},
-};
+use crate::catalogue::read::format::{self, Format, Input};
 use crate::catalogue::read::targets::Targets;
 use crate::game::{Allowance, Board, Figure, Goal, MAX_SETS, Player, Rules, Scoring};
 

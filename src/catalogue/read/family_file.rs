@@ -7,9 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::catalogue::Family;
 use crate::catalogue::read::collector::Collector;
 use crate::catalogue::read::row::{Row, lone_name};
-use crate::catalogue::read::text::{
-    Fault, {self},
-};
+use crate::catalogue::read::text::{self, Fault};
 use crate::catalogue::read::{coordinates, heading, marks, nested};
 use crate::game::{Figure, Scoring};
 

@@ -4,9 +4,7 @@ use crate::base::error::{Error, Result};
 use crate::catalogue::Family;
 use crate::catalogue::boards::VertexTarget;
 use crate::catalogue::read::graph_file::GraphFile;
-use crate::catalogue::read::text::{
-    Fault, {self},
-};
+use crate::catalogue::read::text::{self, Fault};
 use crate::catalogue::read::{family_file, hgr, json};
 use crate::game::{Game, Rules};
 

@@ -9,9 +9,7 @@ use crate::catalogue::Family;
 use crate::catalogue::boards::{Graph, VertexTarget};
 use crate::catalogue::family::{MAX_FAMILY_CELLS, check_size};
 use crate::catalogue::read::collector::Collector;
-use crate::catalogue::read::text::{
-    Fault, data_lines, unquoted, words, {self},
-};
+use crate::catalogue::read::text::{self, Fault, data_lines, unquoted, words};
 use crate::catalogue::read::{coordinates, heading, hgr, marks};
 use crate::game::{Board, Figure};
 

@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use crate::base::numbers::number;
 use crate::catalogue::boards::Graph;
 use crate::catalogue::read::hgr;
-use crate::catalogue::read::text::{
-    Fault, data_lines, words, {self},
-};
+use crate::catalogue::read::text::{self, Fault, data_lines, words};
 
 /// More rows than a matrix or a list of vertices can have, with some edges after them.
 const MOST_ROWS: usize = 10_000;

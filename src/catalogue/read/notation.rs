@@ -4,13 +4,9 @@ use std::borrow::Cow;
 
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::numbers::{counted, number};
-use crate::catalogue::read::board_string::{
-    is_board_string, {self},
-};
+use crate::catalogue::read::board_string::{self, is_board_string};
 use crate::catalogue::read::cell_list::{CellList, CellReader};
-use crate::catalogue::read::hex_record::{
-    Record, {self},
-};
+use crate::catalogue::read::hex_record::{self, Record};
 use crate::catalogue::read::text::{in_brackets, visible};
 use crate::game::{Cell, Cells, END, Game, Kind, Phase, Player, Position, Status};
 

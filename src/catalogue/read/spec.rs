@@ -10,9 +10,7 @@ use crate::catalogue::read::board_name::{Sets, split_target};
 use crate::catalogue::read::format::Format;
 use crate::catalogue::read::pg::PgGame;
 use crate::catalogue::read::proposal::proposals;
-use crate::catalogue::read::suffixes::{
-    Need, Suffixes, {self},
-};
+use crate::catalogue::read::suffixes::{self, Need, Suffixes};
 use crate::catalogue::read::text;
 use crate::game::{Allowance, Game, Goal, Kind, Rules, Scoring, Way};
 

@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::base::error::{Error, Result};

@@ -1,8 +1,6 @@
 //! `simtb check`.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;

@@ -1,8 +1,6 @@
 //! `simtb play`.
 
-use std::io::{
-    BufRead, IsTerminal, Write, {self},
-};
+use std::io::{self, BufRead, IsTerminal, Write};
 
 use anyhow::{Result, bail};
 

@@ -7,9 +7,7 @@ use anyhow::{Context, Result};
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::terminal::output::{Exit, Output, counted, plies, plies_heading, row, situation};
 use crate::report::json;
-use crate::strategy::{
-    ReviewedMove, {self},
-};
+use crate::strategy::{self, ReviewedMove};
 use crate::{Oracle, Position};
 
 /// Go through a played game, and mark its mistakes

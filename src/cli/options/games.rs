@@ -1,9 +1,7 @@
 //! Several games in one command, some of them as ranges or as streams of graphs.
 
 use std::collections::BTreeMap;
-use std::io::{
-    IsTerminal, Write, {self},
-};
+use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};

@@ -1,9 +1,7 @@
 //! A stream of graphs, from standard input or a file, as one game for each.
 
 use std::fs::File;
-use std::io::{
-    BufRead, BufReader, Read, {self},
-};
+use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::{Context, Result};
 

@@ -19,9 +19,7 @@ use crate::cli::terminal::output::Output;
 use crate::cli::terminal::output_file::exec_command;
 use crate::cli::terminal::searching::progress_line;
 use crate::prover::shared::context::Settings;
-use crate::strategy::{
-    Program, RuleList, Strategy, {self},
-};
+use crate::strategy::{self, Program, RuleList, Strategy};
 use crate::{Build, Game, Metric, Player, Prover};
 
 /// What the program takes beside the transposition table.

@@ -3,9 +3,7 @@
 use crate::catalogue::Notation;
 use crate::game::{Board, Figure};
 use crate::oracle::Probe;
-use crate::report::picture::{
-    Layout, Notes, value_label, {self},
-};
+use crate::report::picture::{self, Layout, Notes, value_label};
 use crate::{Cell, Oracle, Player, Position};
 
 const SETS_SHOWN: usize = 24;

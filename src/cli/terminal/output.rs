@@ -2,9 +2,7 @@
 
 use std::ffi::OsString;
 use std::fmt::Display;
-use std::io::{
-    BufWriter, Stdout, Write, {self},
-};
+use std::io::{self, BufWriter, Stdout, Write};
 
 use serde::Serialize;
 

@@ -1,8 +1,6 @@
 //! A table of results, printed a row at a time, for the terminal or for a paper.
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use crate::cli::options::games::{Games, Subject};
 use crate::cli::options::results::{Format, Outcome, ResultOptions};

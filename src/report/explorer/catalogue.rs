@@ -10,9 +10,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result, TableFault};
 use crate::base::threads::Locked;
 use crate::catalogue::read::files_named;
-use crate::catalogue::read::format::{
-    Input, {self},
-};
+use crate::catalogue::read::format::{self, Input};
 use crate::game::{Game, Metric, Rules};
 use crate::oracle::Oracle;
 use crate::report::explorer::failure::{Failure, Reply, text};

@@ -17,9 +17,7 @@ use crate::report::explorer::replies;
 use crate::report::explorer::served::Served;
 use crate::report::{json, picture};
 use crate::solve::Sources;
-use crate::strategy::{
-    Strategy, Trial, {self},
-};
+use crate::strategy::{self, Strategy, Trial};
 
 type List = fn(&Catalogue) -> Reply;
 

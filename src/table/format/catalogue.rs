@@ -1,14 +1,10 @@
 //! The directory. The catalogue is small and is decoded on opening; its columns are searched in place.
 
-use std::io::{
-    Seek, Write, {self},
-};
+use std::io::{self, Seek, Write};
 use std::ops::Range;
 
 use crate::table::format::pages::{PageWriter, Pages};
-use crate::table::format::varint::{
-    Cursor, {self},
-};
+use crate::table::format::varint::{self, Cursor};
 use crate::table::format::{Decoded, Definition, Layer, v2};
 
 /// An array of little-endian numbers of one width.

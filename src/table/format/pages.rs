@@ -1,16 +1,12 @@
 //! The container: a fixed header, a body, and a checksum for each page of the body.
 
-use std::io::{
-    Seek, SeekFrom, Write, {self},
-};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::base::error::TableFault;
-use crate::table::format::varint::{
-    Cursor, {self},
-};
+use crate::table::format::varint::{self, Cursor};
 use crate::table::format::version::Version;
 use crate::table::format::{Decoded, damaged};
 

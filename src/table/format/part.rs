@@ -4,12 +4,8 @@ use std::io;
 
 use crate::game::{Score, Winner};
 use crate::table::format::definition::slice_hash;
-use crate::table::format::v2::{
-    block, {self},
-};
-use crate::table::format::varint::{
-    Cursor, {self},
-};
+use crate::table::format::v2::{self, block};
+use crate::table::format::varint::{self, Cursor};
 use crate::table::format::waypoints::WaypointWriter;
 use crate::table::format::{Decoded, Definition, Layer};
 use crate::table::index::Shape;

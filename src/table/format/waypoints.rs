@@ -5,9 +5,7 @@ use std::ops::Range;
 use crate::game::Metric;
 use crate::game::bits::{below, choose, size};
 use crate::table::format::Decoded;
-use crate::table::format::varint::{
-    Cursor, {self},
-};
+use crate::table::format::varint::{self, Cursor};
 use crate::table::index::{MAX_LISTED, Shape, Slice};
 use crate::table::kernel::{LOW_BITS, Row};
 

@@ -1,8 +1,6 @@
 //! Joins parts into a table.
 
-use std::io::{
-    Seek, Write, {self},
-};
+use std::io::{self, Seek, Write};
 
 use crate::game::Score;
 use crate::table::format::catalogue::{Catalogue, Column, Runs};

@@ -1,8 +1,6 @@
 //! The settings of a build, and the ways to run it.
 
-use std::io::{
-    Cursor, {self},
-};
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 use crate::base::cancel::Cancel;

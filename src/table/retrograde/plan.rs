@@ -9,9 +9,7 @@ use crate::base::error::Result;
 use crate::game::bits::{choose, mask_of, members};
 use crate::game::{Game, Player, Position};
 use crate::table::format::{Definition, Symmetry};
-use crate::table::index::{
-    Stage, {self},
-};
+use crate::table::index::{self, Stage};
 
 /// Enough to keep a machine's cores level, and few enough that short last blocks cost nothing.
 const CHUNKS_IN_STAGE: u64 = 128;

@@ -1,9 +1,7 @@
 //! Holds the lookups of one finished stage: in memory while there is room, and then in the work folder.
 
 use std::fs::File;
-use std::io::{
-    Read, Seek, SeekFrom, Write, {self},
-};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};

@@ -5,9 +5,7 @@
 use crate::base::error::TableFault;
 use crate::game::{CellSet, Figure, Goal, Metric, Scoring, Turns};
 use crate::table::format::v2::figure;
-use crate::table::format::varint::{
-    Cursor, {self},
-};
+use crate::table::format::varint::{self, Cursor};
 use crate::table::format::{Decoded, Definition, damaged, v1};
 
 const METRICS: [Metric; 2] = [Metric::Distance, Metric::Outcome];

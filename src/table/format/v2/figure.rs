@@ -2,9 +2,7 @@
 
 use crate::game::Figure;
 use crate::table::format::Decoded;
-use crate::table::format::varint::{
-    Cursor, {self},
-};
+use crate::table::format::varint::{self, Cursor};
 
 /// `None` where there is nothing to say.
 pub fn encode(figure: &Figure) -> Option<Vec<u8>> {

@@ -4,9 +4,7 @@ pub(super) mod block;
 pub(super) mod definition;
 mod figure;
 
-use crate::table::format::varint::{
-    Cursor, {self},
-};
+use crate::table::format::varint::{self, Cursor};
 use crate::table::format::{Decoded, Layer, v1};
 
 pub(super) fn put_layer(bytes: &mut Vec<u8>, layer: &Layer) {
