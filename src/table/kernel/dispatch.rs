@@ -26,50 +26,6 @@ macro_rules! dispatch {
     };
 }
 
-/// Shows that the processor can gather and place the bits under a mask in one quick step.
-#[derive(Clone, Copy)]
-pub(super) struct BitMover(
-    #[cfg(target_arch = "x86_64")] (),
-    #[cfg(not(target_arch = "x86_64"))] std::convert::Infallible,
-);
-
-#[cfg(target_arch = "x86_64")]
-impl BitMover {
-    #[inline(always)]
-    pub fn get() -> Option<BitMover> {
-        // AMD's processors, which alone have SSE4a, took hundreds of cycles until Zen 3 brought VAES.
-        let is_quick = !is_x86_feature_detected!("sse4a") || is_x86_feature_detected!("vaes");
-        (Kernel::active() != Kernel::Portable && is_quick).then_some(BitMover(()))
-    }
-
-    #[inline(always)]
-    pub fn gather(self, bits: u64, mask: u64) -> u64 {
-        // SAFETY: every kernel but the portable one has BMI2.
-        unsafe { std::arch::x86_64::_pext_u64(bits, mask) }
-    }
-
-    #[inline(always)]
-    pub fn place(self, bits: u64, mask: u64) -> u64 {
-        // SAFETY: as above.
-        unsafe { std::arch::x86_64::_pdep_u64(bits, mask) }
-    }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-impl BitMover {
-    pub fn get() -> Option<BitMover> {
-        None
-    }
-
-    pub fn gather(self, _: u64, _: u64) -> u64 {
-        match self.0 {}
-    }
-
-    pub fn place(self, _: u64, _: u64) -> u64 {
-        match self.0 {}
-    }
-}
-
 impl Key for u32 {
     fn narrow(bits: u64) -> u32 {
         bits as u32

@@ -1,9 +1,8 @@
 //! Moves that need no relabelling, for all the keys of a row at once.
 
-use crate::base::vector::vectorised;
+use crate::base::vector::{BitMover, vectorised};
 use crate::game::bits::{below, choose, members, size};
 use crate::table::kernel::block::{combine, one_at_a_time, words, words_mut};
-use crate::table::kernel::dispatch::BitMover;
 use crate::table::kernel::lows::Lows;
 use crate::table::kernel::steps::{Step, steps};
 use crate::table::kernel::{BitmapLayout, Block, LOW_BITS, MAX_BLOCKS, Row};
