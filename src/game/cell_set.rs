@@ -312,7 +312,11 @@ impl<'de> Deserialize<'de> for CellSet {
 impl<const N: usize> FromIterator<usize> for Cells<N> {
     #[inline(always)]
     fn from_iter<Members: IntoIterator<Item = usize>>(cells: Members) -> Self {
-        cells.into_iter().fold(Self::EMPTY, Self::with)
+        let mut all = Self::EMPTY;
+        for cell in cells {
+            all = all.with(cell);
+        }
+        all
     }
 }
 
@@ -320,7 +324,12 @@ impl<const N: usize> FromIterator<usize> for Cells<N> {
 impl<const N: usize> FromIterator<Cells<N>> for Cells<N> {
     #[inline(always)]
     fn from_iter<Sets: IntoIterator<Item = Self>>(sets: Sets) -> Self {
-        sets.into_iter().fold(Self::EMPTY, Self::bitor)
+        // A `fold` is often not inlined, and is then compiled without the vector instructions of its caller.
+        let mut union = Self::EMPTY;
+        for set in sets {
+            union |= set;
+        }
+        union
     }
 }
 

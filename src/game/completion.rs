@@ -1,6 +1,7 @@
 //! How a game ends: by a complete set, or when the turns run out.
 
 use super::cell_set::{CellSet, Cells, with_width};
+use super::connection::Connections;
 use super::definition::Game;
 use super::model::Model;
 use super::position::{Cell, Position};
@@ -31,7 +32,7 @@ impl Game {
 
     /// The sets that end the game: none, in a scoring game. Only these are "completed" below.
     pub(crate) fn ending_sets(&self, player: Player) -> &[CellSet] {
-        if self.is_scored() || !self.has_sets(player) {
+        if self.is_scored() || self.has_length() || !self.has_sets(player) {
             &[]
         } else {
             self.set_masks(player)
@@ -39,6 +40,9 @@ impl Game {
     }
 
     pub(crate) fn completes(&self, player: Player, owned: CellSet, cell: usize) -> bool {
+        if self.connections().is_some() || self.has_length() {
+            return self.has_reached_goal(player, owned.with(cell));
+        }
         match self.sets_to_meet(player) {
             Some(sets) => sets.iter().all(|set| set.meets(owned.with(cell))),
             None => {
@@ -49,14 +53,33 @@ impl Game {
         }
     }
 
+    fn has_reached_goal(&self, player: Player, owned: CellSet) -> bool {
+        match (self.connections(), self.sets_to_meet(player)) {
+            (Some((maker, connections)), _) if player == maker => {
+                connections.makers.is_joined_by(owned)
+            }
+            (Some((_, connections)), _) => {
+                !connections.makers.is_joined_by(self.all_cells() - owned)
+            }
+            (None, Some(sets)) => !self.has_length() && sets.iter().all(|set| set.meets(owned)),
+            (None, None) => self.is_any_within(self.ending_sets(player), owned),
+        }
+    }
+
     fn is_any_within(&self, sets: &[CellSet], owned: CellSet) -> bool {
         with_width!(self.model().cells, N => sets.iter().any(|set| set.resized::<N>().is_within(owned.resized())))
     }
 
     /// The cells outside `owned` that complete one of `player`'s sets.
     pub(crate) fn completing(&self, player: Player, owned: CellSet) -> CellSet {
-        if let Some(sets) = self.sets_to_meet(player) {
+        if let Some(sets) = self.sets_to_meet(player).filter(|_| !self.has_length()) {
             return finishing_cells(sets, owned);
+        } else if let Some((maker, Connections { makers, .. })) = self.connections() {
+            return if player == maker {
+                makers.joining_cells(owned)
+            } else {
+                makers.cutting_cells(self.all_cells() - owned)
+            };
         }
         let missing = self.ending_sets(player).iter().map(|&set| set - owned);
         with_width!(self.model().cells, N => missing.map(|cells| cells.resized::<N>().if_single()).collect::<Cells<N>>().resized())
@@ -67,9 +90,22 @@ impl Game {
         player: Player,
         owned: CellSet,
     ) -> impl Iterator<Item = CellSet> {
-        let (listed, found) = match self.sets_to_meet(player) {
-            Some(sets) => (&[][..], witnesses(sets, owned)),
-            None => (self.ending_sets(player), Vec::new()),
+        let (listed, found) = match (self.connections(), self.sets_to_meet(player)) {
+            (Some((maker, Connections { makers, breakers })), _) => {
+                let graph = if player == maker {
+                    Some(makers)
+                } else {
+                    breakers.as_ref()
+                };
+                (
+                    &[][..],
+                    Vec::from_iter(
+                        graph.map_or_else(|| makers.cut(owned), |graph| graph.path(owned)),
+                    ),
+                )
+            }
+            (None, Some(sets)) if !self.has_length() => (&[][..], witnesses(sets, owned)),
+            (None, _) => (self.ending_sets(player), Vec::new()),
         };
         listed
             .iter()
@@ -80,12 +116,9 @@ impl Game {
 
     /// The player who has a complete set.
     pub(crate) fn completer(&self, position: Position) -> Option<Player> {
-        let holder = Player::BOTH.into_iter().find(|&player| {
-            match (self.sets_to_meet(player), position.mask(player)) {
-                (Some(sets), owned) => sets.iter().all(|set| set.meets(owned)),
-                (None, owned) => self.is_any_within(self.ending_sets(player), owned),
-            }
-        })?;
+        let holder = Player::BOTH
+            .into_iter()
+            .find(|&player| self.has_reached_goal(player, position.mask(player)))?;
         Some(if self.kind().has_one_colour() {
             Model::last_to_move(position.ply())
         } else {

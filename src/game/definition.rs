@@ -10,7 +10,7 @@ use crate::game::kind::Kind;
 use crate::game::scoring::Scorer;
 use crate::game::turns::{END, Turns, Way};
 use crate::game::{
-    Board, Cell, CellSet, Ending, Figure, MAX_CELLS, Model, Player, Position, Winner,
+    Board, Cell, CellSet, Connections, Ending, Figure, MAX_CELLS, Model, Player, Position, Winner,
 };
 
 const MAX_VERTICES: usize = 2 * MAX_CELLS;
@@ -31,11 +31,13 @@ pub struct Game {
     bias: Option<[usize; 2]>,
     fingerprint: [u8; 32],
     black: Option<Player>,
+    /// The graphs of a [`Goal::Join`].
+    connections: Option<Arc<Connections>>,
     /// For each player and cell, the sets through the cell, without it. They are many times the size of the sets.
     rests: OnDemand<[Vec<Vec<CellSet>>; 2]>,
     /// Of each cell, counting from 0 and from 1.
     cell_names: [OnDemand<Vec<String>>; 2],
-    /// See [`Game::listed`].
+    /// The next step towards [`Game::listed`].
     listing: OnDemand<Option<Arc<Game>>>,
     scorers: Option<Arc<[Scorer; 2]>>,
     counted: Option<Arc<Game>>,
@@ -103,6 +105,7 @@ impl Game {
             play: play.into(),
             bias: None,
             black,
+            connections: None,
             rests: OnDemand::new(),
             cell_names: [OnDemand::new(), OnDemand::new()],
             listing: OnDemand::new(),
@@ -128,6 +131,37 @@ impl Game {
         }
     }
 
+    /// Gives a game its graphs, if its goal is to join two vertices. Refuses those that are not of this board.
+    pub(crate) fn joining(self, connections: Option<Arc<Connections>>) -> Result<Game, String> {
+        let Some(connections) = connections.filter(|_| self.play.goal.joiner().is_some()) else {
+            return Ok(self);
+        };
+        let Connections { makers, breakers } = &*connections;
+        if !breakers
+            .iter()
+            .chain([makers])
+            .all(|graph| graph.fits(self.play.cells))
+        {
+            return Err(
+                "the graph must be on the board's cells, and have a path between its ends".into(),
+            );
+        }
+        let mut hasher = blake3::Hasher::new_keyed(&self.fingerprint);
+        for cells in makers.neighbours.iter().chain(&makers.ends) {
+            hasher.update(cells.0.map(u64::to_le_bytes).as_flattened());
+        }
+        Ok(Game {
+            fingerprint: hasher.finalize().into(),
+            connections: Some(connections),
+            ..self
+        })
+    }
+
+    /// Maker and the graphs, where the goal is to join two vertices.
+    pub(crate) fn connections(&self) -> Option<(Player, &Connections)> {
+        self.play.goal.joiner().zip(self.connections.as_deref())
+    }
+
     /// Keeps the bias that the turns were made from, where they do not show it.
     pub(crate) fn with_bias(self, bias: Option<[usize; 2]>) -> Game {
         let is_hidden =
@@ -141,11 +175,13 @@ impl Game {
     /// This game's name and board, with other rules.
     pub(crate) fn played_as(&self, play: Model) -> Option<Game> {
         let game = Game::new(self.name.clone(), self.board.clone(), play, self.black).ok()?;
-        Some(Game {
+        Game {
             figure: self.figure.clone(),
             bias: self.bias,
             ..game
-        })
+        }
+        .joining(self.connections.clone())
+        .ok()
     }
 
     /// The scoring game in which the first player needs this lead, and loses with less.
@@ -172,7 +208,7 @@ impl Game {
     /// [`Error::Game`] if that makes no sense with its rules or its bias.
     pub fn with_way(&self, way: Way) -> Result<Game> {
         let refuse = |reason: &str| Error::game(&self.name, reason);
-        let play = Model::clone(&self.play);
+        let play = Model::clone(&self.unfolded()?.play);
         let is_fair = self.has_usual_turns()
             && !self.is_scored()
             && self.can_be_drawn()
@@ -342,7 +378,7 @@ impl Game {
     /// Whether the two differ in nothing but their names and pictures, so that one table serves both.
     pub fn is_same_as(&self, other: &Game) -> bool {
         let has_same_rules = || match self.play.goal == other.play.goal {
-            true => self.play == other.play,
+            true => self.play == other.play && self.fingerprint == other.fingerprint,
             false => self
                 .listed()
                 .is_ok_and(|own| other.listed().is_ok_and(|other| own.play == other.play)),
@@ -366,8 +402,13 @@ impl Game {
         self.all_cells() - position.taken()
     }
 
-    /// As [`Game::sets`]. Where the goal is to meet every set, this lists them, so ask [`Game::listed`] first.
+    /// As [`Game::sets`]. Where the goal is to meet every set or to join, this lists them, so ask [`Game::listed`] first.
     pub(crate) fn set_masks(&self, player: Player) -> &[CellSet] {
+        if self.connections.is_some() {
+            return self
+                .unfolded()
+                .map_or(&[], |unfolded| unfolded.set_masks(player));
+        }
         let listed = if self.sets_to_meet(player).is_some() {
             self.listed().ok()
         } else {
@@ -377,7 +418,7 @@ impl Game {
     }
 
     pub(crate) fn has_sets(&self, player: Player) -> bool {
-        !self.play.sets[player as usize].is_empty()
+        !self.play.sets[player as usize].is_empty() || self.connections.is_some()
     }
 
     /// `player`'s sets through `cell`, each without that cell.

@@ -47,6 +47,11 @@ pub(crate) enum Figure {
 impl Eq for Figure {}
 
 impl Figure {
+    /// Whether it is a board of Hex that holds the square of side 8, whose chains are more than a game can list.
+    pub fn has_too_many_paths(&self) -> bool {
+        matches!(*self, Figure::Hex { rows, columns } if rows.min(columns) >= 8)
+    }
+
     pub fn is_in_range(coordinate: f64) -> bool {
         coordinate.abs() <= MAX_COORDINATE
     }

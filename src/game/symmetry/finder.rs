@@ -1,5 +1,7 @@
 //! Finds a game's symmetries from its sets alone, by colour refinement and backtracking.
 
+use std::borrow::Cow;
+
 use crate::game::symmetry::Group;
 use crate::game::symmetry::group::MAX_ORDER;
 use crate::game::symmetry::perm::{Permutation, WidePerm, orbit_of};
@@ -29,6 +31,7 @@ pub(crate) fn generators_within(
 ) -> (Vec<WidePerm>, bool) {
     let mut finder = Finder {
         game,
+        families: families(game),
         cells: game.model().cells,
         pinned: Vec::new(),
         steps: 0,
@@ -55,6 +58,7 @@ pub(crate) fn generators_within(
 
 struct Finder<'a> {
     game: &'a Game,
+    families: Cow<'a, [Vec<CellSet>; 2]>,
     cells: usize,
     /// The colours after each of the base cells is pinned in turn. The last are all distinct.
     pinned: Vec<Colours>,
@@ -136,7 +140,7 @@ impl Finder<'_> {
         loop {
             let mut next = colours.map(mix);
             for player in Player::BOTH {
-                for set in &self.game.model().sets[player as usize] {
+                for set in &self.families[player as usize] {
                     let colour = mix(set.members().fold(player as u64, |sum, cell| {
                         sum.wrapping_add(colours[cell] | 2)
                     }));
@@ -177,8 +181,16 @@ pub(crate) fn preserves<const CELLS: usize>(game: &Game, perm: &Permutation<CELL
         sets.chunk_by(CellSet::eq)
             .all(|run| is_there(sets, image(run[0]), run.len()))
     };
-    let [first, second] = &game.model().sets;
+    let [first, second] = &*families(game);
     image(first_moves) == first_moves && keeps(first) && (first == second || keeps(second))
+}
+
+/// The two families of sets that a symmetry must keep.
+fn families(game: &Game) -> Cow<'_, [Vec<CellSet>; 2]> {
+    game.connections()
+        .map_or(Cow::Borrowed(&game.model().sets), |(_, graphs)| {
+            Cow::Owned(graphs.makers.skeleton())
+        })
 }
 
 fn mix(value: u64) -> u64 {

@@ -2,19 +2,19 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::game::Allowance;
+use super::allowance::Allowance;
 
 /// How many neighbours the search for chains may look at.
 const MAX_STEPS: usize = 200_000_000;
 
 /// A graph whose vertices are cells, with two more vertices for the borders.
-pub(crate) struct Connections {
+pub(crate) struct Chains {
     neighbours: Vec<BTreeSet<usize>>,
 }
 
-impl Connections {
-    pub fn new(cells: usize) -> Connections {
-        Connections {
+impl Chains {
+    pub fn new(cells: usize) -> Chains {
+        Chains {
             neighbours: vec![BTreeSet::new(); cells + 2],
         }
     }
@@ -65,7 +65,7 @@ impl Connections {
     }
 
     /// The minimal chains of at most `longest` cells; `None` if there are too many to list.
-    pub fn chains(&self, longest: usize, allowance: &Allowance) -> Option<Vec<Vec<usize>>> {
+    pub fn list(&self, longest: usize, allowance: &Allowance) -> Option<Vec<Vec<usize>>> {
         let [start, end] = self.borders();
         let mut search = Search {
             allowance,
