@@ -70,7 +70,7 @@ pub trait Oracle: Send + Sync {
             value,
             answered,
         )?;
-        Ok(ranked(to_move, value, moves))
+        Ok(ranked(self.game(), to_move, value, moves))
     }
 
     /// Best moves for both sides, from `position` to the end of the game.
@@ -148,11 +148,18 @@ impl Probe {
 
 /// Puts a position's moves in order, and marks the best.
 pub(crate) fn ranked(
+    game: &Game,
     to_move: Option<Player>,
     value: Answer,
     mut moves: Vec<(Cell, Answer)>,
 ) -> Probe {
-    moves.sort_by_key(|(_, after)| to_move.map(|mover| std::cmp::Reverse(after.merit(mover))));
+    let merit = |after: Answer, mover: Player| match (game.min(), after.plies.unwrap_or(0) as isize)
+    {
+        (Some(min), length) if min == mover => -length,
+        (Some(_), length) => length,
+        (None, _) => after.merit(mover),
+    };
+    moves.sort_by_key(|&(_, after)| to_move.map(|mover| std::cmp::Reverse(merit(after, mover))));
     let moves = moves.into_iter().map(|(cell, after)| {
         let after = Answer {
             plies: value.plies.and(after.plies),

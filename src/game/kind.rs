@@ -2,6 +2,7 @@
 //!
 //! Each question is a whole match, so the compiler puts it to any new variant.
 
+use super::value::Player;
 use crate::game::ending::Ending;
 use crate::game::scoring::Scoring;
 use crate::game::turns::{Offers, Turns};
@@ -15,11 +16,14 @@ pub(crate) enum Kind {
     OneColour,
     Monotone([usize; 2]),
     Offers(Offers),
+    /// With the player who wants the game short.
+    Length(Player),
 }
 
 impl Kind {
     pub fn of(turns: &Turns, ending: Ending) -> Kind {
         match (turns, ending) {
+            (_, Ending::Length(min)) => Kind::Length(min),
             (Turns::Listed(_), Ending::Race) => Kind::Race,
             (Turns::Listed(_), Ending::Avoidance) => Kind::Avoidance,
             (Turns::Listed(_), Ending::Scoring(scoring)) => Kind::Scoring(scoring),
@@ -36,15 +40,29 @@ impl Kind {
             Kind::Avoidance
             | Kind::Scoring(_)
             | Kind::OneColour
+            | Kind::Length(_)
             | Kind::Monotone(_)
             | Kind::Offers(_) => false,
         }
     }
 
-    /// Whether the players add to one shared set of cells. Positions then have nimbers.
+    /// Whether completing a set loses, with the usual turns.
+    pub fn is_avoidance(self) -> bool {
+        match self {
+            Kind::Avoidance => true,
+            Kind::Race
+            | Kind::Scoring(_)
+            | Kind::OneColour
+            | Kind::Length(_)
+            | Kind::Monotone(_)
+            | Kind::Offers(_) => false,
+        }
+    }
+
+    /// Whether the players add to one shared set of cells.
     pub fn has_one_colour(self) -> bool {
         match self {
-            Kind::OneColour => true,
+            Kind::OneColour | Kind::Length(_) => true,
             Kind::Race
             | Kind::Avoidance
             | Kind::Scoring(_)
@@ -53,13 +71,29 @@ impl Kind {
         }
     }
 
+    /// Whether they do so, and somebody wins.
+    pub fn has_nimbers(self) -> bool {
+        match self {
+            Kind::OneColour => true,
+            Kind::Race
+            | Kind::Avoidance
+            | Kind::Scoring(_)
+            | Kind::Monotone(_)
+            | Kind::Offers(_)
+            | Kind::Length(_) => false,
+        }
+    }
+
     /// Whether players end their own turns, so that the cells never say who moves.
     pub fn is_monotone(self) -> bool {
         match self {
             Kind::Monotone(_) => true,
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => {
-                false
-            }
+            Kind::Race
+            | Kind::Avoidance
+            | Kind::Scoring(_)
+            | Kind::OneColour
+            | Kind::Length(_)
+            | Kind::Offers(_) => false,
         }
     }
 
@@ -67,7 +101,7 @@ impl Kind {
     pub fn has_potential(self) -> bool {
         match self {
             Kind::Race | Kind::Avoidance | Kind::Offers(_) => true,
-            Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) => false,
+            Kind::Scoring(_) | Kind::OneColour | Kind::Length(_) | Kind::Monotone(_) => false,
         }
     }
 
@@ -78,6 +112,7 @@ impl Kind {
             | Kind::Avoidance
             | Kind::Scoring(_)
             | Kind::OneColour
+            | Kind::Length(_)
             | Kind::Monotone(_) => None,
         }
     }

@@ -1,5 +1,6 @@
 //! The rules as data: the one model that the solver, the file and the checker know.
 
+use super::ending::MAX_SETS_TO_MEET;
 use super::kind::Kind;
 use super::scoring::Scoring;
 use crate::game::ending::{Ending, Goal, MAX_NEED};
@@ -49,6 +50,7 @@ impl Model {
             && !self.restricts_first_move();
         let (suits, needs) = match self.turns {
             Turns::Listed(_) => return Ok(()),
+            Turns::OneColour if !self.kind().has_nimbers() => return Ok(()),
             Turns::OneColour => (
                 self.sets[0] == self.sets[1]
                     && self.out_of_turns == Model::last_to_move(self.cells).into(),
@@ -69,6 +71,22 @@ impl Model {
             Ok(())
         } else {
             Err(needs)
+        }
+    }
+
+    fn check_length(&self) -> Result<(), &'static str> {
+        let is_shared = self.turns == Turns::OneColour
+            && self.sets[0] == self.sets[1]
+            && !self.restricts_first_move();
+        match self.goal {
+            _ if !is_shared || self.out_of_turns != Winner::Draw => {
+                Err("a game of length has one colour, and no winner")
+            }
+            Goal::HoldOne => Ok(()),
+            Goal::MeetAll(Player::First) if self.sets[0].len() <= MAX_SETS_TO_MEET => Ok(()),
+            Goal::MeetAll(_) | Goal::Lead(_) | Goal::Join(_) => {
+                Err("a game of length has at most 4,096 sets to meet")
+            }
         }
     }
 
@@ -99,6 +117,7 @@ impl Model {
     pub fn check_goal_and_ending(&self) -> Result<(), &'static str> {
         self.check_turns()?;
         let fills_board = self.plies() == self.cells;
+        let is_bare = self.sets.iter().all(Vec::is_empty) && !self.restricts_first_move();
         // The other player has no sets and wins on a full board, or else wins by holding one of the very same sets.
         let is_opposed = |meeter: Player| {
             let [own, theirs] =
@@ -109,6 +128,7 @@ impl Model {
             }
         };
         match (self.goal, self.ending) {
+            (_, Ending::Length(_)) => self.check_length(),
             (Goal::HoldOne, Ending::Race | Ending::Avoidance) => Ok(()),
             (Goal::HoldOne, Ending::Scoring(_))
                 if fills_board && self.out_of_turns == Winner::Draw =>
@@ -132,6 +152,14 @@ impl Model {
             (Goal::MeetAll(_), Ending::Race | Ending::Avoidance | Ending::Scoring(_)) => {
                 Err("only Maker or Breaker can have the goal of meeting every set")
             }
+            (Goal::Join(maker), Ending::Race)
+                if fills_board && is_bare && self.out_of_turns != maker.into() =>
+            {
+                Ok(())
+            }
+            (Goal::Join(_), Ending::Race | Ending::Avoidance | Ending::Scoring(_)) => Err(
+                "a game on a graph has no sets, allows every first move, and is lost by Maker on a full board",
+            ),
         }
     }
 
@@ -175,7 +203,11 @@ impl Model {
         match self.goal {
             Goal::HoldOne => {}
             Goal::MeetAll(meeter) => _ = hasher.update(&[b'M', meeter as u8]),
+            Goal::Join(maker) => _ = hasher.update(&[b'J', maker as u8]),
             Goal::Lead(lead) => _ = hasher.update(b"L").update(&lead.to_le_bytes()),
+        }
+        if let Some(min) = self.ending.min() {
+            hasher.update(&[b'T', min as u8]);
         }
         match self.turns {
             Turns::Listed(_) => {}

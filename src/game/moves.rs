@@ -41,6 +41,9 @@ impl Game {
     /// Who moves, unless the turns have run out.
     pub(crate) fn mover_at(&self, position: Position) -> Option<Player> {
         let (opener, least) = match self.model().turns {
+            Turns::OneColour if self.has_length() && self.legal(position).is_empty() => {
+                return None;
+            }
             Turns::Listed(_) | Turns::OneColour => return self.mover(position.ply()),
             Turns::Monotone(_) => (Player::First, 1),
             Turns::Offers(offers) => (
@@ -67,6 +70,7 @@ impl Game {
         let end = |may_end: bool| CellSet::one(self.model().cells).only_if(may_end);
         match self.model().turns {
             Turns::Listed(_) if position.taken().is_empty() => self.model().first_moves,
+            Turns::OneColour if self.has_length() => self.moves_left(position.taken()),
             Turns::Listed(_) | Turns::OneColour => free,
             Turns::Monotone(bias) => {
                 free | end(usize::from(taken) >= bias[usize::from(is_handed_over)])
@@ -179,7 +183,11 @@ impl Game {
                     }
             }
         };
-        position.taken().is_within(self.all_cells()) && has_counts && self.has_phase(position)
+        let is_on_board = position.taken().is_within(self.all_cells());
+        is_on_board
+            && has_counts
+            && self.has_phase(position)
+            && !self.is_past_saturation(position.taken())
     }
 
     /// Whether a turn could have got as far as the position says.
@@ -240,6 +248,8 @@ impl Game {
             return refuse(
                 "a handicap needs two lists of this board's cells, with no cell in both",
             );
+        } else if self.is_past_saturation(position.taken()) {
+            return refuse("those cells hold a set, which no move may complete");
         } else if let Some(player) = self.completer(position) {
             return refuse(&format!("the {player} player has already completed a set"));
         }

@@ -19,6 +19,10 @@ pub enum Role {
     Waiter,
     /// Keeps one cell of each offer.
     Client,
+    /// Wants the game short.
+    Min,
+    /// Wants it long.
+    Max,
 }
 
 impl Role {
@@ -31,6 +35,8 @@ impl Role {
             Role::Enforcer => "enforcer",
             Role::Waiter => "waiter",
             Role::Client => "client",
+            Role::Min => "min",
+            Role::Max => "max",
         }
     }
 
@@ -65,9 +71,12 @@ impl OutcomeClass {
 impl Game {
     /// A player's role, in a game that has them.
     pub fn role(&self, player: Player) -> Option<Role> {
+        if let Some(min) = self.min() {
+            return Some(if player == min { Role::Min } else { Role::Max });
+        }
         let holder = self.only_holder()?;
         let (roles, full_board) = match self.kind() {
-            Kind::OneColour => return None,
+            Kind::OneColour | Kind::Length(_) => return None,
             Kind::Offers(_) => ([Role::Waiter, Role::Client], Player::Second),
             Kind::Race | Kind::Scoring(_) => ([Role::Breaker, Role::Maker], holder.opponent()),
             Kind::Avoidance | Kind::Monotone(_) => ([Role::Enforcer, Role::Avoider], holder),
@@ -114,7 +123,7 @@ impl Game {
             Kind::OneColour => self.has_sets(winner).then_some(own_turns),
             Kind::Offers(offers) if offers.are_exact() => is_by_set.then_some(plies / offers.most),
             // Where the turns vary in length, the plies do not say.
-            Kind::Scoring(_) | Kind::Monotone(_) | Kind::Offers(_) => None,
+            Kind::Scoring(_) | Kind::Monotone(_) | Kind::Offers(_) | Kind::Length(_) => None,
         }
     }
 

@@ -27,6 +27,10 @@ pub enum Rules {
     WaiterClient,
     /// Waiter offers up to q + 1 cells, of which Client keeps one. Client wins by completing a set.
     ClientWaiter,
+    /// The players add to one set of cells until no move is left. Min moves first and wants few moves, and Max many.
+    MinMax,
+    /// As `MinMax`, with Max moving first.
+    MaxMin,
 }
 
 impl Rules {
@@ -52,6 +56,12 @@ impl Rules {
             Rules::ClientWaiter => {
                 "Waiter offers cells, and Client keeps one. Client wins by completing a target."
             }
+            Rules::MinMax => {
+                "Both add to one set until no move is left. Min moves first and hurries, and Max delays."
+            }
+            Rules::MaxMin => {
+                "Both add to one set until no move is left. Max moves first and delays, and Min hurries."
+            }
         }
     }
 
@@ -66,6 +76,8 @@ impl Rules {
         Rules::Score,
         Rules::WaiterClient,
         Rules::ClientWaiter,
+        Rules::MinMax,
+        Rules::MaxMin,
     ];
 
     /// The name that a game's string starts with.
@@ -80,6 +92,8 @@ impl Rules {
             Rules::Score => "score",
             Rules::WaiterClient => "waiter-client",
             Rules::ClientWaiter => "client-waiter",
+            Rules::MinMax => "min-max",
+            Rules::MaxMin => "max-min",
         }
     }
 
@@ -93,7 +107,14 @@ impl Rules {
             | Rules::EnforcerAvoider
             | Rules::WaiterClient => Ending::Avoidance,
             Rules::Score => Ending::Scoring(Scoring::Sets),
+            Rules::MinMax => Ending::Length(Player::First),
+            Rules::MaxMin => Ending::Length(Player::Second),
         }
+    }
+
+    /// Whether a game's value is its length.
+    pub(crate) fn have_length(self) -> bool {
+        self.ending().min().is_some()
     }
 
     /// The player who makes the offers, if these rules have any.
@@ -107,7 +128,9 @@ impl Rules {
             | Rules::MakerBreaker
             | Rules::BreakerMaker
             | Rules::AvoiderEnforcer
-            | Rules::EnforcerAvoider => None,
+            | Rules::EnforcerAvoider
+            | Rules::MinMax
+            | Rules::MaxMin => None,
         }
     }
 
@@ -115,6 +138,8 @@ impl Rules {
     pub(crate) fn check_bias(self, bias: [usize; 2]) -> Result<(), &'static str> {
         if bias.contains(&0) {
             Err("each player takes at least one cell a turn")
+        } else if self.have_length() && bias != [1, 1] {
+            Err("in a game of length the players alternate, so there can be no bias")
         } else if self.waiter().is_some() && bias[0] != 1 {
             Err(
                 "Client keeps one cell of each offer, so write bias=1-q, where Waiter keeps up to q",
@@ -126,7 +151,7 @@ impl Rules {
 
     /// Whether both players have sets, which may then differ.
     pub(crate) fn gives_both_sets(self) -> bool {
-        self.full_board() == Winner::Draw
+        self.full_board() == Winner::Draw && !self.have_length()
     }
 
     /// These rules on `cells` cells, with `bias[0]` cells a turn for the first player and
@@ -138,7 +163,9 @@ impl Rules {
         bias: [usize; 2],
     ) -> Model {
         let sets = match self {
-            Rules::Avoid | Rules::Achieve | Rules::Score => [first, second],
+            Rules::Avoid | Rules::Achieve | Rules::Score | Rules::MinMax | Rules::MaxMin => {
+                [first, second]
+            }
             Rules::MakerBreaker | Rules::AvoiderEnforcer | Rules::ClientWaiter => {
                 [first, Vec::new()]
             }
@@ -166,6 +193,7 @@ impl Rules {
                 waiter,
                 most: bias[1].saturating_add(1),
             }),
+            None if self.have_length() => Turns::OneColour,
             None => Turns::Listed(alternating(Player::First, bias, cells)),
         }
     }
@@ -173,7 +201,9 @@ impl Rules {
     /// The result if the board fills up with no set complete.
     pub(crate) fn full_board(self) -> Winner {
         match self {
-            Rules::Avoid | Rules::Achieve | Rules::Score => Winner::Draw,
+            Rules::Avoid | Rules::Achieve | Rules::Score | Rules::MinMax | Rules::MaxMin => {
+                Winner::Draw
+            }
             Rules::BreakerMaker | Rules::AvoiderEnforcer => Winner::First,
             Rules::MakerBreaker
             | Rules::EnforcerAvoider

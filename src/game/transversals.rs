@@ -46,29 +46,46 @@ pub(super) fn witnesses(sets: &[CellSet], owned: CellSet) -> Vec<CellSet> {
 
 /// The minimal sets of cells that meet all of `sets`, in ascending order. `None` if they are too many to list.
 pub(crate) fn transversals(sets: &[CellSet], allowance: &Allowance) -> Option<Vec<CellSet>> {
-    let mut listing = Listing {
+    Listing {
         sets,
         allowance,
         found: Vec::new(),
-        steps: 0,
-    };
-    listing.extend(CellSet::EMPTY, sets.iter().copied().collect())?;
-    listing.found.sort_unstable();
-    Some(listing.found)
+        most: MAX_SETS,
+        steps_left: MAX_STEPS,
+    }
+    .run()
+}
+
+/// The same, if there are at most `most` and they come in a moment.
+pub(super) fn few_transversals(sets: &[CellSet], most: usize) -> Option<Vec<CellSet>> {
+    Listing {
+        sets,
+        allowance: &Allowance::default(),
+        found: Vec::new(),
+        most,
+        steps_left: MAX_STEPS / 8,
+    }
+    .run()
 }
 
 struct Listing<'a> {
     sets: &'a [CellSet],
     allowance: &'a Allowance,
     found: Vec<CellSet>,
-    steps: usize,
+    most: usize,
+    steps_left: usize,
 }
 
 impl Listing<'_> {
+    fn run(mut self) -> Option<Vec<CellSet>> {
+        self.extend(CellSet::EMPTY, self.sets.iter().copied().collect())?;
+        self.found.sort_unstable();
+        Some(self.found)
+    }
+
     /// Adds each `allowed` cell of an unmet set in turn. The later choices go without the earlier.
     fn extend(&mut self, chosen: CellSet, mut allowed: CellSet) -> Option<()> {
-        self.steps += self.sets.len();
-        (self.steps <= MAX_STEPS).then_some(())?;
+        self.steps_left = self.steps_left.checked_sub(self.sets.len())?;
         // In a minimal set, each cell is alone in meeting some set.
         let needed: CellSet = self
             .sets
@@ -85,10 +102,9 @@ impl Listing<'_> {
             .map(|&set| set & allowed);
         let Some(choices) = unmet.min_by_key(|cells| cells.len()) else {
             self.found.push(chosen);
-            return self
-                .allowance
-                .admits(self.found.len(), chosen.len())
-                .then_some(());
+            return (self.found.len() <= self.most
+                && self.allowance.admits(self.found.len(), chosen.len()))
+            .then_some(());
         };
         for cell in choices.members() {
             allowed = allowed.without(cell);

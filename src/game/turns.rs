@@ -163,3 +163,12 @@ pub(crate) fn alternating(starter: Player, bias: [usize; 2], plies: usize) -> Ve
         .take(plies)
         .collect()
 }
+
+/// The fewest plies between two of these, which are one player's in order. If they have only one, any number will do.
+pub(crate) fn fewest_answers(mut plies: impl Iterator<Item = usize>) -> usize {
+    let Some(mut earlier) = plies.next() else {
+        return super::MAX_CELLS;
+    };
+    let gaps = plies.map(|ply| ply - std::mem::replace(&mut earlier, ply) - 1);
+    gaps.min().unwrap_or(super::MAX_CELLS)
+}

@@ -84,6 +84,14 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// That of a game that lasts so many more moves, and has no winner.
+    pub(crate) fn of_length(length: usize) -> Answer {
+        Answer {
+            winner: Winner::Draw,
+            plies: Some(length),
+        }
+    }
+
     /// The same, counted from before a move that took so many cells.
     pub(crate) fn earlier_by(self, cells: usize) -> Answer {
         Answer {

@@ -77,7 +77,7 @@ impl Oracle for Table {
             .mover(position.ply())
             .filter(|_| value.plies != Some(0))
         else {
-            return Ok(ranked(None, value, Vec::new()));
+            return Ok(ranked(self.game(), None, value, Vec::new()));
         };
         let completing = game.completing(mover, game.held(position, mover));
         let is_simply_lost = value
@@ -100,6 +100,7 @@ impl Oracle for Table {
             }
         };
         Ok(ranked(
+            game,
             Some(mover),
             value,
             each_move(game.legal(position), value, answered)?,

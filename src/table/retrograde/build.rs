@@ -242,6 +242,11 @@ impl<'a> Build<'a> {
                 "{name} has no table, since a ply does not say who moves in it; the prover answers"
             );
             return Err(Error::too_large(reason).or_try(Remedy::Prove(name.to_owned())));
+        } else if self.game.has_length() {
+            let reason = format!(
+                "{name} has no table, since a table holds winners; the prover finds its length"
+            );
+            return Err(Error::too_large(reason).or_try(Remedy::Prove(name.to_owned())));
         } else if cells > WORD_CELLS {
             let reason = format!(
                 "{name} is too large for a table: it has {cells} cells, and the limit is {WORD_CELLS}"

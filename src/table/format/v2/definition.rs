@@ -45,7 +45,7 @@ pub fn encode(definition: &Definition) -> std::io::Result<Vec<u8>> {
     match play.goal {
         Goal::HoldOne => {}
         Goal::Lead(lead) => extend(LEAD, &lead.to_le_bytes()),
-        Goal::MeetAll(_) => return has_no_table(),
+        Goal::MeetAll(_) | Goal::Join(_) => return has_no_table(),
     }
     match play.turns {
         Turns::Listed(_) => {}
