@@ -7,6 +7,9 @@ use crate::game::Allowance;
 /// How many partial embeddings the search for copies may try.
 const MAX_STEPS: usize = 30_000_000;
 
+/// A larger graph could have more cuts than a game has sets.
+const MOST_VERTICES_TO_CUT: usize = 20;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Graph {
     pub vertices: usize,
@@ -22,6 +25,35 @@ impl Graph {
             neighbours[v].push(u);
         }
         neighbours
+    }
+
+    /// The least sets of edges whose removal splits it: those between two connected sides. `None` unless it is connected,
+    /// and small enough to try every side.
+    pub fn minimal_cuts(&self) -> Option<Vec<Vec<usize>>> {
+        (2..=MOST_VERTICES_TO_CUT)
+            .contains(&self.vertices)
+            .then_some(())?;
+        let as_bits =
+            |around: &Vec<usize>| around.iter().fold(0_u32, |bits, vertex| bits | 1 << vertex);
+        let neighbours: Vec<u32> = self.neighbours().iter().map(as_bits).collect();
+        let is_connected = |side: u32| {
+            let mut reached = side & side.wrapping_neg();
+            let mut fresh = reached;
+            while fresh != 0 {
+                let found = neighbours[fresh.trailing_zeros() as usize] & side & !reached;
+                reached |= found;
+                fresh = fresh & (fresh - 1) | found;
+            }
+            reached == side
+        };
+        let all = (1 << self.vertices) - 1;
+        let crossing = |side: u32| {
+            let crosses =
+                |&edge: &usize| (side >> self.edges[edge].0 ^ side >> self.edges[edge].1) & 1 == 1;
+            (0..self.edges.len()).filter(crosses).collect()
+        };
+        let sides = (1..=all / 2).filter(|&side| is_connected(side) && is_connected(all ^ side));
+        is_connected(all).then(|| sides.map(crossing).collect())
     }
 
     /// The edge sets of the subgraphs that are isomorphic to `target`, which has no more vertices than this graph;

@@ -2,15 +2,13 @@
 
 use std::fmt;
 
+use super::{TIMES, after};
 use crate::base::numbers::number;
 use crate::catalogue::Family;
-use crate::catalogue::boards::{Connections, TIMES, after};
-use crate::game::{Allowance, Board, Figure};
+use crate::game::{Allowance, Board, Chains, Connection, Connections, Figure};
 
 /// A column is named by a letter.
 const MAX_SIDE: usize = 26;
-/// A square of this side has more chains than a family takes, and so has any board that holds it.
-const TOO_LONG: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Hex {
@@ -32,73 +30,97 @@ impl Hex {
         }))
     }
 
+    /// The game by its graphs, which lists nothing. A game must have room for its cells.
+    pub fn by_graphs(self) -> Family {
+        let mut graph = Connection::new(self.rows * self.columns);
+        self.edges()
+            .for_each(|[one, other]| graph.add_edge(one, other));
+        let [down, across] = self.borders().map(|borders| Connection {
+            ends: borders.map(|cells| cells.into_iter().collect()),
+            ..graph.clone()
+        });
+        Family::joining(
+            self.board(),
+            Connections {
+                makers: down,
+                breakers: Some(across),
+            },
+        )
+        .drawn_as(self.figure())
+    }
+
     /// The first player's sets join the top row to the bottom one. With `has_two_goals` the second player's join
     /// the left column to the right one. `None` if there are too many to list.
     pub fn family(self, has_two_goals: bool, allowance: &Allowance) -> Option<Family> {
-        let Hex { rows, columns } = self;
-        let down = self.chains(allowance)?;
-        // A chain across is one down the transposed board.
-        let turned_back = |chain: &Vec<usize>| {
-            chain
-                .iter()
-                .map(|cell| cell % rows * columns + cell / rows)
-                .collect()
-        };
-        let across = match has_two_goals {
-            false => None,
-            true if rows == columns => Some(down.iter().map(turned_back).collect()),
-            true => Some(
-                Hex {
-                    rows: columns,
-                    columns: rows,
-                }
-                .chains(allowance)?
-                .iter()
-                .map(turned_back)
-                .collect(),
-            ),
-        };
-        let name = |cell: usize| {
-            format!(
-                "{}{}",
-                char::from(b'a' + (cell % columns) as u8),
-                cell / columns + 1
-            )
-        };
-        let board = Board::Named {
-            names: (0..rows * columns).map(name).collect(),
+        if self.figure().has_too_many_paths() {
+            return None;
+        }
+        let [down, across] = self.borders();
+        let second_sets = if has_two_goals {
+            Some(self.chains(across, allowance)?)
+        } else {
+            None
         };
         Some(
-            Family::new(board, down)
-                .against(across)
-                .drawn_as(Figure::Hex { rows, columns }),
+            Family::new(self.board(), self.chains(down, allowance)?)
+                .against(second_sets)
+                .drawn_as(self.figure()),
         )
     }
 
-    /// The minimal chains from the top row to the bottom one.
-    fn chains(self, allowance: &Allowance) -> Option<Vec<Vec<usize>>> {
+    fn board(self) -> Board {
+        let name = |cell: usize| {
+            format!(
+                "{}{}",
+                char::from(b'a' + (cell % self.columns) as u8),
+                cell / self.columns + 1
+            )
+        };
+        Board::Named {
+            names: (0..self.rows * self.columns).map(name).collect(),
+        }
+    }
+
+    fn figure(self) -> Figure {
+        Figure::Hex {
+            rows: self.rows,
+            columns: self.columns,
+        }
+    }
+
+    /// Each cell is next to the one above it, the one to its right, and the one above that.
+    fn edges(self) -> impl Iterator<Item = [usize; 2]> {
         let Hex { rows, columns } = self;
-        if rows.min(columns) >= TOO_LONG {
-            return None;
+        (0..rows * columns).flat_map(move |cell| {
+            let above = cell.checked_sub(columns);
+            let has_right = cell % columns + 1 < columns;
+            let right = [Some(cell + 1), above.map(|above| above + 1)]
+                .map(|other| other.filter(|_| has_right));
+            right
+                .into_iter()
+                .chain([above])
+                .flatten()
+                .map(move |other| [cell, other])
+        })
+    }
+
+    /// The top row and the bottom one, and then the left column and the right one.
+    fn borders(self) -> [[Vec<usize>; 2]; 2] {
+        let Hex { rows, columns } = self;
+        let row = |row: usize| (0..columns).map(|column| row * columns + column).collect();
+        let column = |column: usize| (0..rows).map(|row| row * columns + column).collect();
+        [[row(0), row(rows - 1)], [column(0), column(columns - 1)]]
+    }
+
+    /// The minimal chains between two borders.
+    fn chains(self, borders: [Vec<usize>; 2], allowance: &Allowance) -> Option<Vec<Vec<usize>>> {
+        let cells = self.rows * self.columns;
+        let mut graph = Chains::new(cells);
+        self.edges().for_each(|[one, other]| graph.join(one, other));
+        for (border, cells) in graph.borders().into_iter().zip(borders) {
+            cells.into_iter().for_each(|cell| graph.join(cell, border));
         }
-        let cells = rows * columns;
-        let mut graph = Connections::new(cells);
-        let [top, bottom] = graph.borders();
-        for cell in 0..cells {
-            let row = cell / columns;
-            let column = cell % columns;
-            graph.join(cell, if row == 0 { top } else { cell - columns });
-            if row + 1 == rows {
-                graph.join(cell, bottom);
-            }
-            if column + 1 < columns {
-                graph.join(cell, cell + 1);
-                if row > 0 {
-                    graph.join(cell, cell + 1 - columns);
-                }
-            }
-        }
-        graph.chains(cells, allowance)
+        graph.list(cells, allowance)
     }
 }
 

@@ -1,12 +1,12 @@
 //! The boards that have names, as lists of sets.
 
-mod chains;
 mod erdos_selfridge;
 mod graph;
 mod graph6;
 mod graph_name;
 mod grid;
 mod hex;
+pub(crate) mod paths;
 mod plane;
 mod polyomino;
 mod subgraph;
@@ -14,7 +14,6 @@ mod subgraph_search;
 mod triples;
 mod vertex_target;
 
-pub(crate) use chains::Connections;
 pub(crate) use graph::Graph;
 pub(crate) use graph_name::GraphName;
 pub(crate) use grid::{Grid, Pattern};

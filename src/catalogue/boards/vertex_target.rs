@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::catalogue::Family;
 use crate::catalogue::boards::Graph;
-use crate::game::{Board, CellSet, Figure, Goal, Player};
+use crate::game::{Board, CellSet, Figure, Goal, Player, Rules};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum VertexTarget {
@@ -44,7 +44,9 @@ impl VertexTarget {
         graph: Graph,
         board: Board,
         points: Vec<[f64; 2]>,
+        rules: Rules,
     ) -> Result<Family, String> {
+        let keeps_supersets = rules.have_length();
         let (goal, sets) = match self {
             VertexTarget::Edge => (
                 Goal::HoldOne,
@@ -62,7 +64,10 @@ impl VertexTarget {
             VertexTarget::Resolving if graph.vertices < 2 => {
                 return Err("a resolving set needs two vertices to tell apart".into());
             }
-            VertexTarget::Resolving => (Goal::MeetAll(Player::First), resolvers(&graph)),
+            VertexTarget::Resolving => (
+                Goal::MeetAll(Player::First),
+                resolvers(&graph, keeps_supersets),
+            ),
         };
         // Nothing meets an empty set.
         let (goal, sets) = if sets.iter().any(Vec::is_empty) {
@@ -71,7 +76,7 @@ impl VertexTarget {
             (goal, sets)
         };
         let family = Family::new(board, sets);
-        let family = if self == VertexTarget::Resolving {
+        let family = if self == VertexTarget::Resolving || keeps_supersets {
             family
         } else {
             family.minimal()
@@ -86,8 +91,8 @@ impl VertexTarget {
     }
 }
 
-/// For each two vertices, those at different distances from them, without supersets. Having no path counts as a distance.
-fn resolvers(graph: &Graph) -> Vec<Vec<usize>> {
+/// For each two vertices, those at different distances from them. Having no path counts as a distance.
+fn resolvers(graph: &Graph, keeps_supersets: bool) -> Vec<Vec<usize>> {
     let neighbours = graph.neighbours();
     let from = |source: usize| {
         let mut distances = vec![None; graph.vertices];
@@ -116,7 +121,7 @@ fn resolvers(graph: &Graph) -> Vec<Vec<usize>> {
         (pairs.map(telling).collect(), Vec::new());
     sets.sort_by_key(|set| set.len());
     for set in sets {
-        if !minimal.iter().any(|smaller| smaller.is_within(set)) {
+        if keeps_supersets || !minimal.iter().any(|smaller| smaller.is_within(set)) {
             minimal.push(set);
         }
     }
