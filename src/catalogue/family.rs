@@ -1,16 +1,16 @@
 //! A board and its sets, apart from any rules.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::boards::Graph;
 use crate::base::error::{Error, Remedy, Result};
 use crate::base::numbers::grouped;
-use crate::game::bits::WORD_CELLS;
 use crate::game::board::{as_seen, check_name};
 use crate::game::transversals::{too_many, transversals};
 use crate::game::{
-    Allowance, Board, CellSet, Ending, Figure, Game, Goal, MAX_CELLS, MAX_SETS, Model, Player,
-    Rules, Scoring, Winner,
+    Allowance, Board, CellSet, Connections, Ending, Figure, Game, Goal, MAX_CELLS, MAX_SETS, Model,
+    Player, Rules, Scoring, Winner,
 };
 
 pub(crate) const MAX_FAMILY_CELLS: usize = 4096;
@@ -29,6 +29,8 @@ pub struct Family {
     pub(crate) second_sets: Option<Vec<Vec<usize>>>,
     /// A family that a user sees always has its sets listed, as ones to hold.
     pub(crate) goal: Goal,
+    /// The graphs of a [`Goal::Join`].
+    pub(crate) connections: Option<Arc<Connections>>,
     pub(crate) scoring: Option<Scoring>,
     pub(crate) first_number: usize,
 }
@@ -70,8 +72,18 @@ impl Family {
             sets: distinct(sets),
             second_sets: None,
             goal: Goal::HoldOne,
+            connections: None,
             scoring: None,
             first_number: 1,
+        }
+    }
+
+    /// One whose sets are the paths of a graph, and are not listed yet.
+    pub(crate) fn joining(board: Board, connections: Connections) -> Family {
+        Family {
+            goal: Goal::Join(Player::First),
+            connections: Some(connections.into()),
+            ..Family::new(board, Vec::new())
         }
     }
 
@@ -104,6 +116,28 @@ impl Family {
         }
     }
 
+    /// With the sets of `other` for the second player. A cell of the same name in both is one cell.
+    pub(crate) fn beside(&self, other: &Family) -> Result<Family, String> {
+        let mut names = self.cells();
+        let mut place = |name: String| {
+            let known = names
+                .iter()
+                .position(|known| as_seen(known) == as_seen(&name));
+            known.unwrap_or_else(|| {
+                names.push(name);
+                names.len() - 1
+            })
+        };
+        let places: Vec<usize> = other.cells().into_iter().map(&mut place).collect();
+        check_size(names.len(), 0)?;
+        let second_sets = other
+            .sets
+            .iter()
+            .map(|set| set.iter().map(|&cell| places[cell]).collect())
+            .collect();
+        Ok(Family::new(Board::Named { names }, self.sets.clone()).against(Some(second_sets)))
+    }
+
     /// Drops supersets, which can never be the first to be completed.
     pub(crate) fn minimal(self) -> Family {
         Family {
@@ -115,28 +149,31 @@ impl Family {
 
     /// With the minimal sets of cells that reach its goal, for the game `name`.
     pub(crate) fn listed(self, name: &str, allowance: &Allowance) -> Result<Family> {
-        match self.goal {
-            Goal::HoldOne | Goal::Lead(_) => Ok(self),
-            Goal::MeetAll(_) => {
-                let sets = transversals(&self.masks(Player::First), allowance);
-                let sets = sets.ok_or_else(|| {
-                    allowance
-                        .check(name)
-                        .err()
-                        .unwrap_or_else(|| too_many(name))
-                })?;
-                let sets = distinct(
-                    sets.into_iter()
-                        .map(|set| set.members().collect())
-                        .collect(),
-                );
-                Ok(Family {
-                    sets,
-                    goal: Goal::HoldOne,
-                    ..self
-                })
-            }
-        }
+        let sets = match self.goal {
+            Goal::HoldOne | Goal::Lead(_) => return Ok(self),
+            Goal::MeetAll(_) => transversals(&self.masks(Player::First), allowance),
+            Goal::Join(_) => self
+                .connections
+                .as_ref()
+                .and_then(|connections| connections.makers.paths(allowance)),
+        };
+        let sets = sets.ok_or_else(|| {
+            allowance
+                .check(name)
+                .err()
+                .unwrap_or_else(|| too_many(name))
+        })?;
+        let sets = distinct(
+            sets.into_iter()
+                .map(|set| set.members().collect())
+                .collect(),
+        );
+        Ok(Family {
+            sets,
+            goal: Goal::HoldOne,
+            connections: None,
+            ..self
+        })
     }
 
     /// The sets that matter under these rules.
@@ -146,6 +183,9 @@ impl Family {
                 scoring: self.scoring.or(Some(Scoring::Sets)),
                 ..self
             }
+        } else if rules.have_length() {
+            // A move that meets only a superset is still a move.
+            self
         } else {
             self.minimal()
         }
@@ -197,7 +237,7 @@ impl Family {
 
     /// Under rules that give one player the sets, a second family or a goal of meeting can only mean that.
     fn gives_breaker_a_goal(&self) -> bool {
-        self.second_sets.is_some() || self.goal.meeter().is_some()
+        self.second_sets.is_some() || self.goal.meeter().or(self.goal.joiner()).is_some()
     }
 
     /// The sets must be those that matter [`under`](Family::under) the rules.
@@ -240,8 +280,12 @@ impl Family {
             }
         }
         let game = Game::new(name.to_owned(), self.board, play, None);
-        game.and_then(|game| game.with_bias(Some(bias)).drawn_as(self.figure))
-            .map_err(|reason| Error::game(name, reason))
+        game.and_then(|game| {
+            game.with_bias(Some(bias))
+                .drawn_as(self.figure)?
+                .joining(self.connections)
+        })
+        .map_err(|reason| Error::game(name, reason))
     }
 }
 
@@ -292,9 +336,7 @@ pub(crate) fn check_cells(name: &str, cells: usize) -> Result<()> {
     } else {
         cells.to_string()
     };
-    let reason = format!(
-        "{name} is too large: it has {count} cells, and the limit is {MAX_CELLS}, or {WORD_CELLS} for a table"
-    );
+    let reason = format!("{name} is too large: it has {count} cells, and the limit is {MAX_CELLS}");
     Err(Error::too_large(reason).or_try(Remedy::Bound(name.to_owned())))
 }
 

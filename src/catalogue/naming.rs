@@ -57,6 +57,8 @@ impl Game {
             Role::Breaker => Rules::MakerBreaker,
             Role::Avoider => Rules::EnforcerAvoider,
             Role::Enforcer => Rules::AvoiderEnforcer,
+            Role::Min => Rules::MaxMin,
+            Role::Max => Rules::MinMax,
             Role::Waiter | Role::Client => {
                 return Err(Error::setting(format!(
                     "Waiter opens every round of {}, so it has no other way to start",
@@ -70,7 +72,16 @@ impl Game {
         let [first_sets, second_sets] = own.sets.clone();
         let play = Model {
             sets: [second_sets, first_sets],
-            goal: own.goal.exchanged(),
+            goal: if self.has_length() {
+                own.goal
+            } else {
+                own.goal.exchanged()
+            },
+            ending: if self.has_length() {
+                rules.ending()
+            } else {
+                own.ending
+            },
             turns: if self.kind().is_monotone() {
                 Turns::Monotone(bias)
             } else {
@@ -133,7 +144,7 @@ impl Game {
                     .map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })
                     .collect();
                 let hash = blake3::keyed_hash(
-                    &self.model().fingerprint(),
+                    self.fingerprint(),
                     self.notation().format_cells(self.cells()).as_bytes(),
                 );
                 format!("{label}_{}", &hash.to_hex()[..10])

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use crate::base::error::{Error, Result};
 use crate::base::numbers::{grouped, number};
 use crate::catalogue::Family;
+use crate::catalogue::boards::paths::{self, Bridgit, PathTarget};
 use crate::catalogue::boards::{
     Graph, GraphName, Grid, Hex, Pattern, Plane, Subgraph, Triples, VertexTarget, after,
 };
@@ -15,6 +16,8 @@ use crate::catalogue::family::{MAX_FAMILY_CELLS, check_cells};
 use crate::catalogue::read::format::{self, Format, Input};
 use crate::catalogue::read::targets::Targets;
 use crate::game::{Allowance, Board, Figure, Goal, MAX_SETS, Player, Rules, Scoring};
+
+pub(crate) const TRANSVERSAL: &str = "transversal";
 
 #[derive(Clone)]
 pub(crate) enum Sets {
@@ -43,13 +46,29 @@ pub(crate) enum Sets {
         path: String,
         target: VertexTarget,
     },
+    Path {
+        board: GraphName,
+        target: PathTarget,
+    },
+    PathFile {
+        path: String,
+        target: PathTarget,
+    },
+    Bridgit(Bridgit),
+    /// The first player's sets and the second's.
+    TwoFiles([String; 2]),
+    /// The same board, whose sets are all to be met.
+    Transversal(Box<Sets>),
 }
 
 /// A path may hold colons of its own, so a file that is there keeps its whole name, unless an extension says otherwise.
 /// A table may outlive its file, and then the target shows itself.
 pub(crate) fn split_target(text: &str) -> (&str, Option<&str>) {
-    let is_target =
-        |text| VertexTarget::parse(text).is_some() || Targets::parse(text, Subgraph::parse).is_ok();
+    let is_target = |text| {
+        VertexTarget::parse(text).is_some()
+            || PathTarget::parse(text).is_some()
+            || Targets::parse(text, Subgraph::parse).is_ok()
+    };
     let parts = text.rsplit_once(':').filter(|&(path, target)| {
         Format::of(path).is_graph()
             || !Path::new(text).exists() && (Path::new(path).is_file() || is_target(target))
@@ -69,7 +88,35 @@ impl Sets {
                 Ok(targets)
             }
         };
+        if let Some((inner, _)) = text
+            .rsplit_once(':')
+            .filter(|(_, last)| last.eq_ignore_ascii_case(TRANSVERSAL))
+        {
+            let inner = Sets::parse(inner)?;
+            return match inner.has_two_targets()
+                || inner.scoring().is_some()
+                || matches!(inner, Sets::Transversal(_))
+            {
+                true => Err(format!(
+                    "{TRANSVERSAL} takes one family of sets, and {inner} is not that"
+                )),
+                false => Ok(Sets::Transversal(inner.into())),
+            };
+        }
+        let two_paths = text
+            .strip_prefix('@')
+            .filter(|paths| !Path::new(paths).exists())
+            .and_then(|paths| paths.split_once("-vs-@"));
+        if let Some((first, second)) = two_paths {
+            return Ok(Sets::TwoFiles([first, second].map(str::to_owned)));
+        }
         if let Some((path, target)) = text.strip_prefix('@').map(split_target) {
+            if let Some(target) = target.and_then(PathTarget::parse) {
+                return Ok(Sets::PathFile {
+                    path: path.to_owned(),
+                    target,
+                });
+            }
             return Ok(match target.and_then(VertexTarget::parse) {
                 Some(target) => Sets::VertexFile {
                     path: path.to_owned(),
@@ -84,6 +131,12 @@ impl Sets {
         let (board, target) = text
             .split_once(':')
             .map_or((text, None), |(board, target)| (board, Some(target)));
+        if let Some(target) = target.and_then(PathTarget::parse) {
+            return Ok(Sets::Path {
+                board: GraphName::parse(board)?,
+                target,
+            });
+        }
         if let Some(grid) = Grid::parse(board).transpose()? {
             let targets = match target {
                 Some(target) => Targets::parse(target, |text| Pattern::parse(text, &grid))?,
@@ -104,6 +157,7 @@ impl Sets {
         let whole = after(board, "es")
             .map(erdos_selfridge)
             .or_else(|| Some(Hex::parse(board)?.map(Sets::Hex)))
+            .or_else(|| Some(Bridgit::parse(board)?.map(Sets::Bridgit)))
             .or_else(|| Some(Plane::parse(board)?.map(Sets::Plane)));
         match (whole.transpose()?, target) {
             (Some(sets), None) => Ok(sets),
@@ -135,6 +189,30 @@ impl Sets {
                 ..
             } => targets.are_two(),
             Sets::Patterns { targets, .. } => targets.are_two(),
+            Sets::TwoFiles(_) => true,
+            _ => false,
+        }
+    }
+
+    /// The files that it is read from.
+    pub fn files(&self) -> &[String] {
+        match self {
+            Sets::File { path, .. }
+            | Sets::VertexFile { path, .. }
+            | Sets::PathFile { path, .. } => std::slice::from_ref(path),
+            Sets::TwoFiles(paths) => paths,
+            Sets::Transversal(inner) => inner.files(),
+            _ => &[],
+        }
+    }
+
+    /// Whether a player's goal is to meet every one of some sets, as in the domination game.
+    pub fn are_to_be_met(&self) -> bool {
+        match self {
+            Sets::Vertices { target, .. } | Sets::VertexFile { target, .. } => {
+                *target != VertexTarget::Edge
+            }
+            Sets::Transversal(_) => true,
             _ => false,
         }
     }
@@ -180,7 +258,14 @@ impl Sets {
             Sets::Hex(hex) => Some(hex.rows * hex.columns),
             Sets::Plane(plane) => Some(plane.point_count()),
             Sets::ErdosSelfridge(n) => Some(2 * n - 1),
-            Sets::File { .. } | Sets::VertexFile { .. } => None,
+            Sets::Path { board, target } if target.is_of_edges => Some(board.edge_count()),
+            Sets::Path { board, .. } => Some(board.vertex_count().saturating_sub(2)),
+            Sets::Bridgit(bridgit) => Some(bridgit.cell_count()),
+            Sets::Transversal(inner) => inner.cell_count(),
+            Sets::File { .. }
+            | Sets::VertexFile { .. }
+            | Sets::PathFile { .. }
+            | Sets::TwoFiles(_) => None,
         }
     }
 
@@ -192,9 +277,7 @@ impl Sets {
             Sets::Plane(plane) => Some(plane.line_size()),
             Sets::ErdosSelfridge(n) => Some(*n),
             Sets::Triples(triples) => Some(triples.set_size()),
-            Sets::Hex(_) | Sets::Vertices { .. } | Sets::File { .. } | Sets::VertexFile { .. } => {
-                None
-            }
+            _ => None,
         }
     }
 
@@ -209,11 +292,7 @@ impl Sets {
             Sets::Plane(plane) => Some(plane.line_count().into()),
             Sets::ErdosSelfridge(n) => Some(BigUint::from(1_u8) << (n - 1)),
             Sets::Triples(triples) => Some(triples.set_count()),
-            Sets::Subgraphs { .. }
-            | Sets::Vertices { .. }
-            | Sets::Hex(_)
-            | Sets::File { .. }
-            | Sets::VertexFile { .. } => None,
+            _ => None,
         }
     }
 
@@ -231,11 +310,7 @@ impl Sets {
             }
             Sets::Patterns { grid, targets } => grid.most_through_a_point(targets.only(player)?),
             Sets::ErdosSelfridge(_) => self.set_count(player),
-            Sets::Subgraphs { .. }
-            | Sets::Vertices { .. }
-            | Sets::Hex(_)
-            | Sets::File { .. }
-            | Sets::VertexFile { .. } => None,
+            _ => None,
         }
     }
 
@@ -254,30 +329,63 @@ impl Sets {
             }
             Sets::Patterns { targets, .. } => targets.has_choice(),
             Sets::Hex(_) | Sets::Plane(_) | Sets::ErdosSelfridge(_) | Sets::Triples(_) => false,
+            Sets::Path { .. } | Sets::PathFile { .. } | Sets::Bridgit(_) => false,
             // These drop their own supersets.
-            Sets::Vertices { .. } | Sets::VertexFile { .. } => false,
-            Sets::File { targets: None, .. } => true,
+            Sets::Vertices { .. } | Sets::VertexFile { .. } | Sets::Transversal(_) => false,
+            Sets::File { targets: None, .. } | Sets::TwoFiles(_) => true,
         }
     }
 
     /// Lists the sets that matter under `rules`, for the game `name`.
     pub fn family(&self, name: &str, rules: Rules, allowance: &Allowance) -> Result<Family> {
-        self.with_own_goal(name, rules, allowance)?
-            .listed(name, allowance)
+        let family = self.with_own_goal(name, rules, allowance)?;
+        if !rules.have_length() || !self.are_to_be_met() {
+            return family.listed(name, allowance);
+        }
+        let unmeetable = || {
+            Error::game(
+                name,
+                "one of its sets is empty, as at an isolated vertex, so it can never end",
+            )
+        };
+        family.goal.meeter().map(|_| family).ok_or_else(unmeetable)
+    }
+
+    /// For Maker's spanning tree, the graph's cuts, which are all to be met. They are far fewer than the trees.
+    pub fn cuts(&self, name: &str) -> Result<Option<Family>> {
+        let is_tree = |targets: &Targets<Subgraph>| targets.all().eq([&Subgraph::SpanningTree]);
+        let (graph, (board, figure)) = match self {
+            Sets::Subgraphs { board, targets } if is_tree(targets) => {
+                (board.graph(), edge_board(board))
+            }
+            Sets::File {
+                path,
+                targets: Some(targets),
+            } if is_tree(targets) => {
+                let file = format::read_graph(Input::on_disk(path))?;
+                let board = file
+                    .edge_board()
+                    .map_err(|reason| Error::game(name, reason))?;
+                (file.graph, board)
+            }
+            _ => return Ok(None),
+        };
+        let meeting = |cuts| Family {
+            goal: Goal::MeetAll(Player::First),
+            ..Family::new(board, cuts).drawn_as(figure)
+        };
+        Ok(graph.minimal_cuts().map(meeting))
     }
 
     /// Whether Breaker has a goal on this board, unless a need is named.
     pub fn gives_breaker_a_goal(&self) -> bool {
         match self {
-            Sets::Hex(_) => true,
-            Sets::Vertices { target, .. } | Sets::VertexFile { target, .. } => {
-                *target != VertexTarget::Edge
-            }
-            _ => false,
+            Sets::Hex(_) | Sets::Path { .. } | Sets::PathFile { .. } | Sets::Bridgit(_) => true,
+            _ => self.are_to_be_met(),
         }
     }
 
-    /// Maker's sets and then Breaker's, where Breaker has a goal. Sets that are all to be met stay as they are.
+    /// Maker's sets and then Breaker's, where Breaker has a goal. Sets that are all to be met, and graphs, stay as they are.
     pub fn with_both_goals(
         &self,
         name: &str,
@@ -285,25 +393,20 @@ impl Sets {
         allowance: &Allowance,
     ) -> Result<Family> {
         match self {
-            Sets::Hex(hex) if hex.columns <= hex.rows => {
-                self.with_own_goal(name, Rules::Achieve, allowance)
-            }
-            // Breaker's chains are the longer, and may be far more. To have one is to meet all of Maker's.
-            Sets::Hex(_) => Ok(Family {
-                goal: Goal::MeetAll(Player::Second),
-                ..self.with_own_goal(name, rules, allowance)?
-            }),
+            Sets::Hex(hex) => Ok(hex.by_graphs()),
             _ => self.with_own_goal(name, rules, allowance),
         }
     }
 
     fn with_own_goal(&self, name: &str, rules: Rules, allowance: &Allowance) -> Result<Family> {
         let too_large = || {
-            allowance.check(name).err().unwrap_or_else(|| Error::too_large(format!(
-                "{name} is too large to list, or for a table: the limits are {} cells and {} sets; the potential criterion has formulas for grids, planes, esN and cliques",
-                grouped(MAX_FAMILY_CELLS as u64),
-                grouped(MAX_SETS as u64)
-            )))
+            allowance.check(name).err().unwrap_or_else(|| {
+                Error::too_large(format!(
+                    "{name} is too large to list: the limits are {} cells and {} sets",
+                    grouped(MAX_FAMILY_CELLS as u64),
+                    grouped(MAX_SETS as u64)
+                ))
+            })
         };
         let has_too_many = |player| {
             let size = self
@@ -339,12 +442,36 @@ impl Sets {
         };
         let family = match self {
             Sets::Subgraphs { board, targets } => {
-                let graph = board.graph();
-                let cells = Board::Graph {
-                    vertices: graph.vertices,
-                    edges: graph.edges.clone(),
+                on_edges(&board.graph(), targets, edge_board(board))
+            }
+            Sets::Transversal(inner) => {
+                let inner_rules = if rules.have_length() {
+                    rules
+                } else {
+                    Rules::MakerBreaker
                 };
-                on_edges(&graph, targets, (cells, board.figure()))
+                let family = inner
+                    .family(name, inner_rules, allowance)?
+                    .under(inner_rules);
+                check_cells(name, family.board.cells())?;
+                if family.sets.is_empty() {
+                    return Err(Error::game(
+                        name,
+                        format!("{inner} has no sets, so there is nothing to meet"),
+                    ));
+                }
+                Some(Family {
+                    goal: Goal::MeetAll(Player::First),
+                    ..family
+                })
+            }
+            Sets::TwoFiles([first, second]) => {
+                let read = |path| format::read_family(Input::on_disk(path), name);
+                Some(
+                    read(first)?
+                        .beside(&read(second)?)
+                        .map_err(|reason| Error::game(name, reason))?,
+                )
             }
             Sets::Patterns { grid, targets } => {
                 targets
@@ -376,7 +503,7 @@ impl Sets {
                 };
                 Some(
                     target
-                        .family(board.graph(), cells, board.points())
+                        .family(board.graph(), cells, board.points(), rules)
                         .map_err(|reason| Error::game(name, reason))?,
                 )
             }
@@ -384,7 +511,7 @@ impl Sets {
                 let file = format::read_graph(Input::on_disk(path))?;
                 check_vertices(*target, file.graph.vertices)?;
                 Some(
-                    file.into_family(*target)
+                    file.into_family(*target, rules)
                         .map_err(|reason| Error::game(name, reason))?,
                 )
             }
@@ -392,11 +519,25 @@ impl Sets {
             Sets::Hex(hex) => match hex.family(self.has_crossing_goals(rules), allowance) {
                 None if allowance.check(name).is_ok() => {
                     return Err(Error::too_large(format!(
-                        "{name} is too large: its chains are too many to list, and the largest square board of Hex is 7x7"
+                        "{name} is too large: its chains are too many to list, and past 7x7 only Hex itself, as in hex8, can do without them"
                     )));
                 }
                 family => family,
             },
+            Sets::Path { board, .. } if board.edge_count() > MAX_SETS => None,
+            Sets::Path { board, target } => {
+                Some(path_on_named(board, target).map_err(|reason| Error::game(name, reason))?)
+            }
+            Sets::PathFile { path, target } => Some(
+                format::read_graph(Input::on_disk(path))?
+                    .with_path(target)
+                    .map_err(|reason| Error::game(name, reason))?,
+            ),
+            Sets::Bridgit(bridgit) => Some(
+                bridgit
+                    .family()
+                    .map_err(|reason| Error::game(name, reason))?,
+            ),
             Sets::Plane(plane) => Some(plane.family()),
             Sets::ErdosSelfridge(n) => Some(Family::erdos_selfridge(*n)),
             Sets::File {
@@ -431,6 +572,21 @@ impl Sets {
     }
 }
 
+fn path_on_named(board: &GraphName, target: &PathTarget) -> Result<Family, String> {
+    let graph = board.graph();
+    let names = target.numbers(graph.vertices);
+    let ends = target.ends(&names)?;
+    if !target.is_of_edges {
+        return paths::on_vertices(&graph, &names, &board.points(), ends);
+    }
+    paths::on_edges(&graph, edge_board(board), ends)
+}
+
+fn edge_board(board: &GraphName) -> (Board, Figure) {
+    let Graph { vertices, edges } = board.graph();
+    (Board::Graph { vertices, edges }, board.figure())
+}
+
 impl fmt::Display for Sets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -443,6 +599,11 @@ impl fmt::Display for Sets {
             Sets::VertexFile { path, target } => write!(f, "@{path}{target}"),
             Sets::Triples(triples) => triples.fmt(f),
             Sets::Hex(hex) => hex.fmt(f),
+            Sets::Path { board, target } => write!(f, "{board}:{target}"),
+            Sets::PathFile { path, target } => write!(f, "@{path}:{target}"),
+            Sets::Bridgit(bridgit) => bridgit.fmt(f),
+            Sets::TwoFiles([first, second]) => write!(f, "@{first}-vs-@{second}"),
+            Sets::Transversal(inner) => write!(f, "{inner}:{TRANSVERSAL}"),
             Sets::Plane(plane) => plane.fmt(f),
             Sets::ErdosSelfridge(n) => write!(f, "es{n}"),
             Sets::File {

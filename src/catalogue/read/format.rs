@@ -154,7 +154,7 @@ pub(crate) fn read_family(input @ Input { path, .. }: Input, name: &str) -> Resu
         | Format::Dimacs
         | Format::Matrix
         | Format::Foreign(..) => read_graph(input)?
-            .into_family(VertexTarget::Edge)
+            .into_family(VertexTarget::Edge, Rules::Achieve)
             .map_err(|reason| Error::game(name, reason)),
         Format::Pg => Err(Error::game(
             name,

@@ -6,12 +6,13 @@ use super::edge_columns;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::catalogue::Family;
+use crate::catalogue::boards::paths::{self, PathTarget};
 use crate::catalogue::boards::{Graph, VertexTarget};
 use crate::catalogue::family::{MAX_FAMILY_CELLS, check_size};
 use crate::catalogue::read::collector::Collector;
 use crate::catalogue::read::text::{self, Fault, data_lines, unquoted, words};
 use crate::catalogue::read::{coordinates, heading, hgr, marks};
-use crate::game::{Board, Figure};
+use crate::game::{Board, Figure, Rules};
 
 /// A graph board has at most this many vertices.
 const MAX_NUMBERED: usize = 128;
@@ -231,7 +232,7 @@ impl GraphFile {
     }
 
     /// The vertices as cells.
-    pub fn into_family(self, target: VertexTarget) -> Result<Family, String> {
+    pub fn into_family(self, target: VertexTarget, rules: Rules) -> Result<Family, String> {
         check_size(self.graph.vertices, self.graph.edges.len())?;
         // Vertices with no names are numbered as a row of points is, from 1 or from 0.
         let board = self.names.map_or(
@@ -240,7 +241,24 @@ impl GraphFile {
             },
             |names| Board::Named { names },
         );
-        target.family(self.graph, board, self.points.unwrap_or_default())
+        target.family(self.graph, board, self.points.unwrap_or_default(), rules)
+    }
+
+    pub fn with_path(&self, target: &PathTarget) -> Result<Family, String> {
+        let names = self
+            .names
+            .clone()
+            .unwrap_or_else(|| target.numbers(self.graph.vertices));
+        let ends = target.ends(&names)?;
+        match target.is_of_edges {
+            true => paths::on_edges(&self.graph, self.edge_board()?, ends),
+            false => paths::on_vertices(
+                &self.graph,
+                &names,
+                self.points.as_deref().unwrap_or_default(),
+                ends,
+            ),
+        }
     }
 
     /// The edges as cells. They keep the file's names for their ends, so that a position means what it says.

@@ -160,7 +160,9 @@ impl<'a> Notation<'a> {
         } = position.phase;
         match self.game.kind() {
             // With one colour there is one list, but a line with nothing on it is no position.
-            Kind::OneColour if position != Position::START => spaced(names(Player::First)),
+            Kind::OneColour | Kind::Length(_) if position != Position::START => {
+                spaced(names(Player::First))
+            }
             Kind::Monotone(_) if position != Position::START => {
                 let so_far = if taken > 0 {
                     format!(" +{taken}")
@@ -189,6 +191,7 @@ impl<'a> Notation<'a> {
             | Kind::Avoidance
             | Kind::Scoring(_)
             | Kind::OneColour
+            | Kind::Length(_)
             | Kind::Monotone(_)
             | Kind::Offers(_) => lists,
         }
@@ -262,6 +265,15 @@ impl<'a> Notation<'a> {
                     "is not on offer: Client keeps one of {}",
                     self.format_cells(position.offered())
                 )
+            }
+            _ if self.game.has_length() && self.game.all_cells().has(cell.index()) => {
+                let is_to_meet = self.game.model().goal.meeter().is_some();
+                if is_to_meet {
+                    "meets no set that is still unmet"
+                } else {
+                    "would complete a set"
+                }
+                .into()
             }
             _ if self.game.end_of_turn() == Some(cell) => {
                 "comes too soon: a turn needs its cells first".into()
@@ -459,9 +471,10 @@ impl<'a> Notation<'a> {
                     false => self.play_as(position, cell, || excerpt(token)),
                 },
             ),
-            (Some(_), Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour) => {
-                Err(self.misspelled("there is more than one `/`"))
-            }
+            (
+                Some(_),
+                Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Length(_),
+            ) => Err(self.misspelled("there is more than one `/`")),
         }
     }
 
@@ -497,7 +510,9 @@ impl<'a> Notation<'a> {
             return Ok(None);
         }
         match (self.game.kind(), self.moves(text)) {
-            (Kind::OneColour, Err(error)) => self.two_lists(text, "").map(Some).map_err(|_| error),
+            (Kind::OneColour | Kind::Length(_), Err(error)) => {
+                self.two_lists(text, "").map(Some).map_err(|_| error)
+            }
             (Kind::Monotone(_), Ok((_, moves))) if moves.is_empty() => {
                 self.checked(Position::START).map(Some)
             }
@@ -522,6 +537,7 @@ impl<'a> Notation<'a> {
                 | Kind::Avoidance
                 | Kind::Scoring(_)
                 | Kind::OneColour
+                | Kind::Length(_)
                 | Kind::Monotone(_)
                 | Kind::Offers(_),
                 _,
@@ -555,7 +571,9 @@ impl<'a> Notation<'a> {
                 self.format(position)
             )))
         };
-        if ply > game.turns() {
+        if game.is_past_saturation(position.taken()) {
+            return refuse("it holds a set, which no move may complete".into());
+        } else if ply > game.turns() {
             return refuse(format!(
                 "it has {ply} cells taken, and the game has {}",
                 counted(game.turns() as u64, "turn", "turns")

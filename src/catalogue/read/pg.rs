@@ -3,13 +3,12 @@
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::numbers::grouped;
 use crate::catalogue::Family;
-use crate::catalogue::boards::Connections;
 use crate::catalogue::family::{MAX_FAMILY_CELLS, check_cells};
 use crate::catalogue::read::pg_sections::{Declared, Sections};
 use crate::catalogue::read::{coordinates, text};
 use crate::game::board::check_name;
 use crate::game::{
-    Allowance, Board, Ending, Figure, Game, Goal, MAX_SETS, Model, Player, Turns, Winner,
+    Allowance, Board, Chains, Ending, Figure, Game, Goal, MAX_SETS, Model, Player, Turns, Winner,
 };
 
 const HEX_SECTIONS: [&str; 3] = ["neighbours", "startboarder", "endboarder"];
@@ -203,7 +202,7 @@ impl<'a> Start<'a> {
                 ),
             ));
         }
-        let mut graph = Connections::new(count);
+        let mut graph = Chains::new(count);
         for &(number, line) in file.lines("neighbours") {
             // `NA` pads a list that has fewer neighbours than the others.
             let words = line
@@ -230,7 +229,7 @@ impl<'a> Start<'a> {
             ));
         }
         let allowance = Allowance::default();
-        let chains = graph.chains(count, &allowance).or_else(|| graph.chains(turns, &allowance)).ok_or_else(|| {
+        let chains = graph.list(count, &allowance).or_else(|| graph.list(turns, &allowance)).ok_or_else(|| {
             Error::too_large(format!(
                 "{name} has too many chains to list: the limit is {} that Black has the turns for",
                 grouped(MAX_SETS as u64)

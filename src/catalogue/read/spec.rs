@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result, excerpt};
 use crate::base::numbers::number;
 use crate::catalogue::Family;
 use crate::catalogue::family::check_cells;
-use crate::catalogue::read::board_name::{Sets, split_target};
+use crate::catalogue::read::board_name::{Sets, TRANSVERSAL, split_target};
 use crate::catalogue::read::format::Format;
 use crate::catalogue::read::pg::PgGame;
 use crate::catalogue::read::proposal::proposals;
@@ -70,7 +70,11 @@ impl Spec {
                         .and_then(number)
                 };
                 let hex = || size("hex").map(|n| format!("maker-breaker:hex{n}x{n}"));
-                size("sim").map(|n| format!("avoid:K{n}:K3")).or_else(hex)
+                let bridgit = || size("bridgit").map(|n| format!("maker-breaker:bridgit{n}"));
+                size("sim")
+                    .map(|n| format!("avoid:K{n}:K3"))
+                    .or_else(hex)
+                    .or_else(bridgit)
             }
         };
         let (rules, board) = long_form
@@ -132,13 +136,13 @@ impl Spec {
 
     /// The file that the game is read from.
     pub fn file(&self) -> Option<&str> {
+        self.files().first().map(String::as_str)
+    }
+
+    fn files(&self) -> &[String] {
         match self {
-            Spec::PgFile(path)
-            | Spec::Sets {
-                sets: Sets::File { path, .. } | Sets::VertexFile { path, .. },
-                ..
-            } => Some(path),
-            Spec::Sets { .. } => None,
+            Spec::PgFile(path) => std::slice::from_ref(path),
+            Spec::Sets { sets, .. } => sets.files(),
         }
     }
 
@@ -256,7 +260,20 @@ impl Spec {
                 {
                     return Ok(scored.clone().with_counted(counted));
                 }
-                let family = match self.gives_breaker_a_goal() {
+                let is_plain_maker_breaker =
+                    matches!(rules, Rules::MakerBreaker | Rules::BreakerMaker)
+                        && need.is_none()
+                        && way.is_none();
+                if let Some(cuts) = is_plain_maker_breaker
+                    .then(|| sets.cuts(name))
+                    .transpose()?
+                    .flatten()
+                {
+                    return Ok(cuts.into_game(name, *rules, *bias)?.without_breakers_goal());
+                }
+                let is_hex_race =
+                    *rules == Rules::Achieve && sets.has_crossing_goals(*rules) && way.is_none();
+                let family = match self.gives_breaker_a_goal() || is_hex_race {
                     true => sets.with_both_goals(name, *rules, allowance),
                     false => sets.family(name, *rules, allowance),
                 };
@@ -264,6 +281,13 @@ impl Spec {
                     .into_game(name, *rules, *bias)?
                     .with_counted(counted);
                 match *way {
+                    Some(way) if game.has_length() => Err(Error::game(
+                        name,
+                        format!(
+                            "a game of length is played in its own way, and not {}",
+                            way.as_str()
+                        ),
+                    )),
                     Some(way) => game.with_way(way),
                     None => Ok(game),
                 }
@@ -276,7 +300,7 @@ impl Spec {
 pub(crate) fn files_named(game_name: &str) -> Vec<std::path::PathBuf> {
     Spec::parse(game_name)
         .iter()
-        .filter_map(Spec::file)
+        .flat_map(Spec::files)
         .map(Into::into)
         .collect()
 }
@@ -284,6 +308,10 @@ pub(crate) fn files_named(game_name: &str) -> Vec<std::path::PathBuf> {
 /// Where the path ends, in a name that has one. The name may still hold ranges.
 pub(crate) fn end_of_path(name: &str) -> Option<usize> {
     let (name, _) = suffixes::split(name);
+    let is_transversal = |&(_, last): &(&str, &str)| last.eq_ignore_ascii_case(TRANSVERSAL);
+    if let Some((inner, _)) = name.rsplit_once(':').filter(is_transversal) {
+        return end_of_path(inner);
+    }
     let board = if name.trim_start().starts_with('@') {
         name
     } else {

@@ -37,6 +37,9 @@ impl Need {
                 Err("Maker cannot need fewer than no sets".into())
             }
             (Rules::MakerBreaker | Rules::BreakerMaker | Rules::Score, _) => Ok(()),
+            (Rules::MinMax | Rules::MaxMin, _) => {
+                Err("a game of length has no score, so it takes no need=".into())
+            }
             (
                 Rules::WaiterClient
                 | Rules::ClientWaiter

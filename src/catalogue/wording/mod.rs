@@ -1,6 +1,5 @@
 //! The rules, and the end of a game, in words. Every front end says these.
 
-mod draws;
 mod target;
 
 use target::Target;
@@ -44,6 +43,7 @@ impl Game {
                 self.aim(player)
             ),
             Kind::Offers(offers) => self.rules_of_offers(offers, player, &target),
+            Kind::Length(min) => self.rules_of_length(player == min, &target),
         };
         if *self.figure() == Figure::Torus {
             text += " Opposite sides of the board are joined.";
@@ -89,6 +89,12 @@ impl Game {
         let Status::Finished(winner) = self.status(position) else {
             return None;
         };
+        if self.has_length() {
+            return Some(format!(
+                "No move is left: the game lasted {}.",
+                counted(position.ply() as u64, "move", "moves")
+            ));
+        }
         let result = match (winner.player(), reader) {
             (None, _) => "A draw".to_owned(),
             (Some(player), Some(reader)) => if player == reader {
@@ -178,6 +184,26 @@ impl Game {
         } else {
             "cell"
         }
+    }
+
+    fn rules_of_length(&self, is_min: bool, target: &str) -> String {
+        let rule = match self.model().goal.meeter() {
+            Some(_) => format!(
+                "Each move must bring them nearer to {target}, and the game ends when they are that."
+            ),
+            None => {
+                format!("No move may complete {target}, and the game ends when every move would.")
+            }
+        };
+        let aim = if is_min {
+            "As Min, end it in as few moves as you can."
+        } else {
+            "As Max, make it last."
+        };
+        format!(
+            "Take one {} a turn, into the cells that both players share. {rule} {aim}",
+            self.unit()
+        )
     }
 
     fn rules_of_offers(&self, offers: Offers, player: Player, target: &str) -> String {
@@ -324,7 +350,7 @@ impl Game {
                         "You {verb} by completing {own} in your own colour, and {other} by {theirs}"
                     ),
                 };
-                return match draws::is_never_filled(self) {
+                return match self.is_never_filled() {
                     true => format!("{task}. That always happens, so there are no draws."),
                     false => format!("{task}. If {end} first, {result}."),
                 };

@@ -1,6 +1,7 @@
 //! What a player's sets are called.
 
 use crate::catalogue::Notation;
+use crate::catalogue::boards::paths::PathTarget;
 use crate::catalogue::boards::{GraphName, Pattern, Subgraph, VertexTarget};
 use crate::catalogue::read::board_name::Sets;
 use crate::catalogue::read::spec::Spec;
@@ -18,8 +19,9 @@ pub(super) struct Target {
 impl Target {
     /// A table keeps only the sets and the game's name, so the words come from the name where it fits the board.
     pub fn of(game: &Game, player: Player) -> Target {
+        let [first, second] = &game.model().sets;
         let is_shared =
-            game.model().sets[0] == game.model().sets[1] || game.only_holder().is_some();
+            first == second && game.connections().is_none() || game.only_holder().is_some();
         let is_breaker = game.breaker_with_goal() == Some(player);
         let spec = game.spec();
         let sets = if let Some(Spec::Sets { sets, .. }) = &spec {
@@ -28,6 +30,13 @@ impl Target {
             None
         };
         let known = match (game.figure(), game.board(), sets) {
+            (_, _, Some(Sets::Transversal(_))) if is_breaker => {
+                Some(Target::new("one of the sets", "set"))
+            }
+            (_, _, Some(Sets::Transversal(_))) => Some(Target::new(
+                "a transversal (a cell of every set)",
+                "transversal",
+            )),
             (Figure::Hex { .. }, ..) if is_breaker || player == Player::Second && !is_shared => {
                 Some(Target::new(
                     "a chain from the left column to the right",
@@ -38,6 +47,18 @@ impl Target {
                 "a chain from the top row to the bottom",
                 "chain",
             )),
+            (_, _, Some(Sets::Path { .. } | Sets::PathFile { .. } | Sets::Bridgit(_)))
+                if is_breaker =>
+            {
+                Some(Target::new("a cut that leaves Maker no path", "cut"))
+            }
+            (_, _, Some(Sets::Bridgit(_))) => Some(Target::new(
+                "a path from the top vertex to the bottom one",
+                "path",
+            )),
+            (_, _, Some(Sets::Path { target, .. } | Sets::PathFile { target, .. })) => {
+                Some(Target::path(game, target))
+            }
             (Figure::ProjectivePlane { .. } | Figure::AffinePlane { .. }, ..) => {
                 Some(Target::new("a line of the plane", "line"))
             }
@@ -124,6 +145,21 @@ impl Target {
             VertexTarget::Edge => return Target::new("both ends of an edge", "edge"),
         };
         Target::new(&format!("a {noun} ({meaning})"), noun)
+    }
+
+    /// Where the cells are vertices, a picture lacks the two ends, so this names the cells next to each.
+    fn path(game: &Game, target: &PathTarget) -> Target {
+        let any = match game.connections().filter(|_| !target.is_of_edges) {
+            Some((_, connections)) => {
+                let [from, to] = connections
+                    .makers
+                    .ends
+                    .map(|cells| game.notation().format_cells(Cell::all_in(cells)));
+                format!("a path from one of {from} to one of {to}")
+            }
+            None => format!("a path between the vertices {}", target.ends_in_words()),
+        };
+        Target::new(&any, "path")
     }
 
     /// A set that Maker must meet, and Breaker wants whole.
