@@ -23,7 +23,7 @@ impl Prover {
         let limit = self.limit();
         let value = self.answered(question, &limit)?;
         let Some(mover) = question.mover(game) else {
-            return Ok(ranked(None, value, Vec::new()));
+            return Ok(ranked(game, None, value, Vec::new()));
         };
         let after = |cell: Cell| {
             let position = question.position.with(mover, cell);
@@ -46,7 +46,7 @@ impl Prover {
         let moves = Cell::all_in(game.free(question.position))
             .map(after)
             .collect::<Result<_>>()?;
-        Ok(ranked(Some(mover), value, moves))
+        Ok(ranked(game, Some(mover), value, moves))
     }
 }
 
@@ -118,6 +118,7 @@ impl Oracle for Prover {
         let wins_at_once =
             to_move == value.winner.player() && moves.iter().any(|&(_, after)| after == at_once);
         Ok(ranked(
+            &self.game,
             to_move,
             if wins_at_once { at_once } else { value },
             moves,

@@ -71,10 +71,10 @@ impl Question {
     /// Who moves first, unless the game is over.
     pub(crate) fn mover(&self, game: &Game) -> Option<Player> {
         let turns = self.turns(game).ok()?;
-        turns
-            .first()
-            .copied()
-            .filter(|_| game.completer(self.position).is_none())
+        let position = self.in_game(game).position;
+        let is_over = game.completer(position).is_some()
+            || game.has_length() && game.legal(position).is_empty();
+        turns.first().copied().filter(|_| !is_over)
     }
 
     /// How many more cells the winner takes, where that is known and the game does not just run out.
@@ -141,7 +141,7 @@ pub struct Finding {
     pub cell: Option<Cell>,
     /// The results that are ruled out.
     pub excluded: Vec<Winner>,
-    /// Nobody can force a win in this many plies.
+    /// Nobody can force a win in this many plies. A game of length lasts longer than this.
     pub no_win_within: usize,
     /// How many positions were expanded.
     pub nodes: u64,

@@ -21,6 +21,12 @@ pub enum Technique {
     Dominance,
     /// Where completing a set loses, the moves that one side is sure of are counted against the other's.
     SafeMoves,
+    /// There too, one side answers within pairs, and a small search shows that the other cannot outlast them.
+    Slots,
+    /// Where both players avoid the same sets of three, a tuned search is used.
+    Triples,
+    /// Where the attacker of a race has little potential, the defender first tries to hold by blocking alone.
+    Blocking,
     /// A scoring game is over once the free cells cannot change who is ahead.
     ScoreBounds,
     /// The search goes where a proof seems nearest, and not simply depth first.
@@ -41,6 +47,16 @@ pub enum Technique {
     Glimpse,
     /// Where every set must be met, disjoint ones each take a move.
     Packing,
+    /// A game in which Maker joins two vertices is searched on its graph, and not on a list of its paths.
+    Connections,
+    /// There, virtual connections are found by H-search.
+    Links,
+    /// Breaker's are found too, where Breaker has a graph.
+    Duality,
+    /// The moves are put in order by the current through them.
+    Resistance,
+    /// With one colour, a game with many sets is searched on the few that they all meet, if there are such.
+    Transversals,
 }
 
 impl Technique {
@@ -54,6 +70,9 @@ impl Technique {
         Technique::Pairing,
         Technique::Dominance,
         Technique::SafeMoves,
+        Technique::Slots,
+        Technique::Triples,
+        Technique::Blocking,
         Technique::ScoreBounds,
         Technique::ProofNumbers,
         Technique::Deepening,
@@ -64,18 +83,25 @@ impl Technique {
         Technique::Lemmas,
         Technique::Glimpse,
         Technique::Packing,
+        Technique::Connections,
+        Technique::Links,
+        Technique::Duality,
+        Technique::Resistance,
+        Technique::Transversals,
     ];
 
-    /// The technique without which this one is never used.
+    /// The technique that this one is a part of. Captures and lemmas serve the search of a graph too.
     pub fn needs(self) -> Option<Technique> {
-        let is_of_residuals = [
-            Technique::Twins,
-            Technique::Captures,
-            Technique::Parts,
-            Technique::Lemmas,
-        ]
-        .contains(&self);
-        is_of_residuals.then_some(Technique::Residuals)
+        match self {
+            Technique::Twins | Technique::Captures | Technique::Parts | Technique::Lemmas => {
+                Some(Technique::Residuals)
+            }
+            Technique::Links | Technique::Duality | Technique::Resistance => {
+                Some(Technique::Connections)
+            }
+            Technique::Blocking => Some(Technique::ProofNumbers),
+            _ => None,
+        }
     }
 
     /// Its name on the command line.
@@ -89,6 +115,9 @@ impl Technique {
             Technique::Pairing => "pairing",
             Technique::Dominance => "dominance",
             Technique::SafeMoves => "safe-moves",
+            Technique::Slots => "slots",
+            Technique::Triples => "triples",
+            Technique::Blocking => "blocking",
             Technique::ScoreBounds => "score-bounds",
             Technique::ProofNumbers => "proof-numbers",
             Technique::Deepening => "deepening",
@@ -99,6 +128,11 @@ impl Technique {
             Technique::Lemmas => "lemmas",
             Technique::Glimpse => "glimpse",
             Technique::Packing => "packing",
+            Technique::Connections => "connections",
+            Technique::Links => "links",
+            Technique::Duality => "duality",
+            Technique::Resistance => "resistance",
+            Technique::Transversals => "transversals",
         }
     }
 }

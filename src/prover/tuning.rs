@@ -13,27 +13,44 @@ pub struct Tuning {
     pub patience: i32,
     /// How many recent wins of each player are kept as lemmas.
     pub lemmas: i32,
-    /// In hundredths, what having the move multiplies the attacker's potential by, in a first proof number.
-    pub tempo: i32,
-    /// On a board whose potential is low.
-    pub lean_first_number: FirstNumber,
-    /// On one where it is high.
-    pub rich_first_number: FirstNumber,
+    /// In a race, how hard a new node seems.
+    pub first_numbers: FirstNumbers,
+    /// How many children that have never been searched a node keeps open, by proof numbers.
+    pub fresh_width: i32,
+    /// In hundredths, how many times the next best cost a child may reach before it is left: at the attacker's turn,
+    /// and at the defender's.
+    pub margins: [i32; 2],
+    /// How many threats one search for a run may try.
+    pub threat_steps: i32,
+    /// How many in a run need not build on the one before.
+    pub loose_threats: i32,
+    /// In hundredths, the potential below which the defender of a race first tries to hold by blocking alone.
+    pub blocking_potential: i32,
     /// In avoidance, what each count of the side that has just moved is worth to that side.
     pub just_moved: SafeCounts,
     /// What each count of the side to move is worth to the side that has just moved.
     pub to_move: SafeCounts,
 }
 
-/// How the attacker's first proof number in a race follows from the two potentials.
+/// How the first numbers of a race follow from the two potentials. Each is in hundredths.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FirstNumber {
-    /// It is multiplied by this,
-    pub scale: i32,
-    /// divided by the attacker's potential to this power,
-    pub attack_power: i32,
+pub struct FirstNumbers {
+    /// The proof number is divided by the attacker's potential to this power,
+    pub attack_for_proof: i32,
     /// and multiplied by the defender's to this one.
-    pub defence_power: i32,
+    pub defence_against_proof: i32,
+    /// It is doubled so often for each cell at which the defender could threaten,
+    pub counter: i32,
+    /// and so often if the defender is to move.
+    pub waiting: i32,
+    /// The disproof number is multiplied by the attacker's potential to this power,
+    pub attack_against_disproof: i32,
+    /// and divided by the defender's to this one.
+    pub defence_for_disproof: i32,
+    /// It is doubled so often if the attacker has just spent a threat,
+    pub attackers_threat: i32,
+    /// and so often if the defender has.
+    pub defenders_threat: i32,
 }
 
 /// What tells how well one side stands in an avoidance game, or else a weight for each of those counts.
@@ -117,17 +134,21 @@ impl Default for Tuning {
             cutting_base: 200,
             patience: 200,
             lemmas: 256,
-            tempo: 130,
-            lean_first_number: FirstNumber {
-                scale: 1000,
-                attack_power: 4,
-                defence_power: 6,
+            first_numbers: FirstNumbers {
+                attack_for_proof: 800,
+                defence_against_proof: 400,
+                counter: 30,
+                waiting: 200,
+                attack_against_disproof: 400,
+                defence_for_disproof: 150,
+                attackers_threat: 200,
+                defenders_threat: -250,
             },
-            rich_first_number: FirstNumber {
-                scale: 10_000,
-                attack_power: 8,
-                defence_power: 4,
-            },
+            fresh_width: 12,
+            margins: [140, 130],
+            threat_steps: 200,
+            loose_threats: 9,
+            blocking_potential: 165,
             just_moved: SafeCounts {
                 private: 42,
                 private_costless: 32,

@@ -74,6 +74,7 @@ impl Entry for Known {
                 is_exact: false,
                 reached,
             },
+            Record::Estimate(_) => return None,
         })
     }
 }
@@ -357,7 +358,10 @@ impl<const N: usize> Nimbers<'_, N> {
                 .get(key)
                 .is_some_and(|known: Known| known.has(wanted).is_some())
         };
-        self.trail
-            .poll(&mut self.arena, |&(key, wanted), _| is_settled(key, wanted));
+        self.trail.poll(
+            std::mem::take(&mut self.arena.work),
+            self.arena.bytes(),
+            |&(key, wanted), _| is_settled(key, wanted),
+        );
     }
 }

@@ -100,6 +100,7 @@ impl Contents {
             maker_wins: true,
             owned: set,
             zone: CellSet::EMPTY,
+            between: None,
             rule: Rule::Done,
         });
         self.completed.insert((maker, set), lemma);

@@ -34,6 +34,7 @@ impl<const N: usize> Residual<'_, N> {
                 maker_wins,
                 owned,
                 zone,
+                between: None,
                 rule,
             })
         });

@@ -129,8 +129,11 @@ impl<const N: usize> Residual<'_, N> {
             self.slice.fail(needs_memory("the proof"));
         }
         let is_settled = |key| remembered(self.slice, self.derivation, key).is_some();
-        self.trail
-            .poll(&mut self.arena, |&key, depth| depth > 0 && is_settled(key));
+        self.trail.poll(
+            std::mem::take(&mut self.arena.work),
+            self.arena.bytes(),
+            |&key, depth| depth > 0 && is_settled(key),
+        );
     }
 }
 

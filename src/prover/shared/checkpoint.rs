@@ -18,7 +18,7 @@ use crate::game::Game;
 
 /// Names the layout of entries, and the way that keys are made. It is a hash of the checkpoints of some small
 /// searches, and a test gives the new one whenever they change.
-pub(crate) const LAYOUT: &str = "df63b048e9fd";
+pub(crate) const LAYOUT: &str = "27f6cffd8478";
 const MOST_BYTES: usize = 64 << 20;
 /// The search goes on for this many times as long as a save took, and for at least the shortest pause.
 const PAUSE_A_SAVE: u32 = 40;

@@ -30,6 +30,7 @@ pub(crate) struct Settings {
     pub techniques: Techniques,
     pub tuning: Tuning,
     pub work_dir: Option<PathBuf>,
+    pub openings: Option<PathBuf>,
     pub peers: Option<Arc<Peers>>,
 }
 
@@ -44,6 +45,8 @@ pub(crate) struct Context {
     pub settings: Settings,
     pub threads: usize,
     pub keys: Canonicaliser,
+    /// Whether it is an avoidance game in which every colouring is known to complete a set.
+    pub is_never_filled: bool,
     pub frontier: Frontier,
     /// All that its searches have done. A unit is about the time to read a set.
     pub work: AtomicU64,
@@ -51,6 +54,8 @@ pub(crate) struct Context {
     posts: Posts,
     /// The bytes for the table and the lists of sets together.
     budget: u64,
+    /// What the table leaves of that, even at its largest.
+    pub(super) kept_for_lists: u64,
     /// Searches share it for reading, and store through atomics. It is locked for writing only to grow or to load.
     table: RwLock<TranspositionTable>,
 }
@@ -72,9 +77,15 @@ impl Context {
             .ok_or_else(|| needs_memory("a game with so many sets"))?;
         // Sixteen lists of every set, at every ply.
         let deepest_lists = (16 * cells * sets * 8 * width as u64).saturating_sub(UNCOUNTED_BYTES);
-        let kept_for_lists = (deepest_lists * threads as u64).clamp(budget / 32, budget / 4 * 3);
+        // A search of a graph has few nodes, and keeps much of each.
+        let wanted = if game.connections().is_some() {
+            budget
+        } else {
+            deepest_lists * threads as u64
+        };
+        let kept_for_lists = wanted.clamp(budget / 32, budget / 4 * 3);
 
-        // A race's entries hold a zone, and a part's a nimber.
+        // A race's entries hold a zone, and those of one colour a nimber or bounds.
         let payload_words = if game.kind().is_race() {
             width
         } else {
@@ -86,11 +97,13 @@ impl Context {
         Ok(Context {
             threads,
             keys: Canonicaliser::new(game, settings.techniques.has(Technique::Symmetry)),
+            is_never_filled: game.kind().is_avoidance() && game.is_never_filled(),
             frontier: Frontier::default(),
             work: 0.into(),
             seeds: 0.into(),
             posts: Posts::for_searchers(threads),
             budget,
+            kept_for_lists,
             table: RwLock::new(table),
             settings,
         })
@@ -162,7 +175,7 @@ impl Context {
 /// less each of its cells.
 fn sets_held(game: &Game) -> u64 {
     let mut sets = game.set_count();
-    if game.kind().has_one_colour() && game.completing_wins() {
+    if game.kind().has_nimbers() && game.completing_wins() {
         sets += 2 * game.model().sets[0]
             .iter()
             .map(|set| set.len())

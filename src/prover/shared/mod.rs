@@ -16,6 +16,7 @@ pub(crate) mod frontier;
 pub(crate) mod keys;
 #[allow(unsafe_code)]
 mod mapping;
+pub(crate) mod openings;
 pub(crate) mod peers;
 pub(crate) mod query;
 pub(crate) mod slice;

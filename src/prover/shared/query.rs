@@ -21,6 +21,8 @@ pub(crate) enum Aim {
     Complete,
     /// To have a cell of every set.
     MeetAll,
+    /// To join the ends of the game's graph, where the players alternate until the board is full.
+    Join,
     /// To leave the defender with no move that does not complete a set.
     Strand,
     /// The same, where a turn takes at least the `bias`.
@@ -29,6 +31,10 @@ pub(crate) enum Aim {
     ClientCompletes { offers: Offers, phase: Phase },
     /// To end at least so many points ahead.
     Lead { scoring: Scoring, points: i32 },
+    /// With one colour, to leave no move.
+    End,
+    /// With one colour, to make the move that completes a set, where that is to meet each of a few others.
+    MeetLast,
     /// With one colour, to move first and win when a Nim heap of this size is added to the board.
     WinBeside { heap: u32 },
 }
@@ -39,6 +45,7 @@ impl Query {
         let phase = position.phase;
         let aim = match game.kind() {
             Kind::Race if game.sets_to_meet(attacker).is_some() => Aim::MeetAll,
+            Kind::Race if game.connections().is_some() => Aim::Join,
             Kind::Race => Aim::Complete,
             Kind::Avoidance => Aim::Strand,
             Kind::Monotone(bias) => Aim::StrandInMonotoneTurns { bias, phase },
@@ -47,6 +54,7 @@ impl Query {
                 scoring,
                 points: game.margin(attacker),
             },
+            Kind::Length(_) => Aim::End,
             Kind::OneColour => Aim::WinBeside { heap: 0 },
         };
         Query {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::checkpoint::Checkpoint;
 use super::context::{Context, needs_memory};
+use super::openings::Openings;
 use super::query::Query;
 use super::transposition::TranspositionTable;
 use super::whereabouts::Whereabouts;
@@ -30,6 +31,7 @@ pub(crate) struct Errand<'a> {
     /// Only where the winner of the game is the answer to the query.
     pub endgame: Option<Endgame<'a>>,
     pub checkpoint: Option<&'a Checkpoint>,
+    pub openings: Option<&'a Openings>,
     pub heartbeat: Heartbeat<'a>,
 }
 
@@ -102,6 +104,19 @@ impl<'a> Slice<'a> {
     /// The most that one thread's lists of sets may take.
     pub fn arena_bytes(&self) -> u64 {
         self.context.arena_bytes(self.table)
+    }
+
+    /// The most that a search may keep for all of its threads, beside the transposition table.
+    pub fn shared_bytes(&self) -> u64 {
+        self.context.kept_for_lists / 2
+    }
+
+    pub fn openings(&self) -> Option<&'a Openings> {
+        self.errand.openings
+    }
+
+    pub fn has_endgame(&self) -> bool {
+        self.errand.endgame.is_some()
     }
 
     /// The side that succeeds, if the endgame table knows.

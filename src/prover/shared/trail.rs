@@ -11,7 +11,6 @@ use std::mem::{replace, take};
 use super::keys::Key;
 use super::slice::Slice;
 use super::transposition::Entry;
-use crate::prover::sets::arena::SetArena;
 
 /// The work between looks at the clock and at the other threads.
 pub(crate) const WORK_BETWEEN_POLLS: u64 = 100_000;
@@ -99,18 +98,21 @@ impl<'a, Step> Trail<'a, Step> {
             .note(self.steps.len().saturating_sub(1), refuted, moves);
     }
 
+    /// For the same display: the node in hand should take about so many more nodes, beside the child that comes next.
+    #[inline(always)]
+    pub fn note_nodes_left(&self, nodes: f32) {
+        self.slice
+            .context
+            .frontier
+            .note_nodes_left(self.steps.len().saturating_sub(1), nodes);
+    }
+
     /// Reports the work done, and finds out what is no longer worth doing. `is_settled` gets each step and its depth.
     #[cold]
-    pub fn poll<const N: usize>(
-        &mut self,
-        arena: &mut SetArena<N>,
-        is_settled: impl Fn(&Step, usize) -> bool,
-    ) {
+    pub fn poll(&mut self, work: u64, arena_bytes: u64, is_settled: impl Fn(&Step, usize) -> bool) {
         let new_nodes = self.nodes - replace(&mut self.reported_nodes, self.nodes);
         self.slice.table.count_filled(take(&mut self.filled));
-        self.is_stopped |= !self
-            .slice
-            .report(new_nodes, take(&mut arena.work), arena.bytes());
+        self.is_stopped |= !self.slice.report(new_nodes, work, arena_bytes);
         if let Some(depth) =
             (0..self.steps.len()).find(|&depth| is_settled(&self.steps[depth], depth))
         {

@@ -22,6 +22,7 @@ use crate::game::{CellSet, Cells};
 
 const WAYS: usize = 4;
 const FIRST_BYTES: usize = 1 << 17;
+const SMALL_BYTES: u64 = 8 << 20;
 const GROWTH: usize = 8;
 
 /// The fields of word 1, which is called the note. A state is 0 in an empty place, and 1 or 2 for a final flag.
@@ -52,6 +53,8 @@ pub(crate) enum Record {
     },
     /// Any later record of the same key replaces it.
     Provisional([u32; 2]),
+    /// The same, and small enough for a table with no payloads.
+    Estimate(u8),
 }
 
 pub(crate) struct TranspositionTable {
@@ -126,10 +129,16 @@ impl TranspositionTable {
     /// seconds to move, so it gives up once `goes_on` says so.
     pub fn grow(&mut self, goes_on: impl Fn() -> bool) {
         let before_last = self.most_buckets / GROWTH;
+        // Fresh pages cost time too, so a table that is no longer small takes shorter steps.
+        let step = if self.bytes() < SMALL_BYTES {
+            GROWTH
+        } else {
+            GROWTH / 2
+        };
         let buckets = if self.buckets >= before_last {
             self.most_buckets
         } else {
-            before_last.min(self.buckets * GROWTH)
+            before_last.min(self.buckets * step)
         };
         let Some(larger) = TranspositionTable::empty(buckets, self.most_buckets, self.words) else {
             self.most_buckets = self.buckets;
@@ -160,13 +169,6 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    fn places(&self, high: u64) -> impl Iterator<Item = &[AtomicU64]> {
-        let bucket = self.bucket(high);
-        let words = self.words;
-        (0..WAYS).map(move |way| &bucket[way * words..][..words])
-    }
-
-    #[inline(always)]
     pub fn prefetch(&self, key: Key) {
         self.bucket((key >> 64) as u64)
             .iter()
@@ -178,15 +180,20 @@ impl TranspositionTable {
     pub fn get<E: Entry>(&self, key: Key) -> Option<E> {
         let high = (key >> 64) as u64;
         let is_key = |note: u64| (note ^ key as u64) & !NOTE_MASK == 0 && note != 0;
-        let place = self
-            .places(high)
-            .find(|place| is_key(place[1].load(Relaxed)))?;
+        let bucket = self.bucket(high);
+        // An iterator's `find` would not be inlined here.
+        let mut way = 0;
+        while !is_key(bucket.get(way * self.words + 1)?.load(Relaxed)) {
+            way += 1;
+        }
+        let place = &bucket[way * self.words..][..self.words];
         // The place may have changed since its note was read, so all of it is checked.
         let (found_high, note, payload) = read(place);
         if found_high != high || !is_key(note) {
             return None;
         }
         E::from_record(match note & STATE_MASK {
+            PROVISIONAL if note & HAS_CELL != 0 => Record::Estimate((note >> CELL_SHIFT) as u8),
             PROVISIONAL => {
                 Record::Provisional([payload.narrow() as u32, (payload.narrow() >> 32) as u32])
             }
@@ -213,6 +220,10 @@ impl TranspositionTable {
                 let cell_bits = cell.map_or(0, |cell| HAS_CELL | u64::from(cell) << CELL_SHIFT);
                 ((1 + u64::from(flag)) | cell_bits, payload)
             }
+            Record::Estimate(byte) => (
+                PROVISIONAL | HAS_CELL | u64::from(byte) << CELL_SHIFT,
+                CellSet::EMPTY,
+            ),
             Record::Provisional([low, high]) => {
                 (PROVISIONAL, (u64::from(low) | u64::from(high) << 32).into())
             }
@@ -224,7 +235,7 @@ impl TranspositionTable {
         if let Some(peers) = self
             .peers
             .as_ref()
-            .filter(|peers| state != PROVISIONAL && nodes >= peers.least_nodes)
+            .filter(|peers| state & STATE_MASK != PROVISIONAL && nodes >= peers.least_nodes)
         {
             peers.send(&self.sealed((key >> 64) as u64, note, payload)[..self.words]);
         }
@@ -393,6 +404,8 @@ mod tests {
         assert!(table.store(key, Record::Provisional([3, 4]), 1));
         assert!(!table.store(key, Record::Provisional([u32::MAX, 6]), 1));
         assert_eq!(table.get(key), Some(Record::Provisional([u32::MAX, 6])));
+        table.store(key, Record::Estimate(200), 1);
+        assert_eq!(table.get(key), Some(Record::Estimate(200)));
         table.store(key, record_of(key), 1);
         table.store(key, Record::Provisional([1, 1]), 1000);
         assert_eq!(table.get(key), Some(record_of(key)));

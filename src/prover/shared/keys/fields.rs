@@ -17,6 +17,9 @@ pub(crate) enum KeyKind {
     Race,
     Meeting,
     Avoidance,
+    Triples,
+    /// The moves of a race that are worth a search.
+    Survivors,
     Counting,
     Largest,
     Monotone,
@@ -24,6 +27,11 @@ pub(crate) enum KeyKind {
     /// A residual family, with Breaker to move or with Maker.
     BreakersTurn,
     MakersTurn,
+    Length,
+    LastMove,
+    Saturation,
+    /// A reduced graph.
+    Connection,
     /// A whole position.
     Position,
     /// What a proof needs of a position.
@@ -68,6 +76,15 @@ impl<const N: usize> KeyFields<N> {
         fields.marks[..M].copy_from_slice(&marks);
         fields.counts[..C].copy_from_slice(&counts);
         fields
+    }
+
+    /// A key of another `kind` for the node just as it lies, with no symmetry.
+    #[inline(always)]
+    pub fn unturned_key(&self, kind: KeyKind) -> Key {
+        let words = self.marks.iter().flat_map(|cells| cells.0);
+        kind.applied_to(words.fold(self.unmarked_hash(), |key, word| {
+            mixed(key ^ Key::from(word))
+        }))
     }
 
     /// A hash of all but the marks.

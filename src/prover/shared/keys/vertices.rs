@@ -27,6 +27,7 @@ pub(crate) struct Vertices {
     pub generators: Vec<WidePerm>,
     /// Every two vertices of one class, with the symmetry that exchanges them.
     pub exchanges: Vec<([u8; 2], WidePerm)>,
+    count: usize,
     ends: [[u8; 2]; MAX_CELLS],
     edges: [[u8; MOST]; MOST],
     /// The least vertex of each one's class.
@@ -50,6 +51,7 @@ impl Vertices {
         let mut graph = Vertices {
             generators: Vec::new(),
             exchanges: Vec::new(),
+            count: *count,
             ends: [[0; 2]; MAX_CELLS],
             edges: [[u8::MAX; MOST]; MOST],
             classes: identity.map(u32::from),
@@ -146,12 +148,14 @@ impl Vertices {
     #[inline(always)]
     pub fn labels(&self, marked: &[u16]) -> Labels {
         let start = self.classes.map(|class| stirred(class + 1));
-        let degrees = self.neighbours(marked, &start);
+        let salts = self.salts(marked);
+        let salts = &salts[..self.count];
+        let degrees = neighbours(salts, &start);
         let mut colours: Colours =
             std::array::from_fn(|vertex| stirred(start[vertex] ^ degrees[vertex]));
         let mut tied_before = u32::MAX;
         for _ in 0..2 * MOST {
-            let sums = self.neighbours(marked, &colours);
+            let sums = neighbours(salts, &colours);
             colours =
                 std::array::from_fn(|vertex| stirred(colours[vertex].wrapping_add(sums[vertex])));
             let mut equals = [0; MOST];
@@ -187,19 +191,32 @@ impl Vertices {
         ranks.map(|rank| self.by_class[rank as usize % MOST])
     }
 
-    /// For each vertex, a sum over its marked edges of the mark and the colour at the far end.
+    /// For each two vertices, the salt of the mark on their edge, or 0.
     #[inline(always)]
-    fn neighbours(&self, marked: &[u16], colours: &Colours) -> Colours {
-        let mut sums = [0_u32; MOST];
+    fn salts(&self, marked: &[u16]) -> [Colours; MOST] {
+        let mut salts = [[0; MOST]; MOST];
         for &entry in marked {
             let salt = SALTS[usize::from(entry) / MAX_CELLS];
-            let [u, v] =
-                self.ends[usize::from(entry) % MAX_CELLS].map(|end| usize::from(end) % MOST);
-            sums[u] = sums[u].wrapping_add(colours[v].wrapping_mul(salt));
-            sums[v] = sums[v].wrapping_add(colours[u].wrapping_mul(salt));
+            let [u, v] = self.ends[usize::from(entry) % MAX_CELLS];
+            salts[usize::from(u) % MOST][usize::from(v) % MOST] = salt;
+            salts[usize::from(v) % MOST][usize::from(u) % MOST] = salt;
         }
-        sums
+        salts
     }
+}
+
+/// For each vertex, a sum over its marked edges of the salt times the colour at the far end. A row is one vector.
+#[inline(always)]
+fn neighbours(salts: &[Colours], colours: &Colours) -> Colours {
+    let mut sums = [0_u32; MOST];
+    for (row, &colour) in salts.iter().zip(colours) {
+        for vertex in 0..MOST {
+            sums[vertex] = sums[vertex].wrapping_add(row[vertex].wrapping_mul(colour));
+        }
+        // This keeps the compiler from putting the rows in the lanes, which would need a gather for each.
+        std::hint::black_box(());
+    }
+    sums
 }
 
 #[inline(always)]
