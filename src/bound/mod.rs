@@ -2,8 +2,10 @@
 
 mod matching;
 mod pairing;
+mod paving;
 mod potential;
 mod threat;
 
 pub(crate) use matching::own_pairs;
+pub(crate) use paving::quick_paving;
 pub use potential::Bound;

@@ -92,6 +92,7 @@ impl Bound {
     ///
     /// [`Error::Game`] for a scoring game.
     pub fn of_game(game: &Game) -> Result<Bound> {
+        let game = game.listed()?;
         let contest = Contest::of(game.kind(), game.out_of_turns())
             .map_err(|reason| Error::game(game.name(), reason))?;
         let listed = |player| {
@@ -158,6 +159,7 @@ impl Contest {
             (Kind::Avoidance, _) => Ok(Contest::Avoidance),
             (Kind::Scoring(_), _) => not_about("who has the higher score"),
             (Kind::OneColour, _) => not_about("one-colour games"),
+            (Kind::Length(_), _) => not_about("the length of a game"),
             (Kind::Monotone(_), _) => not_about("monotone games"),
         }
     }

@@ -47,9 +47,16 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         }
         Some(pairs) => {
             let count = counted(pairs.len() as u64, "pair", "pairs");
+            let cells = pairs.as_flattened();
+            let is_paving = (1..cells.len()).any(|at| cells[..at].contains(&cells[at]));
+            let partners = if is_paving {
+                "all of its partners"
+            } else {
+                "its partner"
+            };
             writeln!(
                 out,
-                "{count}: answering each cell with its partner stops {maker}"
+                "{count}: answering each cell with {partners} stops {maker}"
             )?;
             pairs
                 .iter()
