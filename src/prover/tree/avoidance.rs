@@ -5,13 +5,19 @@ use super::tactics::{Evaluation, Expansion, Settlement, Tactics};
 use crate::game::{Cells, Game};
 use crate::prover::sets::arena::SetArena;
 use crate::prover::sets::state::{Side, State};
-use crate::prover::shared::keys::{KeyFields, KeyKind};
+use crate::prover::shared::keys::{Canonicaliser, Frame, Key, KeyFields, KeyKind};
 use crate::prover::shared::slice::Slice;
+use crate::prover::slots::{SlotRule, Standoff, US};
 use crate::prover::technique::{Technique, Techniques};
 use crate::prover::tuning::SafeCounts;
 
 /// In a key, the attacker of a node whose result is the same whoever attacks.
 pub(super) const EITHER_SIDE: u8 = 2;
+
+/// Slots are tried where a plain count falls short by at most so many moves.
+const MOST_SHORTFALL: i32 = 4;
+/// The pairing rule reads each set about so many times.
+const SLOT_WORK_A_SET: u64 = 20;
 
 pub(crate) struct Avoidance<'a, const N: usize> {
     game: &'a Game,
@@ -19,6 +25,8 @@ pub(crate) struct Avoidance<'a, const N: usize> {
     techniques: Techniques,
     /// For the side that has just moved, and for the side to move.
     weights: [SafeCounts; 2],
+    is_never_filled: bool,
+    slot_rule: SlotRule<N>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +35,8 @@ pub(crate) struct Node<const N: usize> {
     safe_moves: [SafeMoves<N>; 2],
     /// How good the node seems for the first side.
     promise: i32,
+    /// How many more safe moves the mover might make than the other side is sure of.
+    shortfall: i32,
 }
 
 impl<'a, const N: usize> Avoidance<'a, N> {
@@ -37,6 +47,8 @@ impl<'a, const N: usize> Avoidance<'a, N> {
             attacker: slice.attacker(),
             techniques: slice.techniques(),
             weights,
+            is_never_filled: slice.context.is_never_filled,
+            slot_rule: SlotRule::new(),
         }
     }
 
@@ -61,6 +73,7 @@ impl<'a, const N: usize> Avoidance<'a, N> {
             safe_moves[1].count(shared, arena),
         ];
         let mut promise = 0;
+        let mut shortfall = 0;
         for side in 0..2 {
             let own = &counts[side];
             let other = &counts[1 - side];
@@ -88,6 +101,9 @@ impl<'a, const N: usize> Avoidance<'a, N> {
                     ..Settlement::of(side)
                 });
             }
+            if side != mover {
+                shortfall = most as i32 - sure as i32;
+            }
             let last = if side == mover {
                 neutral_cells(&safe_moves).len() % 2
             } else {
@@ -101,7 +117,34 @@ impl<'a, const N: usize> Avoidance<'a, N> {
             state,
             safe_moves,
             promise,
+            shortfall,
         })
+    }
+
+    /// Those of the mover's `cells` that the other side's slots do not answer.
+    #[inline(always)]
+    fn unanswered(&mut self, node: &Node<N>, cells: Cells<N>, arena: &mut SetArena<N>) -> Cells<N> {
+        let Node {
+            state, safe_moves, ..
+        } = node;
+        if node.shortfall > MOST_SHORTFALL
+            || !state.alternates()
+            || !self.techniques.has(Technique::Slots)
+        {
+            return cells;
+        }
+        let sides = [1 - state.mover(), state.mover()];
+        let standoff = Standoff {
+            owned: sides.map(|side| state.owned[side]),
+            safe: sides.map(|side| safe_moves[side].safe),
+            turns: state.turns,
+            attacks: sides[US] == self.attacker,
+        };
+        arena.work +=
+            SLOT_WORK_A_SET * (safe_moves[0].sets.len() + safe_moves[1].sets.len()) as u64;
+        let sets = sides.map(|side| arena.get(safe_moves[side].sets));
+        self.slot_rule
+            .unanswered(&standoff, sets.each_ref(), cells, |_, _| {})
     }
 }
 
@@ -163,7 +206,7 @@ fn turn_after<const N: usize>(
 impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
     type Node = Node<N>;
     const WIDTH: usize = 64;
-    const LIKELY_MARGIN: u32 = 200;
+    const LIKELY_MARGIN: f32 = 200.0;
 
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Node<N>, N> {
         let safe_moves = SafeMoves::of(self.game, &state, arena);
@@ -209,6 +252,7 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
                 cells = shared | Cells::one(costless.lowest()).only_if(!costless.meets(shared));
             }
         }
+        let cells = self.unanswered(node, cells, arena);
         own.push_least_harmful(other, cells, arena, moves);
         Expansion::TRY_ALL
     }
@@ -219,7 +263,7 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
     }
 
     #[inline(always)]
-    fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
+    fn key(&self, node: &Node<N>, keys: &Canonicaliser) -> Option<(Key, Frame)> {
         let Node {
             state,
             safe_moves: [first, second],
@@ -238,7 +282,9 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
         let mut order = state.order;
         let mut turns = state.turns as u8;
         let mut attacker = self.attacker as u8;
-        if state.turns > playable && state.alternates() {
+        if (state.turns > playable || self.is_never_filled && state.fills_board())
+            && state.alternates()
+        {
             // Somebody runs out of moves before the turns do, so neither their number nor the attacker matters.
             turns = 0;
             attacker = EITHER_SIDE;
@@ -259,16 +305,17 @@ impl<const N: usize> Tactics<N> for Avoidance<'_, N> {
             state.owned[0],
             state.owned[1],
         ];
-        Some(KeyFields::new(
+        let fields = KeyFields::new(
             KeyKind::Avoidance,
             marks.map(|cells| cells & tangled),
             order,
             [attacker, turns, neutral, first_spare, second_spare],
-        ))
+        );
+        Some(keys.outlined_key(&fields))
     }
 
     #[inline(always)]
-    fn guess(&self, node: &Node<N>) -> [u32; 2] {
-        [-node.promise, node.promise].map(|cost| ((1 << 24) + cost).max(1) as u32)
+    fn guess(&self, node: &Node<N>, _: &SetArena<N>) -> [f32; 2] {
+        [-node.promise, node.promise].map(|cost| ((1 << 22) + cost).max(1) as f32)
     }
 }

@@ -135,7 +135,7 @@ impl<const N: usize> SafeMoves<N> {
 
     /// After its side's cells have grown, so that only `free` are left.
     #[inline(always)]
-    fn narrowed(
+    pub fn narrowed(
         safe: Cells<N>,
         sets: List,
         free: Cells<N>,
