@@ -133,3 +133,48 @@ fn the_command_resumes_after_it_is_killed_and_keeps_its_folder_to_itself() {
     folder.write("file", "");
     assert_has(folder.refusal("prove sim7 --work-dir file"), "file");
 }
+
+#[test]
+fn a_search_goes_on_from_its_openings() {
+    let folder = Folder::new();
+    let nodes = |name: &str| {
+        folder.json(&format!("prove {name} --threads 1 --openings o.txt"))["nodes"]
+            .as_u64()
+            .unwrap()
+    };
+    let whole = nodes("sim8");
+    let text = String::from_utf8(folder.read("o.txt")).unwrap();
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(lines[0] == "# sim8" && lines.len() > 100);
+    let table = crate::common::table_of(&crate::common::game("sim8"), simtb::Metric::Outcome);
+    for (position, winner) in lines[1..].iter().map(|line| line.split_once(": ").unwrap()) {
+        assert_eq!(
+            table
+                .value(table.game().position(position).unwrap())
+                .unwrap()
+                .winner
+                .as_str(),
+            winner
+        );
+    }
+    folder.write("o.txt", lines[..lines.len() * 3 / 4].join("\r\n"));
+    assert!(3 * nodes("sim8") < 2 * whole);
+    assert!(nodes("sim8") < 10);
+    assert_has(
+        folder.refusal("prove sim7 --openings o.txt"),
+        "openings of sim8",
+    );
+    assert_has(
+        folder.refusal("prove hex4 --openings p.txt"),
+        "sets of three",
+    );
+    for (text, fault) in [
+        ("1-2 /: first", "starts with its game"),
+        ("# sim8\n1-2 /: first\n3-4 /: second", "other winner"),
+        ("# sim8\n1-2 /: sec", "expected a position"),
+    ] {
+        folder.write("o.txt", text);
+        assert_has(folder.refusal("prove sim8 --openings o.txt"), fault);
+        assert_eq!(folder.read("o.txt"), text.as_bytes());
+    }
+}

@@ -62,6 +62,9 @@ pub struct Arguments {
     /// Keep a checkpoint here, from which the same command resumes
     #[arg(long, value_name = "DIR")]
     work_dir: Option<PathBuf>,
+    /// In a game such as Sim, list the settled openings here, and take those that are already listed on trust
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["both_starts", "table", "to_move", "within"])]
+    openings: Option<PathBuf>,
     #[command(flatten)]
     resources: Resources,
     /// Switch off some of the search's short cuts, which changes no answer
@@ -89,6 +92,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         ensure!(games.is_single, "--proof takes one game");
         OutputFile::admit(path, out)?;
     }
+    ensure!(
+        arguments.openings.is_none() || games.is_single && launched_tasks() == 1,
+        "--openings takes one game and one process; to share the work, give each machine its own --from and its own file"
+    );
     // Each task of a sweep has a stream of its own, and works alone.
     ensure!(
         launched_tasks() == 1
@@ -168,6 +175,7 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
             .iter()
             .fold(prover, |prover, &technique| prover.without(technique));
         let prover = arguments.work_dir.iter().fold(prover, Prover::work_dir);
+        let prover = arguments.openings.iter().fold(prover, Prover::openings);
         match arguments
             .table
             .as_ref()
@@ -176,7 +184,7 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
             .map(Arc::new)
         {
             Some(table) => prover.endgame(table.clone(), table.info().from_ply),
-            None if subject.is_streamed() => Ok(prover),
+            None if subject.is_streamed() || arguments.openings.is_some() => Ok(prover),
             None => folder::with_endgame(&folder::from_env(), prover),
         }
     };
@@ -197,15 +205,19 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
         among_ranks(prover(&game)?, question, search)?
     };
     if finding.conclusion == Conclusion::Stopped && !subject.is_streamed() {
-        match &arguments.work_dir {
-            Some(folder) => note(format!(
+        match (&arguments.work_dir, &arguments.openings) {
+            (Some(folder), _) => note(format!(
                 "note: the same command goes on from the checkpoint in {}",
                 folder.display()
             )),
-            None if started.elapsed() >= WORTH_KEEPING => note(
+            (None, Some(file)) => note(format!(
+                "note: the same command goes on from the openings in {}",
+                file.display()
+            )),
+            (None, None) if started.elapsed() >= WORTH_KEEPING => note(
                 "note: that work is lost; with --work-dir DIR, a search that stops can be resumed",
             ),
-            None => {}
+            (None, None) => {}
         }
     }
     if arguments.proof.is_some() && finding.answer().is_none() {
