@@ -41,20 +41,31 @@ const PARTS: [Part; 4] = [
     Part {
         name: "numbers",
         games: &[
-            ("qubic", 4, 8),
-            ("achieve:4x9:4", 4, 12),
+            ("qubic", 2, 8),
+            ("achieve:4x13:4", 0, 1),
+            ("achieve:4x15:4", 0, 1),
+            ("achieve:4x16:4", 0, 1),
+            ("achieve:4x17:4", 0, 1),
             ("achieve:4x8:4", 4, 8),
         ],
         numbers: |tuning| {
-            let both = [&mut tuning.lean_first_number, &mut tuning.rich_first_number].into_iter();
-            let numbers = both.flat_map(|first| {
-                [
-                    &mut first.scale,
-                    &mut first.attack_power,
-                    &mut first.defence_power,
-                ]
-            });
-            numbers.chain([&mut tuning.tempo]).collect()
+            let first = &mut tuning.first_numbers;
+            let [attackers_margin, defenders_margin] = &mut tuning.margins;
+            vec![
+                &mut first.attack_for_proof,
+                &mut first.defence_against_proof,
+                &mut first.counter,
+                &mut first.waiting,
+                &mut first.attack_against_disproof,
+                &mut first.defence_for_disproof,
+                &mut first.attackers_threat,
+                &mut first.defenders_threat,
+                attackers_margin,
+                defenders_margin,
+                &mut tuning.fresh_width,
+                &mut tuning.threat_steps,
+                &mut tuning.blocking_potential,
+            ]
         },
     },
     Part {
