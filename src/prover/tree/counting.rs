@@ -5,7 +5,7 @@ use crate::game::{Cells, Game, PerCell, Player};
 use crate::prover::sets::arena::{List, SetArena};
 use crate::prover::sets::potential::{ONE, weight};
 use crate::prover::sets::state::{Side, State};
-use crate::prover::shared::keys::{KeyFields, KeyKind};
+use crate::prover::shared::keys::{Canonicaliser, Frame, Key, KeyFields, KeyKind};
 use crate::prover::shared::slice::Slice;
 use crate::prover::technique::{Technique, Techniques};
 
@@ -154,17 +154,18 @@ impl<const N: usize> Tactics<N> for Counting<'_> {
 
     /// The points so far are no part of it, so the searches for different margins share their entries.
     #[inline(always)]
-    fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
+    fn key(&self, node: &Node<N>, keys: &Canonicaliser) -> Option<(Key, Frame)> {
         let free = node.state.free;
         let live = (node.reach[0] | node.reach[1]) & free;
         let state = node.state.limited(live.len());
         let [a, b, c, d] = node.lacking.to_le_bytes();
         let counts = [self.attacker as u8, state.turns as u8, 0, 0, a, b, c, d];
-        Some(KeyFields::new(
+        let fields = KeyFields::new(
             KeyKind::Counting,
             [live, node.reach[0] - free, node.reach[1] - free],
             state.order,
             counts,
-        ))
+        );
+        Some(keys.outlined_key(&fields))
     }
 }

@@ -4,7 +4,7 @@ use super::tactics::{Evaluation, Expansion, Settlement, Tactics, push_in_order};
 use crate::game::{Cells, Game, PerCell, Player, Scoring};
 use crate::prover::sets::arena::{List, SetArena};
 use crate::prover::sets::state::{Side, State};
-use crate::prover::shared::keys::{KeyFields, KeyKind};
+use crate::prover::shared::keys::{Canonicaliser, Frame, Key, KeyFields, KeyKind};
 use crate::prover::shared::slice::Slice;
 use crate::prover::technique::{Technique, Techniques};
 
@@ -138,7 +138,7 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
     }
 
     #[inline(always)]
-    fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
+    fn key(&self, node: &Node<N>, keys: &Canonicaliser) -> Option<(Key, Frame)> {
         let State {
             owned: [first, second],
             order,
@@ -147,11 +147,7 @@ impl<const N: usize> Tactics<N> for Largest<'_, N> {
         } = node.state;
         let [a, b, c, d] = self.margin.to_le_bytes();
         let counts = [self.attacker as u8, turns as u8, 0, 0, a, b, c, d];
-        (turns > FEW_CELLS).then_some(KeyFields::new(
-            KeyKind::Largest,
-            [first, second],
-            order,
-            counts,
-        ))
+        let fields = KeyFields::new(KeyKind::Largest, [first, second], order, counts);
+        (turns > FEW_CELLS).then(|| keys.outlined_key(&fields))
     }
 }

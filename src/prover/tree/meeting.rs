@@ -6,7 +6,7 @@ use super::tactics::{Evaluation, Expansion, Settlement, Tactics, push_in_order, 
 use crate::game::{CellSet, Cells, PerCell, Player};
 use crate::prover::sets::arena::{List, SetArena};
 use crate::prover::sets::state::{Side, State};
-use crate::prover::shared::keys::{KeyFields, KeyKind};
+use crate::prover::shared::keys::{Canonicaliser, Frame, Key, KeyFields, KeyKind};
 use crate::prover::shared::slice::Slice;
 use crate::prover::technique::{Technique, Techniques};
 
@@ -157,14 +157,15 @@ impl<const N: usize> Tactics<N> for Meeting<'_> {
 
     /// The unmet sets are those within `reach`.
     #[inline(always)]
-    fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
+    fn key(&self, node: &Node<N>, keys: &Canonicaliser) -> Option<(Key, Frame)> {
         let live = node.reach & node.state.free;
         let state = node.state.limited(live.len());
-        Some(KeyFields::new(
+        let fields = KeyFields::new(
             KeyKind::Meeting,
             [live, node.reach - live],
             state.order,
             [self.attacker as u8, state.turns as u8],
-        ))
+        );
+        Some(keys.outlined_key(&fields))
     }
 }

@@ -18,6 +18,7 @@
 //! | `meeting` | to meet every set |
 //! | `avoidance`, `monotone` | to leave the defender no safe move |
 //! | `counting`, `largest` | to end far enough ahead |
+//! | `unmet`, `saturation` | to end a game of one colour in time, or to be the one who ends it |
 //! | `offers` | to have Client complete a set |
 
 mod avoidance;
@@ -26,10 +27,13 @@ mod largest;
 mod meeting;
 mod monotone;
 mod offers;
-mod proof_numbers;
+pub(super) mod proof_numbers;
 pub(super) mod race;
 pub(crate) mod safe_moves;
+mod saturation;
+mod standing;
 mod tactics;
+mod unmet;
 mod worker;
 
 pub(super) use avoidance::Avoidance;
@@ -39,4 +43,6 @@ pub(super) use meeting::Meeting;
 pub(super) use monotone::Monotone;
 pub(super) use offers::Offering;
 pub(super) use race::Race;
+pub(super) use saturation::Saturation;
+pub(super) use unmet::{Hastening, LastMove};
 pub(super) use worker::search;

@@ -6,7 +6,7 @@ use super::tactics::{Evaluation, Expansion, Settlement, Tactics};
 use crate::game::{Game, Phase};
 use crate::prover::sets::arena::SetArena;
 use crate::prover::sets::state::{Side, State};
-use crate::prover::shared::keys::{KeyFields, KeyKind};
+use crate::prover::shared::keys::{Canonicaliser, Frame, Key, KeyFields, KeyKind};
 use crate::prover::shared::slice::Slice;
 use crate::prover::technique::{Technique, Techniques};
 
@@ -142,7 +142,7 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
     }
 
     #[inline(always)]
-    fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
+    fn key(&self, node: &Node<N>, keys: &Canonicaliser) -> Option<(Key, Frame)> {
         let Node {
             state,
             safe_moves: [first, second],
@@ -167,17 +167,18 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
         };
         let [low, high] = (*due as u16).to_le_bytes();
         let counts = [attacker, neutral, first_spare, second_spare, low, high];
-        Some(KeyFields::new(
+        let fields = KeyFields::new(
             KeyKind::Monotone,
             marks.map(|cells| cells & tangled),
             state.order,
             counts,
-        ))
+        );
+        Some(keys.outlined_key(&fields))
     }
 
     /// A side is the better off for safe cells that the other cannot take away.
     #[inline(always)]
-    fn guess(&self, node: &Node<N>) -> [u32; 2] {
+    fn guess(&self, node: &Node<N>, _: &SetArena<N>) -> [f32; 2] {
         let [first, second] = node
             .safe_moves
             .map(|moves| 2 * moves.safe.len() + (moves.safe - moves.reach).len());
@@ -188,6 +189,6 @@ impl<const N: usize> Tactics<N> for Monotone<'_> {
             } else {
                 tempo
             };
-        [-lead, lead].map(|cost| (1024 + cost) as u32)
+        [-lead, lead].map(|cost| (1024 + cost) as f32)
     }
 }

@@ -6,7 +6,7 @@ use super::tactics::{Evaluation, Expansion, Settlement, Tactics, push_in_order};
 use crate::game::{Cells, Game, Offers, PerCell, Phase};
 use crate::prover::sets::arena::{List, SetArena};
 use crate::prover::sets::state::{Side, State};
-use crate::prover::shared::keys::{KeyFields, KeyKind};
+use crate::prover::shared::keys::{Canonicaliser, Frame, Key, KeyFields, KeyKind};
 use crate::prover::shared::slice::Slice;
 use crate::prover::technique::{Technique, Techniques};
 
@@ -246,7 +246,7 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
     }
 
     #[inline(always)]
-    fn key_fields(&self, node: &Node<N>) -> Option<KeyFields<N>> {
+    fn key(&self, node: &Node<N>, keys: &Canonicaliser) -> Option<(Key, Frame)> {
         let State {
             owned,
             free,
@@ -263,11 +263,12 @@ impl<const N: usize> Tactics<N> for Offering<'_> {
             },
             node.offered,
         ];
-        Some(KeyFields::new(
+        let fields = KeyFields::new(
             KeyKind::Offers,
             marks,
             order,
             [turns as u8, node.is_whole.into()],
-        ))
+        );
+        Some(keys.outlined_key(&fields))
     }
 }

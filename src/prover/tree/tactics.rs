@@ -3,7 +3,7 @@
 use crate::game::{Cells, PerCell};
 use crate::prover::sets::arena::SetArena;
 use crate::prover::sets::state::{Side, State};
-use crate::prover::shared::keys::KeyFields;
+use crate::prover::shared::keys::{Canonicaliser, Frame, Key};
 
 /// Each search asks one question: can the *attacker* force a win before the turns run out? The
 /// other side, the *defender*, succeeds with anything else.
@@ -13,7 +13,10 @@ pub(crate) trait Tactics<const N: usize> {
     /// How many moves a depth-first search looks at before it goes into any.
     const WIDTH: usize;
     /// A move whose [`guess`](Tactics::guess) is this much worse than the best is seldom the one.
-    const LIKELY_MARGIN: u32 = u32::MAX;
+    const LIKELY_MARGIN: f32 = f32::INFINITY;
+
+    /// Whether a key leaves out the number of turns. More of them must then never hurt the attacker.
+    const SHARES_LIMITS: bool = false;
 
     /// `state` must have a turn left, and no complete set.
     fn root(&self, state: State<N>, arena: &mut SetArena<N>) -> Evaluation<Self::Node, N>;
@@ -37,12 +40,18 @@ pub(crate) trait Tactics<const N: usize> {
     fn state<'a>(&self, node: &'a Self::Node) -> &'a State<N>;
 
     /// `None` for a node that is quicker to search again than to remember.
-    fn key_fields(&self, node: &Self::Node) -> Option<KeyFields<N>>;
+    fn key(&self, node: &Self::Node, keys: &Canonicaliser) -> Option<(Key, Frame)>;
 
-    /// For each side, how hard it seems to show that it succeeds: at least 1.
+    /// For each side, how hard it seems to show that it succeeds: more than 0.
     #[inline(always)]
-    fn guess(&self, _: &Self::Node) -> [u32; 2] {
-        [1; 2]
+    fn guess(&self, _: &Self::Node, _: &SetArena<N>) -> [f32; 2] {
+        [1.0; 2]
+    }
+
+    /// A node that is quicker to search and no better for the defender, if it is worth trying first.
+    #[inline(always)]
+    fn relaxed(&self, _: &Self::Node, _: &mut SetArena<N>) -> Option<Evaluation<Self::Node, N>> {
+        None
     }
 }
 

@@ -1,6 +1,7 @@
 //! One thread's search of moves, for any [`Tactics`].
 
-use super::proof_numbers::{self, Costs, UNLIMITED};
+use super::proof_numbers::{self, Costs, SHUNNING, UNLIMITED};
+use super::standing::{Bounds, Standing};
 use super::tactics::{Evaluation, Expansion, Settlement, Tactics};
 use crate::base::threads::with_stack;
 use crate::base::vector::vectorised_to_256;
@@ -11,41 +12,11 @@ use crate::prover::shared::keys::{Frame, Key};
 use crate::prover::shared::query::{Decision, Method};
 use crate::prover::shared::slice::Slice;
 use crate::prover::shared::trail::{Abandoned, Trail, WORK_BETWEEN_POLLS};
-use crate::prover::shared::transposition::{Entry, Record};
 
 /// What a node costs beside the sets that it reads.
 const WORK_A_NODE: u64 = 40;
-
-/// How far the search of a node has got. In the table, a zone is in the standard orientation, and no move is kept.
-#[derive(Clone, Copy)]
-enum Standing<const N: usize> {
-    Settled(Settlement<N>),
-    Open(Costs),
-}
-
-impl<const N: usize> Entry for Standing<N> {
-    #[inline(always)]
-    fn to_record(self) -> Record {
-        match self {
-            Standing::Settled(Settlement { side, zone, .. }) => Record::Final {
-                flag: side == 1,
-                cell: None,
-                payload: zone.resized(),
-            },
-            Standing::Open(costs) => Record::Provisional(costs),
-        }
-    }
-
-    #[inline(always)]
-    fn from_record(record: Record) -> Option<Self> {
-        Some(match record {
-            Record::Final { flag, payload, .. } => {
-                Standing::Settled(Settlement::of(flag.into()).using(payload.resized()))
-            }
-            Record::Provisional(costs) => Standing::Open(costs),
-        })
-    }
-}
+/// Depth first, the cost of a child that another thread is in counts so many times.
+const LAST_RESORT: f32 = (1 << 24) as f32;
 
 #[derive(Clone, Copy)]
 struct Child<Node> {
@@ -55,6 +26,8 @@ struct Child<Node> {
     /// Keys are dear, so an unlikely child gets its own only when its turn comes.
     is_keyed: bool,
     costs: Costs,
+    /// Whether its costs are only a guess.
+    is_fresh: bool,
 }
 
 /// A node whose moves are being tried. Its moves and open children are at the top of the stacks.
@@ -90,8 +63,8 @@ enum Step {
     Visit(usize, Costs),
     /// The best child has no key yet, and may already be in the table.
     GiveKeys,
-    /// Open one more child.
-    Widen,
+    /// Open so many more children.
+    Widen(usize),
     /// The node's costs have reached their limits.
     HandBack(Costs),
 }
@@ -100,12 +73,17 @@ struct Worker<'a, T: Tactics<N>, const N: usize> {
     tactics: T,
     slice: &'a Slice<'a>,
     by_numbers: bool,
-    /// The most children that a node opens at first. Each has lists of its own.
-    width: usize,
+    /// The most children that a node has room for. Each has lists of its own.
+    most_width: usize,
+    /// By proof numbers, a node keeps so many fresh children open. They stand for the worse moves, which wait.
+    fresh_width: usize,
+    /// For each mover, how many times the next best cost a child may reach before it is left.
+    patience: [f32; 2],
     arena: SetArena<N>,
     moves: Vec<u8>,
     children: Vec<Child<T::Node>>,
-    trail: Trail<'a, Option<Key>>,
+    /// Each step is a node's key, and its turns.
+    trail: Trail<'a, (Option<Key>, usize)>,
 }
 
 /// Searches the slice's query. `None` if the search was stopped first.
@@ -115,15 +93,15 @@ pub(crate) fn search<T: Tactics<N>, const N: usize>(
     method: Method,
 ) -> Option<Decision> {
     let by_numbers = method == Method::ProofNumbers;
+    let tuning = slice.tuning();
     let mut worker = Worker {
         tactics,
         slice,
         by_numbers,
-        width: if by_numbers {
-            proof_numbers::FIRST_WIDTH
-        } else {
-            T::WIDTH
-        },
+        most_width: Cells::<N>::CAPACITY,
+        fresh_width: tuning.fresh_width as usize,
+        patience: [0, 1]
+            .map(|side| tuning.margins[usize::from(side != slice.attacker())] as f32 / 100.0),
         arena: SetArena::new(),
         moves: Vec::new(),
         children: Vec::new(),
@@ -145,30 +123,58 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
             Evaluation::Settled(settlement) => return Ok(Standing::Settled(settlement)),
             Evaluation::Open(node) => node,
         };
-        if !self.by_numbers {
-            let bytes_a_line = (self.arena.bytes() * state.turns as u64).max(1);
-            self.width = self
-                .width
-                .min((self.slice.arena_bytes() / bytes_a_line).max(1) as usize);
-        }
+        let bytes_a_line = (self.arena.bytes() * state.turns as u64).max(1);
+        self.most_width = self
+            .most_width
+            .min((self.slice.arena_bytes() / bytes_a_line).max(1) as usize);
         let key = self.key(&node);
         // The table keeps no move.
         let known = key
             .filter(|_| !self.slice.query.needs_move)
-            .and_then(|(key, _)| self.slice.table.get(key));
+            .and_then(|(key, _)| Self::recall(self.slice, key, self.tactics.state(&node).turns));
         match known {
             Some(settled @ Standing::Settled(_)) => Ok(settled),
-            _ => self.visit(
-                &Child {
-                    cell: 0,
-                    node,
-                    key,
-                    is_keyed: true,
-                    costs: [1; 2],
-                },
-                [UNLIMITED; 2],
-            ),
+            _ => self.settle(node, key),
         }
+    }
+
+    /// Searches a node with no limits.
+    fn settle(
+        &mut self,
+        node: T::Node,
+        key: Option<(Key, Frame)>,
+    ) -> Result<Standing<N>, Abandoned> {
+        self.visit(
+            &Child {
+                cell: 0,
+                node,
+                key,
+                is_keyed: true,
+                costs: [1.0; 2],
+                is_fresh: true,
+            },
+            [UNLIMITED; 2],
+        )
+    }
+
+    /// Whether the defender succeeds in a relaxed node, and so in the real one.
+    fn holds(&mut self, relaxed: Evaluation<T::Node, N>) -> Result<bool, Abandoned> {
+        let standing = match relaxed {
+            Evaluation::Settled(settlement) => Some(Standing::Settled(settlement)),
+            Evaluation::Open(node) => {
+                let key = self.key(&node);
+                match key.and_then(|(key, _)| {
+                    Self::recall(self.slice, key, self.tactics.state(&node).turns)
+                }) {
+                    Some(settled @ Standing::Settled(_)) => Some(settled),
+                    _ => self.settle(node, key).ok(),
+                }
+            }
+        };
+        self.trail.goes_on()?;
+        Ok(
+            matches!(standing, Some(Standing::Settled(found)) if found.side != self.slice.attacker()),
+        )
     }
 
     /// Works on a node until it is settled, or one of its costs reaches its limit, and stores the result.
@@ -181,7 +187,8 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
 
         self.trail.nodes += 1;
         self.arena.work += WORK_A_NODE;
-        self.trail.enter(key);
+        let turns = self.tactics.state(&at.node).turns;
+        self.trail.enter((key, turns));
         if self.arena.work > WORK_BETWEEN_POLLS {
             self.poll();
         }
@@ -197,16 +204,37 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         self.moves.truncate(first_move);
         self.children.truncate(first_child);
         let standing = found?;
-        if let Some((key, frame)) = &at.key {
-            let entry = match standing {
-                Standing::Settled(found) => Standing::Settled(
-                    found.using(self.slice.context.keys.turned(frame, found.zone)),
-                ),
-                open => open,
-            };
-            self.trail.store(*key, entry, nodes_before);
+        match (&at.key, standing) {
+            (&Some((key, _)), Standing::Settled(found)) if T::SHARES_LIMITS => {
+                let bounds = self.slice.table.get(key).unwrap_or(Bounds::UNKNOWN);
+                self.trail.store(
+                    key,
+                    bounds.tightened(turns, found.side == self.slice.attacker()),
+                    nodes_before,
+                );
+            }
+            (Some((key, frame)), Standing::Settled(found)) => {
+                let turned = found.using(self.slice.context.keys.turned(frame, found.zone));
+                self.trail
+                    .store(*key, Standing::Settled(turned), nodes_before);
+            }
+            (&Some((key, _)), Standing::Open(_)) => self.trail.store(key, standing, nodes_before),
+            (None, _) => {}
         }
         Ok(standing)
+    }
+
+    /// What the table knows of a node with this key and so many turns.
+    #[inline(always)]
+    fn recall(slice: &Slice, key: Key, turns: usize) -> Option<Standing<N>> {
+        if !T::SHARES_LIMITS {
+            return slice.table.get(key);
+        }
+        let side = slice
+            .table
+            .get::<Bounds>(key)?
+            .side(turns, slice.attacker())?;
+        Some(Standing::Settled(Settlement::of(side)))
     }
 
     /// Lists a node's moves, unless the endgame table or the tactics settle it, and tries them.
@@ -224,11 +252,21 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
             Expansion::Settled(settlement) => return Ok(Standing::Settled(settlement)),
             Expansion::Try { zone, narrows } => (zone, narrows),
         };
+        if let Some(relaxed) = self.tactics.relaxed(node, &mut self.arena)
+            && self.holds(relaxed)?
+        {
+            return Ok(Standing::Settled(Settlement::of(1 - self.slice.attacker())));
+        }
+        let first_width = if self.by_numbers {
+            self.fresh_width
+        } else {
+            T::WIDTH
+        };
         let mut attempt = Attempt {
             mover: state.mover(),
             first_move,
             first_child: self.children.len(),
-            width: self.width,
+            width: first_width.min(self.most_width),
             has_tried: false,
             waiting: self.moves[first_move..]
                 .iter()
@@ -269,8 +307,8 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
             }
             match self.next_step(attempt, limits) {
                 Step::HandBack(costs) => return Ok(Standing::Open(costs)),
-                Step::Widen => {
-                    attempt.width += 1;
+                Step::Widen(more) => {
+                    attempt.width = open + more;
                     continue;
                 }
                 Step::GiveKeys => self.give_remaining_keys(attempt.first_child),
@@ -307,6 +345,7 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
             }
             Standing::Open(costs) => {
                 self.children[at].costs = costs;
+                self.children[at].is_fresh = false;
                 None
             }
         }
@@ -330,8 +369,7 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         let ranks_ahead = self
             .trail
             .last()
-            .copied()
-            .flatten()
+            .and_then(|&(key, _)| key)
             .map_or(0, |key| whereabouts.ranks_ahead(key));
         if ranks_ahead > 0 && attempt.has_tried && !self.by_numbers {
             best = in_turn(open, mover, is_shunned, ranks_ahead);
@@ -341,32 +379,33 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
             return Step::GiveKeys;
         } else if !self.by_numbers {
             return if can_widen && is_shunned(&open[best]) {
-                Step::Widen
+                Step::Widen(1)
             } else {
                 Step::Visit(best, [UNLIMITED; 2])
             };
         }
-        let costs = proof_numbers::of_node(
-            open.iter().map(|child| child.costs),
-            mover,
-            attempt.unopened().len(),
-        );
-        let widening_cost = if can_widen {
-            proof_numbers::widening_cost(attempt.width)
-        } else {
-            UNLIMITED
-        };
-        if costs[mover] > widening_cost && attempt.width < Cells::<N>::CAPACITY {
-            Step::Widen
-        } else if costs[0] >= limits[0] || costs[1] >= limits[1] {
-            Step::HandBack(costs)
-        } else {
-            let alternative = next_cost.min(widening_cost);
-            Step::Visit(
-                best,
-                proof_numbers::child_limits(open[best].costs, costs, limits, mover, alternative),
-            )
+        let fresh = || open.iter().filter(|child| child.is_fresh);
+        let wanted = self
+            .fresh_width
+            .saturating_sub(fresh().count())
+            .min(self.most_width.saturating_sub(open.len()));
+        if can_widen && wanted > 0 {
+            return Step::Widen(wanted);
         }
+        let cost_a_move = fresh()
+            .next_back()
+            .map_or(0.0, |child| child.costs[1 - mover]);
+        let waiting_cost = cost_a_move * attempt.unopened().len() as f32;
+        let costs =
+            proof_numbers::of_node(open.iter().map(|child| child.costs), mover, waiting_cost);
+        if costs[0] >= limits[0] || costs[1] >= limits[1] {
+            return Step::HandBack(costs);
+        }
+        let patience = next_cost * self.patience[mover];
+        Step::Visit(
+            best,
+            proof_numbers::child_limits(open[best].costs, costs, limits, mover, patience),
+        )
     }
 
     /// Looks at more moves, until enough children are open. Returns the mover's success, if one of them shows it.
@@ -375,6 +414,7 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         while self.children.len() - attempt.first_child < attempt.width
             && !attempt.unopened().is_empty()
         {
+            let old_cells = !attempt.waiting;
             for at in attempt.first_move..self.moves.len() {
                 let cell = self.moves[at];
                 if self.children.len() - attempt.first_child >= attempt.width {
@@ -395,19 +435,24 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
                             return Some(success);
                         }
                     }
-                    // A cost of 0 marks the children that are new.
-                    Evaluation::Open(node) => self.children.push(Child {
-                        cell,
-                        node,
-                        key: None,
-                        is_keyed: false,
-                        costs: [0; 2],
-                    }),
+                    Evaluation::Open(node) => {
+                        let costs = self.tactics.guess(&node, &self.arena);
+                        self.children.push(Child {
+                            cell,
+                            node,
+                            key: None,
+                            is_keyed: false,
+                            costs,
+                            is_fresh: true,
+                        });
+                    }
                 }
             }
-            let open = &self.children[attempt.first_child..];
-            let first_new =
-                attempt.first_child + open.iter().take_while(|child| child.costs[0] != 0).count();
+            let open = self.children[attempt.first_child..].iter();
+            let first_new = attempt.first_child
+                + open
+                    .take_while(|child| old_cells.has(child.cell.into()))
+                    .count();
             self.give_keys(attempt, first_new);
             if let Some(success) = self.look_up(attempt, first_new) {
                 return Some(success);
@@ -416,18 +461,14 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         None
     }
 
-    /// Gives the children from `at` on their costs, and the likely ones their keys. It fetches every entry before any
+    /// Gives the likely ones of the children from `at` on their keys. It fetches every entry before any
     /// is read, and puts back the children that repeat another.
     #[inline(always)]
     fn give_keys(&mut self, attempt: &mut Attempt<N>, mut at: usize) {
-        self.children[at..]
-            .iter_mut()
-            .for_each(|child| child.costs = self.tactics.guess(&child.node));
         let least = self.children[at..]
             .iter()
             .map(|child| child.costs[attempt.mover])
-            .min()
-            .unwrap_or(0);
+            .fold(UNLIMITED, f32::min);
         while let Some(child) = self.children.get(at) {
             let is_likely = child.costs[attempt.mover] - least <= T::LIKELY_MARGIN;
             let key = if is_likely {
@@ -468,20 +509,16 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
 
     #[inline(always)]
     fn key(&self, node: &T::Node) -> Option<(Key, Frame)> {
-        Some(
-            self.slice
-                .context
-                .keys
-                .outlined_key(&self.tactics.key_fields(node)?),
-        )
+        self.tactics.key(node, &self.slice.context.keys)
     }
 
     /// Brings the children from `at` on up to date. Returns the mover's success, if one of them shows it.
     fn look_up(&mut self, attempt: &mut Attempt<N>, mut at: usize) -> Option<Settlement<N>> {
         while let Some(child) = self.children.get_mut(at) {
+            let turns = self.tactics.state(&child.node).turns;
             match child
                 .key
-                .and_then(|(key, frame)| Some((self.slice.table.get(key)?, frame)))
+                .and_then(|(key, frame)| Some((Self::recall(self.slice, key, turns)?, frame)))
             {
                 Some((Standing::<N>::Settled(found), frame)) => {
                     let after =
@@ -497,7 +534,10 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
                         .max(attempt.first_child);
                     continue;
                 }
-                Some((Standing::Open(costs), _)) if self.by_numbers => child.costs = costs,
+                Some((Standing::Open(costs), _)) if self.by_numbers => {
+                    child.costs = costs;
+                    child.is_fresh = false;
+                }
                 _ => {}
             }
             at += 1;
@@ -538,32 +578,28 @@ impl<T: Tactics<N>, const N: usize> Worker<'_, T, N> {
         open: &[Child<T::Node>],
         mover: Side,
         is_shunned: impl Fn(&Child<T::Node>) -> bool,
-    ) -> (usize, u32) {
-        let mut best = 0;
-        let mut least = UNLIMITED;
-        let mut second = UNLIMITED;
-        for (at, child) in open.iter().enumerate() {
-            let cost = match is_shunned(child) {
-                true if self.by_numbers => child.costs[mover].saturating_mul(2),
-                true => child.costs[mover].saturating_add(UNLIMITED / 2),
-                false => child.costs[mover],
-            };
-            second = second.min(cost.max(least));
-            if cost < least {
-                best = at;
-                least = cost;
-            }
-        }
-        (best, second)
+    ) -> (usize, f32) {
+        let factor = if self.by_numbers {
+            SHUNNING
+        } else {
+            LAST_RESORT
+        };
+        proof_numbers::cheapest(
+            open.iter()
+                .map(|child| child.costs[mover] * if is_shunned(child) { factor } else { 1.0 }),
+        )
     }
 
     /// The root is never abandoned for the table's sake, since the table has no move for it.
     fn poll(&mut self) {
-        let table = self.slice.table;
-        let is_settled = |key: Key| matches!(table.get(key), Some(Standing::<N>::Settled(_)));
-        self.trail.poll(&mut self.arena, |key, depth| {
-            depth > 0 && key.is_some_and(is_settled)
-        });
+        let slice = self.slice;
+        let is_settled =
+            |key: Key, turns| matches!(Self::recall(slice, key, turns), Some(Standing::Settled(_)));
+        self.trail.poll(
+            std::mem::take(&mut self.arena.work),
+            self.arena.bytes(),
+            |&(key, turns), depth| depth > 0 && key.is_some_and(|key| is_settled(key, turns)),
+        );
     }
 }
 
@@ -581,6 +617,6 @@ fn in_turn<Node>(
     if places.is_empty() {
         places.extend(0..open.len());
     }
-    places.sort_by_key(|&at| open[at].costs[mover]);
+    places.sort_by(|&one, &other| open[one].costs[mover].total_cmp(&open[other].costs[mover]));
     places[ahead % places.len()]
 }
