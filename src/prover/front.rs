@@ -20,7 +20,7 @@ use super::technique::Technique;
 use super::tuning::Tuning;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
-use crate::game::{Game, Player};
+use crate::game::{Cell, Game, Player, Position};
 use crate::oracle::Oracle;
 
 /// A forward search, for games that no table can hold. It keeps what it learns between questions.
@@ -45,6 +45,8 @@ pub struct Prover {
     progress: Option<Arc<Progress>>,
     /// Made at the first question, when the settings are final.
     engine: Arc<OnceLock<Engine>>,
+    /// In a game on a graph, that of the questions which need its paths listed.
+    paths_engine: Arc<OnceLock<Engine>>,
     pub(super) class_numbers: Mutex<FxHashMap<Key, u64>>,
 }
 
@@ -59,6 +61,7 @@ impl Prover {
             endgame: None,
             progress: None,
             engine: Arc::default(),
+            paths_engine: Arc::default(),
             class_numbers: Mutex::default(),
         }
     }
@@ -88,6 +91,12 @@ impl Prover {
         self.changed(|settings| settings.work_dir = Some(folder.into()))
     }
 
+    /// Adds a line to this text file for each opening that [`Prover::prove`] settles, and takes the lines that are there on
+    /// trust. It is for games such as Sim, in which both players avoid the same sets of three. What was learnt is forgotten.
+    pub fn openings(self, file: impl Into<PathBuf>) -> Prover {
+        self.changed(|settings| settings.openings = Some(file.into()))
+    }
+
     /// Switches a short cut off. What was learnt is forgotten.
     pub fn without(self, technique: Technique) -> Prover {
         self.changed(|settings| settings.techniques = settings.techniques.without(technique))
@@ -103,6 +112,7 @@ impl Prover {
         change(&mut self.settings);
         Prover {
             engine: Arc::default(),
+            paths_engine: Arc::default(),
             ..self
         }
     }
@@ -151,17 +161,53 @@ impl Prover {
 
     /// The bytes that the transposition table has grown to.
     pub fn memory_used(&self) -> u64 {
-        self.engine
-            .get()
-            .map_or(0, |engine| engine.context.table().bytes())
+        self.engines()
+            .map(|engine| engine.context.table().bytes())
+            .sum()
     }
 
     /// A measure of all that it has done, which does not depend on the machine.
     #[doc(hidden)]
     pub fn work(&self) -> u64 {
-        self.engine
-            .get()
-            .map_or(0, |engine| engine.context.work.load(Relaxed))
+        self.engines()
+            .map(|engine| engine.context.work.load(Relaxed))
+            .sum()
+    }
+
+    fn engines(&self) -> impl Iterator<Item = &Engine> {
+        self.engine.get().into_iter().chain(self.paths_engine.get())
+    }
+
+    /// If the game is on a graph and the question cannot be searched there, the prover of its listed paths. It shares
+    /// what it learns with this one. The search of a graph knows only winners, with alternate turns.
+    pub(crate) fn on_paths(&self, question: Question) -> Result<Option<Prover>> {
+        if self.game.connections().is_none() {
+            return Ok(None);
+        }
+        let is_of_winner = !question.is_exact && question.within.is_none();
+        let is_allowed =
+            self.settings.techniques.has(Technique::Connections) && self.endgame.is_none();
+        let is_suited = is_of_winner && is_allowed && question.state(&self.game)?.alternates();
+        if is_suited {
+            return Ok(None);
+        }
+        Ok(Some(Prover {
+            engine: self.paths_engine.clone(),
+            ..self.turned_to(self.game.unfolded()?, &self.cancel)
+        }))
+    }
+
+    /// The move that a search of a graph likes best, as far as it has got, unless the position is settled.
+    pub(crate) fn favourite(&self, position: Position) -> Result<Option<Cell>> {
+        let question = Question::at(position);
+        if self.game.connections().is_none() || self.on_paths(question)?.is_some() {
+            return Ok(None);
+        }
+        // A search with no time still looks at its root.
+        let frontier = &self.engine()?.context.frontier;
+        frontier.take_favourite();
+        let finding = self.search(question, &Cancel::after(Duration::ZERO), true)?;
+        Ok(finding.cell.or(frontier.take_favourite().map(Cell::at)))
     }
 
     /// Answers all of the question but a score, within `limit`. Only a search for a move keeps a checkpoint.
@@ -172,7 +218,9 @@ impl Prover {
         needs_move: bool,
     ) -> Result<Finding> {
         let question = question.in_game(&self.game);
-        if self.settings.techniques.has(Technique::Glimpse)
+        if let Some(prover) = self.on_paths(question)? {
+            return prover.find(question, limit, needs_move);
+        } else if self.settings.techniques.has(Technique::Glimpse)
             && let Some(finding) = glimpse::finding(&self.game, question)
         {
             return Ok(finding);
@@ -189,7 +237,12 @@ impl Prover {
     ) -> Result<Finding> {
         let driver = self.driver(limit, needs_move)?;
         if needs_move {
-            driver.resumed(|driver| driver.answer(question))
+            let openings = driver.openings(question)?;
+            Driver {
+                openings: openings.as_ref(),
+                ..driver
+            }
+            .resumed(|driver| driver.answer(question))
         } else {
             driver.answer(question)
         }
@@ -271,6 +324,7 @@ impl Prover {
     pub(crate) fn until(&self, limit: &Cancel) -> Prover {
         Prover {
             engine: self.engine.clone(),
+            paths_engine: self.paths_engine.clone(),
             endgame: self.endgame.clone(),
             ..self.turned_to(&self.game, limit)
         }
@@ -298,6 +352,7 @@ impl Prover {
             endgame: self.endgame_table(),
             progress: self.progress.as_deref(),
             checkpoint: None,
+            openings: None,
             needs_move,
         })
     }

@@ -20,14 +20,16 @@
 //! |---|---|---|
 //! | `tree` | moves, depth first or by proof numbers | any query, with a file of *tactics* for each kind of game |
 //! | `residual` | what is left of Maker's sets | Maker-Breaker games with alternate turns |
+//! | `triples` | moves, where a small network expects the least proof | Sim, and all else that avoids sets of three |
+//! | `connection` | a graph, with virtual connections | Hex, and all else in which Maker joins two vertices |
 //! | `nimbers` | the parts that a position falls into | one colour |
 //!
 //! Nobody knows beforehand which search will settle a query. So the scheduler gives each that applies a **slice** of
 //! work in turn, and doubles the slices until one succeeds. A search loses little by being stopped, since what it has
 //! settled stays in the transposition table.
 //!
-//! All three work with the tools in `sets`: a position with its turns, a stack of lists of sets, and the search for
-//! pairs that block them.
+//! They work with the tools in `sets`: a position with its turns, a stack of lists of sets, and the search for pairs
+//! that block them. Avoidance games also have the pairing rule in `slots`.
 //!
 //! # What is shared
 //!
@@ -45,12 +47,13 @@
 //!
 //! - **A pruning rule** is a variant of [`Technique`], which gives it a switch and puts it in the tests. It is used in
 //!   the tactics of its kind of game, or in `residual`. There it must also name the rule of the proof format that
-//!   justifies it, in `residual/win.rs`.
+//!   justifies it, in `residual/grounds.rs`.
 //! - **A kind of question** is a file in `schedule`, beside `winner.rs`, `score.rs` and `nimber.rs`. If it needs a new
 //!   kind of query, that is a variant of `Aim`, and the compiler then asks `schedule/engine.rs` who searches for it.
 //! - **A fitted number** is a field of `Tuning`.
 
 mod as_oracle;
+pub(crate) mod connection;
 mod front;
 pub(crate) mod nimbers;
 mod question;
@@ -58,8 +61,11 @@ pub(crate) mod residual;
 pub(crate) mod schedule;
 pub(crate) mod sets;
 pub(crate) mod shared;
+pub(crate) mod slots;
 mod technique;
 pub(crate) mod tree;
+#[doc(hidden)]
+pub mod triples;
 mod tuning;
 #[cfg(feature = "mpi")]
 mod with_mpi;

@@ -152,7 +152,7 @@ impl<'a> Solver<'a> {
         match method {
             Some(Source::Table) => return table(),
             Some(Source::Prover) => return search.until(&last_resort()).map(Solution::Search),
-            // The prover visits only some of the positions that a table holds, and only it finds a nimber.
+            // The prover visits only some of the positions that a table holds, and only it finds a nimber or a length.
             None if search.prover.game().kind().has_one_colour() => {
                 return search.until(&last_resort()).map(Solution::Search);
             }
@@ -218,7 +218,7 @@ impl Search {
             None => self.prover.find(question, limit, true)?,
         };
         let mut nodes = before + found.nodes;
-        if found.answer().is_some() && self.metric == Metric::Distance {
+        if found.answer().is_some() && self.wants_distance() && !self.prover.game().has_length() {
             let exact = self.prover.find(question.exact(true), limit, true)?;
             nodes += exact.nodes;
             found = if exact.answer().is_some() {
@@ -232,6 +232,11 @@ impl Search {
 
     fn is_done(&self) -> bool {
         let answer = self.found.as_ref().and_then(Finding::answer);
-        answer.is_some_and(|answer| answer.plies.is_some() || self.metric == Metric::Outcome)
+        answer.is_some_and(|answer| answer.plies.is_some() || !self.wants_distance())
+    }
+
+    /// A game on a graph has distances only if its paths can be listed.
+    fn wants_distance(&self) -> bool {
+        self.metric == Metric::Distance && self.prover.game().unfolded().is_ok()
     }
 }

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::engine::Engine;
 use super::scheduler::Scheduler;
+use super::slot_advice::{Look, SlotAdvice};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::game::symmetry::WidePerm;
@@ -111,6 +112,30 @@ impl<'a> Adviser<'a> {
         Ok((decision.attacker_wins, decision.cell))
     }
 
+    /// Whether `attacker` wins any position with these `turns`, by every method and with no endgame table.
+    pub fn ask_in_full(
+        &self,
+        attacker: Player,
+        position: Position,
+        turns: &[Player],
+    ) -> Result<Decision> {
+        self.scheduled(self.threads, false, |scheduler| {
+            scheduler.settle(query(self.game(), attacker, position, turns))
+        })
+    }
+
+    /// What the pairing rule of avoidance games does for the claim's side. The opponent is to move.
+    pub fn slots(&self, situation: &Situation, look: Look) -> SlotAdvice {
+        self.engine.slot_advice(situation, look)
+    }
+
+    /// Whether its move is already the one whose proof seems the smallest.
+    pub fn seeks_small_proofs(&self, situation: &Situation) -> bool {
+        self.engine.triples.is_some()
+            && self.endgame.is_none()
+            && situation.turns.len() == situation.free.len()
+    }
+
     /// If a search of residuals shows the claim, a move for its side and a lemma in `derivation`. Past the opening it
     /// looks only where the search has been, or has little to do.
     pub fn lemma(&self, situation: &Situation, derivation: &Derivation) -> Result<Option<Case>> {
@@ -201,6 +226,7 @@ impl<'a> Adviser<'a> {
             threads,
             endgame,
             checkpoint: None,
+            openings: None,
             heartbeat: &heartbeat,
         };
         search(&Scheduler {

@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::game::{Answer, Cell, Game, Kind, Player, Position, Winner};
 use crate::prover::question::{Conclusion, Finding, Question, all_but};
 use crate::prover::shared::checkpoint::Checkpoint;
+use crate::prover::shared::openings::Openings;
 use crate::prover::shared::slice::{Endgame, Errand, Heartbeat};
 
 /// Is told what is known so far.
@@ -20,11 +21,32 @@ pub(crate) struct Driver<'a> {
     pub endgame: Option<Endgame<'a>>,
     pub progress: Option<&'a Progress>,
     pub checkpoint: Option<&'a Checkpoint>,
+    pub openings: Option<&'a Openings>,
     /// Whether the finding must name a move.
     pub needs_move: bool,
 }
 
 impl<'a> Driver<'a> {
+    /// The file of openings, if the prover keeps one.
+    pub fn openings(&self, question: Question) -> Result<Option<Openings>> {
+        let context = &self.engine.context;
+        let Some(path) = &context.settings.openings else {
+            return Ok(None);
+        };
+        let state = question.state(self.game())?;
+        let is_of_winner = question.to_move.is_none() && question.within.is_none();
+        if self.engine.triples.is_none()
+            || !state.alternates()
+            || !is_of_winner
+            || self.endgame.is_some()
+        {
+            return Err(Error::setting(
+                "openings are kept only where both players avoid the same sets of three, as in Sim, with no bias, handicap, limit or endgame table; a checkpoint serves any search",
+            ));
+        }
+        Openings::open(path, self.game(), &context.keys).map(Some)
+    }
+
     /// Does `work` from the checkpoint, if the prover keeps one.
     pub fn resumed<T>(&self, work: impl FnOnce(&Driver) -> Result<T>) -> Result<T> {
         let goes_on = || !self.cancel.is_cancelled();
@@ -42,21 +64,25 @@ impl<'a> Driver<'a> {
     pub fn answer(&self, question: Question) -> Result<Finding> {
         let game = self.game();
         let state = question.state(game)?;
-        if game.completer(question.position).is_some() || state.turns == 0 {
+        if game.completer(question.position).is_some()
+            || state.turns == 0
+            || game.has_length() && game.legal(question.position).is_empty()
+        {
             return Ok(of_finished(game, question));
         }
         match game.kind() {
             Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::Offers(_) => {
                 self.winner(question, state)
             }
-            Kind::OneColour | Kind::Monotone(_) if question.within.is_some() => {
+            Kind::OneColour | Kind::Monotone(_) | Kind::Length(_) if question.within.is_some() => {
                 Err(Error::setting(format!(
-                    "the prover counts no plies in {}, so it takes no limit on them",
+                    "the prover counts no plies to a win in {}, so it takes no limit on them",
                     game.name()
                 )))
             }
             Kind::Monotone(_) => self.winner(question.exact(false), state),
             Kind::OneColour => self.nimber(question, state),
+            Kind::Length(min) => self.length(question, state, min),
         }
     }
 
@@ -73,6 +99,7 @@ impl<'a> Driver<'a> {
                 threads,
                 endgame: None,
                 checkpoint: self.checkpoint,
+                openings: self.openings,
                 heartbeat,
             },
         }

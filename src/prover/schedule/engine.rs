@@ -6,13 +6,21 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::portfolio::Portfolio;
 use super::reduction::{Reduction, Restated};
 use crate::base::error::{Error, Result};
-use crate::game::{CellSet, Game, Player, Position, Scoring, Status, with_width};
+use crate::game::{
+    CellSet, Cells, Game, MAX_SETS_TO_MEET, Player, Position, Scoring, Status, with_width,
+};
+use crate::prover::connection::{self, SharedMemory};
 use crate::prover::residual::{self, Derivation};
 use crate::prover::sets::state::Side;
 use crate::prover::shared::context::{Context, Settings};
 use crate::prover::shared::query::{Aim, Decision, Method, Query};
 use crate::prover::shared::slice::{Errand, Slice};
-use crate::prover::tree::{Avoidance, Counting, Largest, Meeting, Monotone, Offering, Race};
+use crate::prover::technique::Technique;
+use crate::prover::tree::{
+    Avoidance, Counting, Hastening, Largest, LastMove, Meeting, Monotone, Offering, Race,
+    Saturation,
+};
+use crate::prover::triples::{self, Triples};
 use crate::prover::{nimbers, tree};
 use crate::verify::Columns;
 
@@ -25,6 +33,12 @@ pub(crate) struct Engine {
     pub(super) portfolio: Portfolio,
     /// With one colour, the sets that no safe move completes.
     pub(super) avoided: Vec<CellSet>,
+    /// With one colour, a few sets that are all met just when one of the game's is complete, if there are such.
+    pub(super) few_to_meet: Option<Vec<CellSet>>,
+    /// If the game suits the tuned search for sets of three.
+    pub(super) triples: Option<Triples>,
+    /// What a search of a graph keeps between slices.
+    graph_memory: SharedMemory,
 }
 
 /// A method at work on a query.
@@ -43,11 +57,17 @@ impl Engine {
         let context = Context::new(reduction.main_game(), settings)?;
         Ok(Engine {
             portfolio: Portfolio::new(&reduction, &context),
-            avoided: if game.kind().has_one_colour() {
+            few_to_meet: game
+                .few_to_meet()
+                .filter(|_| context.settings.techniques.has(Technique::Transversals)),
+            avoided: if game.kind().has_nimbers() {
                 game.avoided_sets().into()
             } else {
                 Vec::new()
             },
+            triples: Triples::of(game)
+                .filter(|_| context.settings.techniques.has(Technique::Triples)),
+            graph_memory: SharedMemory::default(),
             reduction,
             context,
         })
@@ -155,6 +175,12 @@ impl Engine {
     /// Every thread starts at the root, and the first to settle it stops the rest.
     fn on_threads(&self, slice: &Slice, job: &Job, threads: usize) -> Option<Decision> {
         let moves = slice.game.model().cells + usize::from(slice.game.end_of_turn().is_some());
+        // Where a search has a bit for each set that is to be met, those need room too.
+        let to_meet = slice
+            .game
+            .sets_to_meet(Player::First)
+            .filter(|_| slice.game.has_length());
+        let moves = moves.max(to_meet.map_or(0, <[_]>::len));
         let found = OnceLock::new();
         let search = || {
             if let Some(decision) = with_width!(moves, N => self.search::<N>(slice, job)) {
@@ -179,9 +205,15 @@ impl Engine {
             Aim::Complete if method == Method::Residuals => {
                 residual::search::<N>(slice, job.derivation)
             }
-            Aim::Complete => tree::search::<_, N>(Race::new(slice), slice, method),
+            Aim::Complete => tree::search::<_, N>(Race::new(slice, method), slice, method),
+            Aim::Join => {
+                connection::search::<N>(slice.game.connections()?.1, &self.graph_memory, slice)
+            }
             Aim::MeetAll => tree::search::<_, N>(Meeting::new(slice), slice, method),
-            Aim::Strand => tree::search::<_, N>(Avoidance::new(slice), slice, method),
+            Aim::Strand => match self.triples.as_ref().filter(|_| triples::suits(slice)) {
+                Some(triples) => triples::search(triples, slice),
+                None => tree::search::<_, N>(Avoidance::new(slice), slice, method),
+            },
             Aim::StrandInMonotoneTurns { bias, phase } => {
                 tree::search::<_, N>(Monotone::new(slice, bias, phase), slice, method)
             }
@@ -196,6 +228,22 @@ impl Engine {
                 scoring: Scoring::Clique | Scoring::Degree,
                 points,
             } => tree::search::<_, N>(Largest::new(slice, points), slice, method),
+            Aim::End if slice.game.model().goal.meeter().is_none() => {
+                tree::search::<_, N>(Saturation::new(slice), slice, method)
+            }
+            Aim::End if slice.game.model().sets[0].len() <= Cells::<N>::CAPACITY => {
+                tree::search::<_, N>(Hastening::<N>::new(slice), slice, method)
+            }
+            Aim::End => tree::search::<_, 4>(
+                Hastening::<{ MAX_SETS_TO_MEET / 64 }>::new(slice),
+                slice,
+                method,
+            ),
+            Aim::MeetLast => tree::search::<_, N>(
+                LastMove::<N>::new(slice, self.few_to_meet.as_ref()?),
+                slice,
+                method,
+            ),
             Aim::WinBeside { heap } => nimbers::search::<N>(slice, &self.avoided, heap),
         }
     }

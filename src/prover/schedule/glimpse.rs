@@ -1,24 +1,32 @@
-//! Settles a tiny Maker-Breaker game in less time than it takes to set up a search.
+//! Settles a tiny Maker-Breaker game, or finds a tiny game's length, in less time than it takes to set up a search.
 
 use crate::game::{Answer, Cell, Cells, Game, Player};
 use crate::prover::question::{Conclusion, Finding, Question};
 use crate::prover::sets::potential::{ONE, weight};
 
 const MOST_SETS: usize = 32;
+const MOST_SETS_TO_MEET: usize = 12;
 const MOST_NODES: u64 = 1000;
 
 type Rest = Cells<1>;
 
 /// `None` unless the question is of the winner alone, in a game of that kind, and the answer comes at once.
 pub(crate) fn finding(game: &Game, question: Question) -> Option<Finding> {
+    if let Some(min) = game.min() {
+        return length(game, question, min);
+    }
     let has_only_sets =
         |&player: &Player| game.has_sets(player) && !game.has_sets(player.opponent());
     let maker = game
         .decider()
         .or(Player::BOTH.into_iter().find(has_only_sets))?;
     let play = game.model();
-    let sets = &play.sets[maker as usize];
-    let is_tiny = game.kind().is_race() && sets.len() <= MOST_SETS && play.cells <= Rest::CAPACITY;
+    // To stop a player from meeting every set is to hold one of them.
+    let sets = &play.sets[play.goal.meeter().unwrap_or(maker) as usize];
+    let is_tiny = game.kind().is_race()
+        && game.connections().is_none()
+        && sets.len() <= MOST_SETS
+        && play.cells <= Rest::CAPACITY;
     let is_of_winner = !question.is_exact && question.within.is_none();
     if !is_tiny
         || !is_of_winner
@@ -59,6 +67,66 @@ pub(crate) fn finding(game: &Game, question: Question) -> Option<Finding> {
         cell,
         ..Finding::of(conclusion, nodes)
     })
+}
+
+/// Where a few sets are to be met, by plain minimax on those that are unmet.
+fn length(game: &Game, question: Question, min: Player) -> Option<Finding> {
+    let sets = game
+        .sets_to_meet(Player::First)
+        .filter(|sets| sets.len() <= MOST_SETS_TO_MEET && question.within.is_none())?;
+    let is_min = question.mover(game)? == min;
+    let mut met_by = vec![0_usize; game.model().cells];
+    for (number, set) in sets.iter().enumerate() {
+        set.members().for_each(|cell| met_by[cell] |= 1 << number);
+    }
+    let unmet = question
+        .position
+        .taken()
+        .members()
+        .fold((1 << sets.len()) - 1, |unmet, cell| unmet & !met_by[cell]);
+    let mut known = vec![[0; 2]; 1 << sets.len()];
+    let (length, cell) = best_move(&met_by, unmet, is_min, &mut known);
+    let nodes = known
+        .as_flattened()
+        .iter()
+        .filter(|&&length| length > 0)
+        .count() as u64;
+    Some(Finding {
+        cell: cell.map(Cell::at),
+        ..Finding::of(Conclusion::Proved(Answer::of_length(length.into())), nodes)
+    })
+}
+
+/// The length, and a move that keeps it. `known` has the length of each position that has been seen, for each mover.
+fn best_move(
+    met_by: &[usize],
+    unmet: usize,
+    is_min: bool,
+    known: &mut [[u8; 2]],
+) -> (u8, Option<usize>) {
+    let mut best = (0, None);
+    for (cell, met) in met_by
+        .iter()
+        .enumerate()
+        .filter(|&(_, met)| met & unmet != 0)
+    {
+        let left = unmet & !met;
+        let length = 1 + match known[left][usize::from(!is_min)] {
+            0 if left != 0 => best_move(met_by, left, !is_min, known).0,
+            length => length,
+        };
+        if best.1.is_none()
+            || if is_min {
+                length < best.0
+            } else {
+                length > best.0
+            }
+        {
+            best = (length, Some(cell));
+        }
+    }
+    known[unmet][usize::from(is_min)] = best.0;
+    best
 }
 
 fn listed(rests: impl Iterator<Item = Rest>) -> ([Rest; MOST_SETS], usize) {

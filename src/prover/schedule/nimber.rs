@@ -30,9 +30,14 @@ impl Driver<'_> {
         };
         let beside = |heap: u32| {
             let needs_move = self.needs_move && heap == 0;
+            let aim = if self.engine.few_to_meet.is_some() {
+                Aim::MeetLast
+            } else {
+                Aim::WinBeside { heap }
+            };
             let query = Query {
                 attacker: mover,
-                aim: Aim::WinBeside { heap },
+                aim,
                 state,
                 needs_move,
             };

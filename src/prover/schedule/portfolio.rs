@@ -30,6 +30,8 @@ pub(crate) struct Portfolio {
 enum Contest {
     /// The defender has sets too.
     Strong,
+    /// The same sets, and so many that Maker would surely win them. A search of residuals then seldom says anything.
+    Rich,
     Weak,
     /// Weak, with many symmetries and very many sets. Symmetry and runs of threats then count for more than the lemmas
     /// of a search of residuals, which know of neither.
@@ -39,6 +41,8 @@ enum Contest {
     },
     /// The attacker must meet every set.
     Meeting,
+    /// The game is on a graph, for which there is one search.
+    Joining,
 }
 
 impl Portfolio {
@@ -58,8 +62,12 @@ impl Portfolio {
                 true => is_rich(sets) || is_dense(sets, cells),
                 false => is_rich(sets) && suits_threats(),
             };
-            if game.sets_to_meet(attacker).is_some() {
+            if game.connections().is_some() {
+                Contest::Joining
+            } else if game.sets_to_meet(attacker).is_some() {
                 Contest::Meeting
+            } else if *sets == game.model().sets[attacker.opponent() as usize] && is_rich(sets) {
+                Contest::Rich
             } else if game.has_sets(attacker.opponent()) {
                 Contest::Strong
             } else if game.kind().is_race() && is_crowded() {
@@ -81,8 +89,8 @@ impl Portfolio {
     /// Whether a proof of this attacker's win is likely to be shorter with lemmas than with moves alone.
     pub fn suits_lemmas(&self, attacker: Player) -> bool {
         match self.contests[attacker as usize] {
-            Contest::Strong | Contest::Weak | Contest::Meeting => true,
-            Contest::Crowded { .. } => false,
+            Contest::Strong | Contest::Weak | Contest::Meeting | Contest::Joining => true,
+            Contest::Rich | Contest::Crowded { .. } => false,
         }
     }
 
@@ -99,8 +107,10 @@ impl Portfolio {
             self.contests[attacker as usize],
             has_residuals && fills_board,
         ) {
+            (Contest::Joining, _) => return vec![(Method::ProofNumbers, u64::MAX)],
             (Contest::Meeting, _) if !fills_board => return vec![(Method::DepthFirst, 1)],
             (Contest::Strong, true) => vec![(Method::Residuals, 48), (forward, 12)],
+            (Contest::Rich, true) => vec![(forward, 24), (Method::Residuals, 1)],
             (Contest::Crowded { is_won_at_once }, true) => {
                 vec![
                     (Method::DepthFirst, if is_won_at_once { 24 } else { 48 }),
@@ -109,7 +119,7 @@ impl Portfolio {
                 ]
             }
             (Contest::Weak | Contest::Meeting, true) => vec![(Method::Residuals, 96), (forward, 1)],
-            (Contest::Strong, false) => vec![(forward, 12)],
+            (Contest::Strong | Contest::Rich, false) => vec![(forward, 12)],
             // Against a defender with no sets, zones make a depth-first search as good a bet as proof numbers.
             (Contest::Weak | Contest::Crowded { .. } | Contest::Meeting, false) => {
                 vec![(forward, 1), (Method::DepthFirst, 1)]
@@ -130,13 +140,16 @@ impl Portfolio {
         needs_distance: bool,
     ) -> u64 {
         match self.contests[attacker as usize] {
+            Contest::Joining => 0,
             _ if needs_distance => share.saturating_mul(48),
             Contest::Crowded {
                 is_won_at_once: true,
             } if state.alternates() => share.saturating_mul(24),
-            Contest::Strong | Contest::Weak | Contest::Crowded { .. } | Contest::Meeting => {
-                share.min(SHORT_WIN_WORK + share / 64)
-            }
+            Contest::Strong
+            | Contest::Rich
+            | Contest::Weak
+            | Contest::Crowded { .. }
+            | Contest::Meeting => share.min(SHORT_WIN_WORK + share / 64),
         }
     }
 }

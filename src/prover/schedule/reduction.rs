@@ -55,10 +55,15 @@ impl Reduction {
     pub fn restated(&self, query: Query) -> Restated<'_> {
         let defender = query.attacker.opponent();
         let is_reversed = self.whole.decider() == Some(defender) && query.state.fills_board();
+        let aim = if self.whole.connections().is_some() {
+            Aim::Join
+        } else {
+            Aim::Complete
+        };
         let query = if is_reversed {
             Query {
                 attacker: defender,
-                aim: Aim::Complete,
+                aim,
                 ..query
             }
         } else {

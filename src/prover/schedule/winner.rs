@@ -320,7 +320,9 @@ fn winning_plies(game: &Game, state: &State<4>, player: Player) -> CellSet {
         Kind::Offers(offers) if offers.are_exact() => (offers.most - 1..state.turns)
             .step_by(offers.most)
             .collect(),
-        Kind::Offers(_) | Kind::OneColour | Kind::Monotone(_) => Cells::below(state.turns),
+        Kind::Offers(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Length(_) => {
+            Cells::below(state.turns)
+        }
     };
     plies.only_if(game.has_sets(completer))
 }
