@@ -1,5 +1,7 @@
 //! What a proof and a certificate both start with: the rules, some symmetries and a position.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -10,8 +12,8 @@ use crate::base::error::excerpt;
 use crate::catalogue::Notation;
 use crate::game::symmetry::{WidePerm, preserves};
 use crate::game::{
-    Board, Cell, CellSet, Ending, Game, Goal, Kind, MAX_CELLS, MAX_SETS, Model, Offers, Phase,
-    Player, Position, Scoring, Turns, Winner,
+    Board, Cell, CellSet, Connection, Connections, Ending, Game, Goal, Kind, MAX_CELLS, MAX_SETS,
+    Model, Offers, Phase, Player, Position, Scoring, Turns, Winner,
 };
 use crate::verify::Fault;
 
@@ -31,6 +33,15 @@ pub(super) struct Decision {
     pub replies: Names,
 }
 
+/// A game in which Maker wants a path from one of some cells to one of some others.
+#[derive(Serialize, Deserialize)]
+struct Graph {
+    maker: String,
+    from: Names,
+    to: Names,
+    edges: Bounded<[String; 2], { MAX_CELLS * MAX_CELLS }>,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Header {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,15 +53,22 @@ pub(crate) struct Header {
     #[serde(skip_serializing_if = "Option::is_none")]
     to_move: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    plies: Option<usize>,
+    pub(super) plies: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) value: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     nimber: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<u16>,
+    /// In a game of length, who wants it short. `completing` is then `wins` if the sets are to be met.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min: Option<String>,
     pub game: String,
     cells: Names,
     /// Each stays as text until it is read, since a list of names takes many times the room.
     sets: [Bounded<Box<RawValue>, MAX_SETS>; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    connection: Option<Graph>,
     completing: String,
     /// In a proof that has lines they run from `start`, and otherwise from the empty board.
     turns: Names,
@@ -109,12 +127,31 @@ impl Header {
                 .map(|&cell| notation.cell_name(cell))
                 .collect()
         };
+        let graph = |(maker, Connections { makers, .. }): (Player, &Connections)| Graph {
+            maker: maker.to_string(),
+            from: names(makers.ends[0]),
+            to: names(makers.ends[1]),
+            edges: makers
+                .edges()
+                .map(|edge| edge.map(|cell| all[cell].clone()))
+                .collect(),
+        };
+        let sets = |player| {
+            if game.connections().is_some() {
+                &[]
+            } else {
+                game.set_masks(player)
+            }
+        };
         Header {
+            connection: game.connections().map(graph),
             game: game.name().to_owned(),
             cells: names(game.all_cells()),
-            sets: Player::BOTH
-                .map(|player| game.set_masks(player).iter().filter_map(text).collect()),
-            completing: if game.completing_wins() {
+            sets: Player::BOTH.map(|player| sets(player).iter().filter_map(text).collect()),
+            min: game.min().as_ref().map(Player::to_string),
+            completing: if game.completing_wins()
+                || game.has_length() && game.model().goal.meeter().is_some()
+            {
                 "wins"
             } else {
                 "loses"
@@ -122,7 +159,11 @@ impl Header {
             .to_owned(),
             turns: game.movers().iter().map(Player::to_string).collect(),
             out_of_turns: game.out_of_turns().to_string(),
-            first_moves: Some(names(game.legal(Position::START))),
+            first_moves: Some(names(if game.has_length() {
+                game.all_cells()
+            } else {
+                game.legal(Position::START)
+            })),
             scoring: game
                 .ending_rule()
                 .scoring()
@@ -157,6 +198,7 @@ impl Header {
             plies: assertion.plies,
             value: assertion.value,
             nimber: assertion.nimber,
+            length: assertion.length.map(|length| length as u16),
             to_move: starter.as_ref().map(Player::to_string),
             turns: turns.iter().map(Player::to_string).collect(),
             out_of_turns: full_board_result(game, turns).to_string(),
@@ -170,14 +212,17 @@ impl Header {
     }
 
     pub(super) fn assertion(&self) -> Result<Assertion, Fault> {
-        if self.proof < Some(3) && (self.value.is_some() || self.nimber.is_some()) {
-            return Err("`value` and `nimber` need version 3".into());
+        if self.proof < Some(3)
+            && (self.value.is_some() || self.nimber.is_some() || self.length.is_some())
+        {
+            return Err("`value`, `nimber` and `length` need version 3".into());
         }
         Ok(Assertion {
             winner: winner(&self.winner)?,
             plies: self.plies,
             value: self.value,
             nimber: self.nimber,
+            length: self.length.map(usize::from),
         })
     }
 
@@ -214,6 +259,9 @@ impl Header {
         if Player::BOTH.into_iter().all(is_complete) {
             return Err("both players have a complete set in `start`".into());
         }
+        if self.connection.is_some() {
+            self.check_fits_a_graph(&setting)?;
+        }
         if self.way.is_some() {
             setting.check_turns_of_way()?;
         } else if self.has_lines() {
@@ -230,6 +278,57 @@ impl Header {
             );
         }
         Ok(setting)
+    }
+
+    fn check_fits_a_graph(
+        &self,
+        Setting {
+            game,
+            symmetries,
+            start,
+            turns,
+            ..
+        }: &Setting,
+    ) -> Result<(), Fault> {
+        let alternate = turns.windows(2).all(|pair| pair[0] != pair[1])
+            && turns.len() == game.free(*start).len();
+        let is_plain = self.plies.is_none()
+            && self.lead.is_none()
+            && symmetries.is_empty()
+            && !game.can_be_drawn();
+        match self.proof >= Some(3) && alternate && is_plain {
+            true => Ok(()),
+            false => Err("`connection` needs version 3 and alternate turns that fill the board, with no limit, draw or symmetry".into()),
+        }
+    }
+
+    fn read_graph(
+        &self,
+        numbers: &FxHashMap<String, usize>,
+    ) -> Result<Option<(Player, Arc<Connections>)>, Fault> {
+        let Some(Graph {
+            maker,
+            from,
+            to,
+            edges,
+        }) = &self.connection
+        else {
+            return Ok(None);
+        };
+        let mut makers = Connection::new(numbers.len());
+        makers.ends = [cells(numbers, from)?, cells(numbers, to)?];
+        for edge in edges.iter() {
+            let ends = cells(numbers, edge)?;
+            makers.add_edge(ends.lowest(), ends.end() - 1);
+        }
+        Ok(Some((
+            player(maker)?,
+            Connections {
+                makers,
+                breakers: None,
+            }
+            .into(),
+        )))
     }
 
     fn read_game(
@@ -260,12 +359,25 @@ impl Header {
         } else {
             turns.to_vec()
         })?;
-        let ending = Ending::from_stored(completing_wins, scoring.map(|at| Scoring::ALL[at]))?;
+        let min = self.min.as_deref().map(player).transpose()?;
+        let ending = match min {
+            Some(_) if scoring.is_some() => return Err("`min` does not go with `scoring`".into()),
+            Some(min) => Ending::Length(min),
+            None => Ending::from_stored(completing_wins, scoring.map(|at| Scoring::ALL[at]))?,
+        };
+        let meeting = min
+            .filter(|_| completing_wins)
+            .map(|_| Goal::MeetAll(Player::First));
+        let (maker, connections) = self.read_graph(numbers)?.unzip();
         let play = Model {
             cells: numbers.len(),
             sets: [family(&self.sets[0])?, family(&self.sets[1])?],
-            goal: self.lead.map_or(Goal::HoldOne, Goal::Lead),
-            out_of_turns: match Kind::of(&turns, ending).has_one_colour() {
+            goal: maker
+                .map(Goal::Join)
+                .or(self.lead.map(Goal::Lead))
+                .or(meeting)
+                .unwrap_or(Goal::HoldOne),
+            out_of_turns: match Kind::of(&turns, ending).has_nimbers() {
                 true => Model::last_to_move(numbers.len()).into(),
                 false => winner(&self.out_of_turns)?,
             },
@@ -280,7 +392,8 @@ impl Header {
             },
             play,
             None,
-        )
+        )?
+        .joining(connections)
     }
 
     fn read_symmetries(
@@ -333,7 +446,9 @@ impl Header {
         let is_handed_over = match setting.game.kind() {
             Kind::Monotone(_) => mover.or(setting.starter) == Some(Player::Second),
             Kind::Offers(offers) => mover == Some(offers.client()),
-            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour => false,
+            Kind::Race | Kind::Avoidance | Kind::Scoring(_) | Kind::OneColour | Kind::Length(_) => {
+                false
+            }
         };
         let phase = Phase {
             offered: setting.cells(self.offered.as_deref().unwrap_or_default())?,
@@ -364,6 +479,7 @@ impl Header {
             .is_ok_and(|turns| turns == setting.turns);
         let fields = [
             ("cells", has_names(false) || has_names(true)),
+            ("connection", graph_of(&setting.game) == graph_of(game)),
             ("sets", own.sets == other.sets),
             (
                 "completing",
@@ -438,10 +554,15 @@ impl Setting {
     }
 }
 
+fn graph_of(game: &Game) -> Option<(Player, &Connection)> {
+    game.connections()
+        .map(|(maker, connections)| (maker, &connections.makers))
+}
+
 /// The result if the `turns` run out. With one colour they can do so only where there is no set, and then the last
 /// mover wins, whom a handicap may have changed.
 fn full_board_result(game: &Game, turns: &[Player]) -> Winner {
-    let can_fill = game.kind().has_one_colour() && !game.has_sets(Player::First);
+    let can_fill = game.kind().has_nimbers() && !game.has_sets(Player::First);
     turns
         .last()
         .filter(|_| can_fill)

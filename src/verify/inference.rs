@@ -2,43 +2,18 @@
 
 use rustc_hash::FxHashSet;
 
+use super::paths::Paths;
+use super::statement::Statement;
 use crate::game::symmetry::WidePerm;
 use crate::game::{CellSet, Player};
 use crate::verify::columns::Columns;
 use crate::verify::leaves::is_guarded;
 use crate::verify::lemma::{Case, Lemma, Relabelling, Rule};
 
-/// A Maker-Breaker game, and who is said to win it moving second.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Statement {
-    pub maker: Player,
-    pub maker_wins: bool,
-    pub owned: CellSet,
-    pub zone: CellSet,
-}
-
-impl Statement {
-    pub fn of(lemma: &Lemma) -> Statement {
-        Statement {
-            maker: lemma.maker,
-            maker_wins: lemma.maker_wins,
-            owned: lemma.owned,
-            zone: lemma.zone,
-        }
-    }
-
-    /// After the winner has taken `won`, and the loser `lost`.
-    fn after(self, won: CellSet, lost: CellSet) -> Statement {
-        Statement {
-            owned: self.owned | if self.maker_wins { won } else { lost },
-            zone: self.zone - won - lost,
-            ..self
-        }
-    }
-}
-
 pub(super) struct Inference<'a> {
     pub families: [Columns<'a>; 2],
+    /// In place of the families, Maker and the graph.
+    pub paths: Option<(Player, Paths<'a>)>,
     pub symmetries: &'a [WidePerm],
     pub board: CellSet,
 }
@@ -63,7 +38,37 @@ impl Inference<'_> {
         if game.owned.meets(game.zone) || !(game.owned | game.zone).is_within(self.board) {
             return Some(false);
         }
+        if let Some((maker, paths)) = &self.paths {
+            if game.maker != *maker || !paths.is_well_formed(game) {
+                return Some(false);
+            }
+            match &lemma.rule {
+                Rule::Done => return Some(game.maker_wins && paths.is_won(game)),
+                Rule::Block { pairs, parts } => {
+                    return Some(
+                        !game.maker_wins
+                            && pairs.is_empty()
+                            && parts.is_empty()
+                            && paths.is_lost(game),
+                    );
+                }
+                &Rule::Series([first, second]) => {
+                    return Some(
+                        game.maker_wins
+                            && paths.are_in_series(game, [earlier(first)?, earlier(second)?]),
+                    );
+                }
+                Rule::Like {
+                    relabelling: Relabelling::Exchange(_),
+                    ..
+                } => return Some(false),
+                Rule::Cases(_) | Rule::Pair { .. } | Rule::Like { .. } => {}
+            }
+        } else if game.between.is_some() {
+            return Some(false);
+        }
         Some(match &lemma.rule {
+            Rule::Series(_) => false,
             Rule::Done => game.maker_wins && self.rests(game).any(CellSet::is_empty),
             // Each case survives any move outside its cell and zone. No move lies inside them all, so one is left.
             Rule::Cases(cases) => {
@@ -126,6 +131,8 @@ impl Inference<'_> {
         let open = better.owned | better.zone;
         if (known.maker, known.maker_wins) != (game.maker, game.maker_wins) {
             return false;
+        } else if let Some((_, paths)) = &self.paths {
+            return renaming.is_none() && paths.is_no_better(worse, better);
         } else if renaming.is_none()
             && (worse.owned | worse.zone).is_within(open)
             && !worse.owned.meets(better.zone)
@@ -198,7 +205,7 @@ impl Inference<'_> {
             .filter(|&rest| !denied.iter().any(|cells| cells.is_within(rest)));
         are_apart
             && parts.iter().all(|part| !part.maker_wins)
-            && is_guarded(open.map(|rest| rest - answered).collect())
+            && is_guarded(open.map(|rest| rest - answered).collect(), 1)
     }
 
     /// `Some(None)` renames nothing.
@@ -293,6 +300,7 @@ mod tests {
             let sets: Vec<CellSet> = (0..count).map(&mut set).collect();
             let inference = Inference {
                 families: [Columns::new(&sets), Columns::new(&[])],
+                paths: None,
                 symmetries: &turn,
                 board,
             };
@@ -301,6 +309,7 @@ mod tests {
                 maker_wins: bits >> (2 * CELLS) == 1,
                 owned: CellSet::from(bits) & board,
                 zone: CellSet::from(bits >> CELLS) & board,
+                between: None,
             });
             let is_true = |game: &Statement| {
                 maker_wins(&sets, game.owned, game.zone, !game.maker_wins) == game.maker_wins
@@ -315,6 +324,7 @@ mod tests {
                     maker_wins,
                     owned,
                     zone,
+                    between,
                 } = game;
                 let is_true = is_true(&game);
                 for _ in 0..if is_true { 5 } else { 100 } {
@@ -323,6 +333,7 @@ mod tests {
                         maker_wins,
                         owned,
                         zone,
+                        between,
                         rule: random_rule(&mut random, truths.len()),
                     };
                     if inference.holds(&lemma, |at| Some(truths[at as usize])) == Some(true) {

@@ -14,6 +14,8 @@ pub(crate) struct Lemma {
     pub maker_wins: bool,
     pub owned: CellSet,
     pub zone: CellSet,
+    /// In a game that is stated by its graph, the two vertices that Maker is to join, unless they are its ends.
+    pub between: Option<[u16; 2]>,
     pub rule: Rule,
 }
 
@@ -31,6 +33,8 @@ pub(crate) enum Rule {
         pairs: Vec<[u8; 2]>,
         parts: Vec<u32>,
     },
+    /// Maker joins each of the two vertices to a third, which Maker holds.
+    Series([u32; 2]),
     /// The other lemma, with its cells renamed.
     Like {
         lemma: u32,
@@ -60,6 +64,7 @@ impl Rule {
             Rule::Cases(cases) => cases.iter_mut().map(|case| &mut case.lemma).collect(),
             Rule::Pair { lemma, .. } | Rule::Like { lemma, .. } => vec![lemma],
             Rule::Block { parts, .. } => parts.iter_mut().collect(),
+            Rule::Series(parts) => parts.iter_mut().collect(),
         }
     }
 
@@ -97,6 +102,7 @@ impl Rule {
                     parts: parts.into_iter().map(line).collect::<Option<_>>()?,
                 }
             }
+            ["series", first, second] => Rule::Series([line(first)?, line(second)?]),
             ["like", lemma, cells] if cells.contains('-') => Rule::Like {
                 lemma: line(lemma)?,
                 relabelling: Relabelling::Exchange(pair(cells)?),
@@ -131,11 +137,20 @@ impl Lemma {
         };
         let Hex(owned) = Hex::parse(owned)?;
         let Hex(zone) = Hex::parse(zone)?;
+        let vertex = |word: &str| u16::try_from(number(word)?).ok();
+        let (between, rule) = match rule {
+            ["between", vertices, rule @ ..] => {
+                let (one, other) = vertices.split_once('-')?;
+                (Some([vertex(one)?, vertex(other)?]), rule)
+            }
+            rule => (None, rule),
+        };
         Some(Lemma {
             maker: player(maker).ok()?,
             maker_wins: winner == "maker",
             owned,
             zone,
+            between,
             rule: Rule::parse(rule)?,
         })
     }
@@ -151,8 +166,12 @@ impl fmt::Display for Lemma {
             Hex(self.owned),
             Hex(self.zone)
         )?;
+        self.between
+            .iter()
+            .try_for_each(|[one, other]| write!(f, "between {one}-{other} "))?;
         match &self.rule {
             Rule::Done => f.write_str("done"),
+            Rule::Series([first, second]) => write!(f, "series {first} {second}"),
             Rule::Cases(cases) => {
                 f.write_str("cases")?;
                 cases

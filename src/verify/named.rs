@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Fault;
 use super::header::{Header, Setting};
+use crate::base::error::Error;
 use crate::catalogue::read::spec::Spec;
 use crate::game::{Allowance, Game, Player};
 
@@ -46,9 +47,25 @@ pub(super) fn compared(
         }
         _ => return Ok(None),
     };
-    let form = form_stated(&game, &setting.game);
-    let is_zero_based =
-        header.compare(setting, form.listed().map_err(|error| error.to_string())?)?;
+    let as_fault = |error: Error| error.to_string();
+    let is_zero_based = match setting.game.connections() {
+        Some(_) => header.compare(setting, &game.for_the_winner())?,
+        None => {
+            let form = form_stated(game.unfolded().map_err(as_fault)?, &setting.game);
+            let is_dual =
+                |breaker| game.breaker_with_goal().is_none() && setting.game.has_sets(breaker);
+            if game.connections().is_none()
+                && game.decider().is_some_and(is_dual)
+                && header.plies.is_some()
+            {
+                return Err(format!(
+                    "Breaker's win in {} takes a full board, so it has no `plies`",
+                    game.name()
+                ));
+            }
+            header.compare(setting, form.listed().map_err(as_fault)?)?
+        }
+    };
     Ok(Some(Named {
         name: game.name().to_owned(),
         is_zero_based,

@@ -2,7 +2,7 @@
 
 use crate::game::{Cell, CellSet, Game, Kind, Phase, Player, Position, Winner};
 
-pub(super) type Essence = [u8; 24];
+pub(crate) type Essence = [u8; 24];
 
 /// That `side` can get some result, whatever its opponent does. A win is one claim, and a draw two.
 pub(crate) struct Claim<'a> {
@@ -14,6 +14,8 @@ pub(crate) struct Claim<'a> {
     pub attacks: bool,
     /// With one colour, that of `start`, if it is claimed too.
     pub nimber: Option<u32>,
+    /// In a game of length, the moves that are left at `start`.
+    pub length: Option<usize>,
     /// From `start` on. Where turns have phases, only their number counts.
     turns: Vec<Player>,
 }
@@ -39,12 +41,17 @@ impl<'a> Claim<'a> {
             start,
             attacks: !is_waiting_enough,
             nimber: None,
+            length: None,
             turns: allowed.to_vec(),
         }
     }
 
-    pub fn with_nimber(self, nimber: Option<u32>) -> Self {
-        Claim { nimber, ..self }
+    pub fn with_numbers(self, nimber: Option<u32>, length: Option<usize>) -> Self {
+        Claim {
+            nimber,
+            length,
+            ..self
+        }
     }
 
     /// The player who needs the game to end by a set, or on the score.
@@ -168,9 +175,11 @@ impl<'a> Claim<'a> {
                     rests.retain(|rest| rest.len() <= most);
                     rests
                 }
-                Kind::Race | Kind::Scoring(_) | Kind::OneColour | Kind::Offers(_) => {
-                    rests_of(sets, blocked, free)
-                }
+                Kind::Race
+                | Kind::Scoring(_)
+                | Kind::OneColour
+                | Kind::Length(_)
+                | Kind::Offers(_) => rests_of(sets, blocked, free),
             }
         });
         let reach = rests
