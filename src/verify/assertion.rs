@@ -16,6 +16,8 @@ pub(crate) struct Assertion {
     pub value: Option<i32>,
     /// With one colour.
     pub nimber: Option<u32>,
+    /// In a game of length, whose `winner` is a draw.
+    pub length: Option<usize>,
 }
 
 impl Assertion {
@@ -26,6 +28,7 @@ impl Assertion {
             plies: None,
             value: None,
             nimber: None,
+            length: None,
         }
     }
 
@@ -55,8 +58,12 @@ impl Assertion {
 
     /// Refuses an assertion that means nothing in this game, or whose parts disagree.
     pub(super) fn suits(self, game: &Game) -> Result<(), &'static str> {
-        let has_nimbers = game.kind().has_one_colour() && !game.completing_wins();
-        if self.winner == Winner::Draw && (!game.can_be_drawn() || self.plies.is_some()) {
+        let has_nimbers = game.kind().has_nimbers() && !game.completing_wins();
+        if game.has_length() != self.length.is_some()
+            || game.has_length() && self.winner != Winner::Draw
+        {
+            Err("`length` goes with `min`, and with a `winner` of draw")
+        } else if self.winner == Winner::Draw && (!game.can_be_drawn() || self.plies.is_some()) {
             Err("a draw needs a game that can be drawn, and takes no `plies`")
         } else if game.is_scored() && self.plies.is_some() {
             Err("a scoring game takes no `plies`")
@@ -106,13 +113,20 @@ impl Assertion {
                 turns,
                 self.plies,
             );
-            (result != side.opponent().into()).then_some(claim.with_nimber(self.nimber))
+            (result != side.opponent().into())
+                .then_some(claim.with_numbers(self.nimber, self.length))
         };
         Player::BOTH.into_iter().filter_map(claim).collect()
     }
 
     /// In words that go on with "in" and the game's name.
     pub(super) fn text(self, game: &Game) -> String {
+        if let Some(length) = self.length {
+            return format!(
+                "best play lasts exactly {}",
+                counted(length as u64, "more move", "more moves")
+            );
+        }
         let result = match (self.winner, self.plies) {
             (Winner::Draw, _) => "each player can force a draw".to_owned(),
             (player, None) => format!("the {player} player wins"),

@@ -43,6 +43,8 @@ pub struct ProofCheck {
     pub score: Option<i32>,
     /// The position's nimber, if the file proves it.
     pub nimber: Option<u32>,
+    /// The moves that are left with best play, if the file proves that number.
+    pub length: Option<usize>,
     /// What is shown, in words. It is empty unless the proof holds.
     pub shows: String,
 }
@@ -232,7 +234,8 @@ impl ProofCheck {
             }
             words.finish()?;
         }
-        self.winner = Some(assertion.winner);
+        self.winner = assertion.length.is_none().then_some(assertion.winner);
+        self.length = assertion.length;
         self.score = assertion.score(game);
         self.nimber = assertion.nimber;
         Ok(assertion.text(game))

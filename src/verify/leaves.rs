@@ -1,6 +1,6 @@
 //! The reasons for which a proof may stop before the game does. The opponent is to move.
 
-use crate::game::{CellSet, Kind, MAX_CELLS, Player};
+use crate::game::{CellSet, Kind, MAX_CELLS, Player, fewest_answers};
 use crate::verify::situation::Situation;
 
 /// A weight of 1. Weights are exact down to its reciprocal, and rounded up below that.
@@ -18,18 +18,27 @@ pub(crate) struct Count {
     pub most: usize,
 }
 
-/// Whether the rule of Erdős and Selfridge stops a player who moves first from completing any of `rests`.
+/// The weight of a rest, where each of its cells divides it by `base`.
+fn weight(base: usize, rest: CellSet) -> u128 {
+    match base {
+        2 => ONE.unbounded_shr(rest.len() as u32).max(1),
+        _ => (0..rest.len()).fold(ONE, |weight, _| weight.div_ceil(base as u128)),
+    }
+}
+
+/// Whether the potential stops a player who moves first from completing any of `rests`, if each of their moves gets so
+/// many `answers`. With one answer this is the rule of Erdős and Selfridge, and with more it is Beck's.
 ///
-/// That player's first move adds at most the largest share to the potential. From then on the guard takes the cell
-/// with the largest share, so that no round raises the potential. A complete set alone would weigh 1.
-pub(super) fn is_guarded(mut rests: Vec<CellSet>) -> bool {
+/// A move adds its cell's share to the potential once for each answer. Each answer takes the cell with the largest
+/// share, so no round after the first raises the potential. A complete set alone would weigh 1.
+pub(super) fn is_guarded(mut rests: Vec<CellSet>, answers: usize) -> bool {
     rests.sort_unstable_by_key(|rest| rest.len());
     let mut potential = 0;
     let mut shares = [0; MAX_CELLS];
     let mut minimal = Vec::<CellSet>::new();
     for rest in rests {
         if !minimal.iter().any(|other| other.is_within(rest)) {
-            let weight = ONE.unbounded_shr(rest.len() as u32).max(1);
+            let weight = weight(1 + answers, rest);
             potential += weight;
             if potential >= ONE {
                 return false;
@@ -38,7 +47,9 @@ pub(super) fn is_guarded(mut rests: Vec<CellSet>) -> bool {
             minimal.push(rest);
         }
     }
-    shares.into_iter().all(|share| potential + share < ONE)
+    shares
+        .into_iter()
+        .all(|share| potential + answers as u128 * share < ONE)
 }
 
 impl Situation<'_> {
@@ -69,7 +80,34 @@ impl Situation<'_> {
             .their_rests()
             .iter()
             .filter(|&&rest| !pairs.iter().any(|pair| pair.is_within(rest)));
-        is_guarded(open.map(|&rest| rest - paired).collect())
+        is_guarded(open.map(|&rest| rest - paired).collect(), 1)
+    }
+
+    /// In a race that we defend, the fewest plies of ours between two of the opponent's. Otherwise 0.
+    pub fn answers(&self) -> usize {
+        if !self.claim.kind.is_race() || self.claim.attacks {
+            return 0;
+        }
+        fewest_answers((0..self.turns.len()).filter(|&ply| self.turns[ply] != self.claim.side))
+    }
+
+    /// Whether each of the opponent's rests holds a pair, and we have time to answer any cell with all of its partners.
+    pub fn is_paved_by(&self, pairs: &[CellSet]) -> bool {
+        let answers = self.answers();
+        let partners = |cell: usize| pairs.iter().filter(|pair| pair.has(cell)).count();
+        let is_answerable = |pair: &CellSet| {
+            pair.len() == 2 && pair.members().all(|cell| partners(cell) <= answers)
+        };
+        let holds_a_pair = |&rest: &CellSet| pairs.iter().any(|pair| pair.is_within(rest));
+        answers > 0
+            && pairs.iter().all(is_answerable)
+            && self.their_rests().iter().all(holds_a_pair)
+    }
+
+    /// Whether Beck's potential stops the opponent.
+    pub fn is_guarded_under_bias(&self) -> bool {
+        let answers = self.answers();
+        answers > 0 && is_guarded(self.their_rests().to_vec(), answers)
     }
 
     /// The count, if it shows that the opponent runs out of safe moves first, or that the turns do.
@@ -85,6 +123,7 @@ impl Situation<'_> {
             Kind::Race
             | Kind::Scoring(_)
             | Kind::OneColour
+            | Kind::Length(_)
             | Kind::Monotone(_)
             | Kind::Offers(_) => return None,
         }
@@ -150,9 +189,6 @@ impl Situation<'_> {
         let offered = self.position.phase.offered;
         rests.sort_unstable();
         rests.dedup();
-        let weight = |base: usize, rest: CellSet| {
-            (0..rest.len()).fold(ONE, |weight, _| weight.div_ceil(base as u128))
-        };
         let after_pick = |cell: usize| {
             let unblocked = rests
                 .iter()

@@ -4,16 +4,19 @@ use std::io::{BufRead, Read};
 
 use rayon::prelude::*;
 
+use super::inference::Inference;
+use super::lengths::{Lengths, Promise};
 use super::limits::Limits;
+use super::paths::Paths;
+use super::statement::Statement;
 use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::base::threads::in_pool;
-use crate::game::{CellSet, Phase, Player, Position};
+use crate::game::{Cell, CellSet, MAX_CELLS, Phase, Player, Position};
 use crate::verify::Fault;
 use crate::verify::columns::Columns;
 use crate::verify::header::{Setting, player};
-use crate::verify::inference::{Inference, Statement};
 use crate::verify::lemma::{Hex, Lemma};
 use crate::verify::replay::{Earlier, Replay, Words};
 use crate::verify::shown::Shown;
@@ -28,6 +31,8 @@ const LONGEST_LINE: u64 = 16 << 20;
 enum Line<'a> {
     Lemma(Lemma),
     Nimber(NimberLine<'a>),
+    /// With the words of its cases.
+    Length(Promise, &'a str),
     /// The claim holds at this position, by these words, within this zone.
     Position {
         claim: &'a Claim<'a>,
@@ -46,6 +51,10 @@ struct Checker<'a> {
     inference: Inference<'a>,
     /// In a game of one colour, which has no other kind of proof.
     sums: Option<Sums<'a>>,
+    /// The same for a game of length.
+    lengths: Option<Lengths<'a>>,
+    /// Who moves at the start, if there is a turn.
+    starter: Option<Player>,
     cancel: &'a Cancel,
 }
 
@@ -59,15 +68,21 @@ pub(super) fn check(
     let Setting {
         game, symmetries, ..
     } = setting;
-    let families = Player::BOTH.map(|player| Columns::new(game.set_masks(player)));
+    let families = Player::BOTH.map(|player| Columns::new(&game.model().sets[player as usize]));
+    let paths = game
+        .connections()
+        .map(|(maker, connections)| (maker, Paths(&connections.makers)));
     let checker = Checker {
         claims,
+        lengths: game.has_length().then_some(Lengths { game, symmetries }),
+        starter: setting.turns.first().copied(),
         sums: game
             .kind()
-            .has_one_colour()
+            .has_nimbers()
             .then(|| Sums::new(game, symmetries)),
         inference: Inference {
             families,
+            paths,
             symmetries,
             board: game.all_cells(),
         },
@@ -176,8 +191,13 @@ impl Checker<'_> {
                 })
             }
             ("nimber", rest) => self.sums.as_ref()?.parse(rest).map(Line::Nimber),
-            _ if self.sums.is_some() => None,
-            ("position", rest) => {
+            ("length", rest) => self
+                .lengths
+                .as_ref()?
+                .parse(rest)
+                .map(|(promise, cases)| Line::Length(promise, cases)),
+            _ if self.sums.is_some() || self.lengths.is_some() => None,
+            ("position", rest) if self.inference.paths.is_none() => {
                 let [side, first, second, zone, words] =
                     rest.splitn(5, ' ').collect::<Vec<_>>()[..]
                 else {
@@ -207,6 +227,39 @@ impl Checker<'_> {
         }
     }
 
+    /// In a game that is stated by its graph, a claim's words are at most a move and a lemma.
+    fn shows_on_graph(&self, claim: &Claim, words: &str, above: &[Shown]) -> Option<bool> {
+        let (maker, _) = self.inference.paths.as_ref()?;
+        let game = claim.game;
+        let mut words = words.split_ascii_whitespace();
+        let mut position = claim.start;
+        if game.completer(position).is_none() && claim.mover(position) == claim.side {
+            let cell = number(words.next()?)
+                .filter(|&cell| cell < MAX_CELLS && game.free(position).has(cell))?;
+            position = position.with(claim.side, Cell::at(cell));
+        }
+        let holds = match game.completer(position) {
+            Some(winner) => winner == claim.side,
+            None => {
+                let Shown::Lemma(known) =
+                    Shown::on_line(above, number(words.next()?.strip_prefix('@')?)?)?
+                else {
+                    return None;
+                };
+                let owned = position.mask(*maker);
+                let left = Statement {
+                    maker: *maker,
+                    maker_wins: claim.side == *maker,
+                    owned,
+                    zone: game.free(position),
+                    between: None,
+                };
+                self.inference.settles(known, left, None)
+            }
+        };
+        Some(holds && words.next().is_none())
+    }
+
     fn shown(&self, text: &str) -> Option<Shown> {
         Some(match self.parse(text)? {
             Line::Lemma(lemma) => Shown::Lemma(Statement::of(&lemma)),
@@ -221,6 +274,7 @@ impl Checker<'_> {
                 zone,
             },
             Line::Nimber(line) => line.shown(),
+            Line::Length(promise, _) => self.lengths.as_ref()?.shown(promise),
             Line::Claim { claim, .. } => Shown::Claim(claim.side),
         })
     }
@@ -244,11 +298,56 @@ impl Checker<'_> {
         };
         let lemma_on = |line: u32| match Shown::on_line(above, line as usize)? {
             Shown::Lemma(statement) => Some(statement),
-            Shown::Position { .. } | Shown::Part { .. } | Shown::Claim(_) => None,
+            Shown::Position { .. }
+            | Shown::Part { .. }
+            | Shown::Length { .. }
+            | Shown::Claim(_) => None,
         };
         let problem = match self.parse(text) {
             _ if self.cancel.is_cancelled() => "stopped",
             None => "it cannot be read",
+            Some(Line::Claim {
+                claim:
+                    &Claim {
+                        side,
+                        start,
+                        length: Some(length),
+                        ..
+                    },
+                words,
+            }) => {
+                let promise = Promise {
+                    side,
+                    taken: start.taken(),
+                    bound: length as isize,
+                };
+                match self.lengths.as_ref().and_then(|lengths| {
+                    lengths.shows(promise, self.starter == Some(side), words, above)
+                }) {
+                    Some(()) => return Ok(()),
+                    None => {
+                        "the words do not lead to a count, or to a line above, that keeps to the length"
+                    }
+                }
+            }
+            Some(Line::Length(promise, cases)) => {
+                match self
+                    .lengths
+                    .as_ref()
+                    .and_then(|lengths| lengths.holds(promise, cases, above))
+                {
+                    Some(()) => return Ok(()),
+                    None => "the bound does not follow from its cases",
+                }
+            }
+            Some(Line::Claim { claim, words }) if self.inference.paths.is_some() => {
+                match self.shows_on_graph(claim, words, above) {
+                    Some(true) => return Ok(()),
+                    _ => {
+                        "the words do not lead to the end of the game as claimed, or to a lemma above that settles it"
+                    }
+                }
+            }
             Some(Line::Claim { claim, words }) => {
                 match self
                     .sums

@@ -4,14 +4,16 @@ use std::io::{self, BufRead};
 
 use rustc_hash::FxHashMap;
 
+use super::inference::Inference;
 use super::shown::Shown;
+use super::slots::SlotsReason;
+use super::statement::Statement;
 use crate::base::cancel::Cancel;
 use crate::base::error::excerpt;
 use crate::base::numbers::number;
 use crate::game::symmetry::WidePerm;
 use crate::game::{Cell, CellSet, MAX_CELLS, Position};
 use crate::verify::Fault;
-use crate::verify::inference::{Inference, Statement};
 use crate::verify::situation::{Claim, Essence, Situation};
 
 /// Longer than any word that a proof needs.
@@ -129,16 +131,24 @@ impl<R: BufRead> Replay<'_, R> {
             return self.earlier(position, &steps);
         }
         let situation = &claim.below(above, position);
-        let holds = if word == "(" {
-            return self.cases(situation);
-        } else if let Some(cells) = word.strip_prefix("block:").and_then(numbers) {
-            let pairs = || {
+        let pairs = |text: &str| -> Option<Vec<CellSet>> {
+            let cells = numbers(text)
+                .filter(|cells| cells.iter().all(|&cell| cell < game.model().cells))?;
+            Some(
                 cells
                     .chunks(2)
                     .map(|pair| pair.iter().copied().collect())
-                    .collect::<Vec<CellSet>>()
-            };
-            cells.iter().all(|&cell| cell < game.model().cells) && situation.is_blocked_by(&pairs())
+                    .collect(),
+            )
+        };
+        let holds = if word == "(" {
+            return self.cases(situation);
+        } else if let Some(cells) = word.strip_prefix("block:") {
+            pairs(cells).is_some_and(|pairs| situation.is_blocked_by(&pairs))
+        } else if let Some(cells) = word.strip_prefix("paving:") {
+            pairs(cells).is_some_and(|pairs| situation.is_paved_by(&pairs))
+        } else if word == "beck" {
+            situation.is_guarded_under_bias()
         } else if let Some(line) = word.strip_prefix('@').and_then(number) {
             let Earlier::Lines(lines, inference) = self.earlier else {
                 return Err(self.fault(position, "there are no lemmas"));
@@ -151,6 +161,8 @@ impl<R: BufRead> Replay<'_, R> {
                 position,
                 &format!("no lemma above, on line {line}, settles this position"),
             ));
+        } else if let Some(reason) = SlotsReason::parse(word) {
+            reason.holds(situation)
         } else if word == "count" {
             situation.count().is_some()
         } else if word == "weights" {
@@ -247,6 +259,7 @@ fn is_settled_by(situation: &Situation, known: Statement, inference: &Inference)
         maker_wins,
         owned: position.mask(maker),
         zone: situation.free,
+        between: None,
     };
     let is_in_time = || {
         let blockers = &inference.families[maker.opponent() as usize];

@@ -1,7 +1,7 @@
 //! What the lines above are known to show.
 
-use super::inference::Statement;
 use super::situation::Essence;
+use super::statement::Statement;
 use crate::game::{CellSet, Player};
 
 /// What a line shows, once it has been checked.
@@ -17,6 +17,12 @@ pub(super) enum Shown {
     Part {
         essence: Essence,
         nimber: u32,
+    },
+    /// That the side keeps a game's length to the bound, where the opponent is to move.
+    Length {
+        side: Player,
+        essence: Essence,
+        bound: isize,
     },
     Claim(Player),
 }
