@@ -1,7 +1,7 @@
 //! The choices that proofs and guides both make: where to stop, what to play, and which reply to take next.
 
 use crate::base::error::{Error, Result};
-use crate::bound::own_pairs;
+use crate::bound::{own_pairs, quick_paving};
 use crate::game::symmetry::WidePerm;
 use crate::game::{Cell, CellSet, Cells, Kind, MAX_CELLS, Player, with_width};
 use crate::prover::Techniques;
@@ -20,6 +20,10 @@ pub(crate) enum Leaf {
         pairs: Vec<CellSet>,
         needs_potential: bool,
     },
+    /// Under a bias, pairs that may share cells.
+    Paving(Vec<CellSet>),
+    /// Under a bias, Beck's potential.
+    Beck,
     Count(Count),
     Score,
     Weights,
@@ -29,24 +33,35 @@ impl Leaf {
     /// The opponent is to move.
     pub(super) fn of(situation: &Situation) -> Option<Leaf> {
         match situation.claim.kind {
-            Kind::OneColour | Kind::Monotone(_) => None,
+            Kind::OneColour | Kind::Length(_) | Kind::Monotone(_) => None,
             Kind::Offers(_) => situation.is_settled_by_weights().then_some(Leaf::Weights),
             Kind::Race if situation.claim.attacks => None,
-            Kind::Race => {
-                let rests = situation.their_rests();
-                let pairs = own_pairs(rests)
-                    .or_else(|| with_width!(situation.free.end(), N => defence::<N>(rests)))?;
-                let needs_potential = rests
-                    .iter()
-                    .any(|&rest| !pairs.iter().any(|pair| pair.is_within(rest)));
-                situation.is_blocked_by(&pairs).then_some(Leaf::Block {
-                    pairs,
-                    needs_potential,
-                })
-            }
+            Kind::Race => Leaf::block(situation).or_else(|| Leaf::under_bias(situation)),
             Kind::Avoidance => situation.count().map(Leaf::Count),
             Kind::Scoring(_) => situation.is_ahead().then_some(Leaf::Score),
         }
+    }
+
+    fn block(situation: &Situation) -> Option<Leaf> {
+        let rests = situation.their_rests();
+        let pairs = own_pairs(rests)
+            .or_else(|| with_width!(situation.free.end(), N => defence::<N>(rests)))?;
+        let needs_potential = rests
+            .iter()
+            .any(|&rest| !pairs.iter().any(|pair| pair.is_within(rest)));
+        situation.is_blocked_by(&pairs).then_some(Leaf::Block {
+            pairs,
+            needs_potential,
+        })
+    }
+
+    fn under_bias(situation: &Situation) -> Option<Leaf> {
+        let answers = Some(situation.answers()).filter(|&answers| answers > 1)?;
+        if situation.is_guarded_under_bias() {
+            return Some(Leaf::Beck);
+        }
+        let pairs = quick_paving(situation.their_rests(), answers)?;
+        situation.is_paved_by(&pairs).then_some(Leaf::Paving(pairs))
     }
 
     pub(super) fn moved(&self, symmetry: &WidePerm) -> Leaf {
@@ -62,7 +77,10 @@ impl Leaf {
                 kept: count.kept.map(|cells| symmetry.moved(cells)),
                 ..*count
             }),
-            Leaf::Score | Leaf::Weights => self.clone(),
+            Leaf::Paving(pairs) => {
+                Leaf::Paving(pairs.iter().map(|&pair| symmetry.moved(pair)).collect())
+            }
+            Leaf::Beck | Leaf::Score | Leaf::Weights => self.clone(),
         }
     }
 }
@@ -177,7 +195,11 @@ impl Choices for Situation<'_> {
                     });
                 }
             }
-            Kind::Scoring(_) | Kind::OneColour | Kind::Monotone(_) | Kind::Offers(_) => {}
+            Kind::Scoring(_)
+            | Kind::OneColour
+            | Kind::Length(_)
+            | Kind::Monotone(_)
+            | Kind::Offers(_) => {}
         }
         let mut cells: Vec<Cell> = Cell::all_in(cells).collect();
         cells.sort_by_key(|cell| std::cmp::Reverse(weights[cell.index()]));

@@ -97,6 +97,15 @@ pub(crate) enum Part {
 }
 
 impl Prover {
+    /// Another prover that this one's time limit has stopped says only that it was cancelled.
+    fn as_stoppage(&self, error: Error) -> Error {
+        if matches!(error, Error::Cancelled) {
+            self.stoppage()
+        } else {
+            error
+        }
+    }
+
     /// Finds as small a strategy as it can within a fixed effort and the time limit.
     ///
     /// # Errors
@@ -105,7 +114,12 @@ impl Prover {
         let game = self.game();
         let limit = self.limit();
         game.require_usual_turns("a strategy as a tree")?;
-        if game.breaker_with_goal().is_some() {
+        if game.connections().is_some() {
+            return self
+                .turned_to(game.unfolded()?, &limit)
+                .explain(position)
+                .map_err(|error| self.as_stoppage(error));
+        } else if game.decider().is_some() {
             // Once the game has ended, only the goal that was reached tells the story.
             let plain = game
                 .completer(position)
@@ -116,10 +130,7 @@ impl Prover {
                     game: game.clone(),
                     ..guide
                 })
-                .map_err(|error| match error {
-                    Error::Cancelled => self.stoppage(),
-                    other => other,
-                });
+                .map_err(|error| self.as_stoppage(error));
         }
         let finding = self.search(Question::at(position), &limit, true)?;
         let winner = finding.answer().ok_or_else(|| self.stoppage())?.winner;

@@ -61,11 +61,16 @@ impl<'a> Lines<'a> {
         let line = self.add(text)?;
         self.positions.insert(key, Written { line, frame, zone });
         // The table needs room to grow.
-        let bytes = 4 * self.positions.capacity() * size_of::<(Key, Written)>();
-        if bytes as u64 > self.most_bytes {
+        self.admit((4 * self.positions.capacity() * size_of::<(Key, Written)>()) as u64)
+            .map(|()| line)
+    }
+
+    /// Refuses a proof whose writer needs too many bytes.
+    pub fn admit(&self, bytes: u64) -> Result<()> {
+        if bytes > self.most_bytes {
             Err(needs_memory("the proof"))
         } else {
-            Ok(line)
+            Ok(())
         }
     }
 
@@ -76,7 +81,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Gives its number.
-    fn add(&mut self, line: impl Display) -> Result<u32> {
+    pub fn add(&mut self, line: impl Display) -> Result<u32> {
         writeln!(self.out, "{line}").map_err(Error::io(self.path))?;
         self.count += 1;
         Ok(self.count)

@@ -5,7 +5,9 @@
 //! `writer` then want any strategy quickly, while `planner` looks for a small one.
 
 mod choice;
+mod connection;
 mod guide;
+mod lengths;
 mod lines;
 mod planner;
 mod proof;

@@ -4,6 +4,8 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
+use super::connection::ConnectionWriter;
+use super::lengths::LengthWriter;
 use super::lines::Lines;
 use super::sums::SumWriter;
 use super::writer::Writer;
@@ -76,6 +78,9 @@ impl Prover {
         }
         let game = self.game();
         let question = question.in_game(game);
+        if let Some(prover) = self.on_paths(question)? {
+            return prover.prove_with_proof(question, path, notation.of(prover.game()));
+        }
         let file = AtomicFile::create(path).map_err(Error::io(path))?;
         // The search gets one half of the memory, and the proof the other.
         let half = self.budget() / 2;
@@ -90,13 +95,17 @@ impl Prover {
 
         let is_of_winner =
             !question.is_exact && question.within.is_none() && question.mover(game).is_some();
-        let is_stated_as_asked =
-            game.counted().is_none() && (game.breaker_with_goal().is_none() || is_of_winner);
+        let is_stated_as_asked = game.counted().is_none()
+            && (game.decider().is_none() || is_of_winner || game.connections().is_some());
         let (finding, written) = if is_stated_as_asked {
             // One search finds the answer and then advises the writer.
             let prover = prover_of(&game.for_the_winner());
             let mut finding = prover.search(question, &proof.limit, true)?;
-            if game.breaker_with_goal().is_some() {
+            if game.breaker_with_goal().is_none() && game.decider().is_some() {
+                // That search has given Breaker a goal, which would end the game too soon.
+                finding.won_within = None;
+            }
+            if game.decider().is_some() {
                 // That search has not looked at how soon the other player can win.
                 finding.no_win_within = 0;
             }
@@ -142,10 +151,12 @@ impl Proof<'_> {
                 .adviser(self.question, &self.limit)?
                 .has_lemmas(answer.winner);
         let plies = finding.won_within.filter(|_| is_limited);
+        let length = answer.plies.filter(|_| prover.game().has_length());
         self.write(
             prover,
             Assertion {
                 plies,
+                length,
                 nimber: finding.nimber,
                 ..Assertion::of(answer.winner)
             },
@@ -200,7 +211,12 @@ impl Proof<'_> {
         let stated = adviser.game();
         let is_unopposed =
             |winner: Player| stated.has_sets(winner) && !stated.has_sets(winner.opponent());
-        if !(stated.kind().is_race() && assertion.winner.player().is_some_and(is_unopposed)) {
+        let takes_turns =
+            stated.kind().is_race() && assertion.winner.player().is_some_and(is_unopposed);
+        if stated.connections().is_some() {
+            // Such a proof has no use for symmetries.
+            adviser.steps.clear();
+        } else if !takes_turns {
             adviser.threads = 1;
         }
         pool.install(|| self.write_text(&adviser, assertion, &mut file))?;
@@ -245,13 +261,22 @@ impl Proof<'_> {
         let derivation = Derivation::new(self.most_bytes);
         let games = assertion.games(adviser.game()).map_err(Error::internal)?;
         for claim in &assertion.claims(&games, self.question.position, &adviser.turns) {
-            let words = match claim.kind.has_one_colour() {
-                true => SumWriter {
+            let words = match claim.game.connections() {
+                Some((maker, graphs)) => ConnectionWriter {
+                    claim,
+                    adviser,
+                    lines: &mut lines.locked(),
+                }
+                .claim(maker, graphs)?,
+                None if let Some(length) = claim.length => {
+                    LengthWriter::new(claim, adviser, &mut lines.locked()).claim(length)?
+                }
+                None if claim.kind.has_nimbers() => SumWriter {
                     adviser,
                     lines: &lines,
                 }
                 .claim(claim)?,
-                false => Writer {
+                None => Writer {
                     claim,
                     adviser,
                     derivation: &derivation,

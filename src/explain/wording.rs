@@ -217,6 +217,19 @@ impl Speaker<'_> {
                     (false, true) => format!("from now on, {pairing}, and otherwise {potential}"),
                 }
             }
+            Part::Leaf(Leaf::Paving(pairs)) => {
+                let listed: Vec<String> = pairs
+                    .iter()
+                    .map(|&pair| format!("{{{}}}", named(pair)))
+                    .collect();
+                format!(
+                    "from now on, answer each cell with all of its partners: {}",
+                    listed.join(" ")
+                )
+            }
+            Part::Leaf(Leaf::Beck) => {
+                "from now on, take the cell with the most weight, as Beck does".to_owned()
+            }
             Part::Leaf(Leaf::Count(count)) => {
                 let kept = self
                     .notation

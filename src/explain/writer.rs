@@ -13,6 +13,7 @@ use crate::base::threads::Locked;
 use crate::game::{Cell, CellSet, Phase, Player, Position};
 use crate::prover::residual::Derivation;
 use crate::prover::schedule::adviser::Adviser;
+use crate::prover::schedule::slot_advice::{Look, SlotAdvice, SlotAnswer};
 use crate::prover::shared::keys::{Frame, Key, KeyFields, KeyKind};
 use crate::verify::{Claim, Hex, Situation};
 
@@ -83,6 +84,9 @@ impl<'b> Writer<'_, 'b> {
                 .advice(self.adviser, situation.turns)?
                 .ok_or_else(contradiction)
         };
+        if self.adviser.seeks_small_proofs(situation) {
+            return advised();
+        }
         let attack = self.claim.has_zones().then(advised).transpose()?;
         let is_threat = |&cell: &Cell| {
             situation
@@ -124,6 +128,9 @@ impl<'b> Writer<'_, 'b> {
         if replies.open.is_empty() {
             *words += " ( )";
             return Ok(replies.zone);
+        } else if let Some(reason) = self.adviser.slots(situation, Look::Quick).reason {
+            write!(words, " {reason}").ok();
+            return Ok(everywhere);
         } else if let Some(leaf) = Leaf::of(situation) {
             match leaf {
                 Leaf::Block { pairs, .. } => list(
@@ -131,11 +138,21 @@ impl<'b> Writer<'_, 'b> {
                     "block:",
                     pairs.iter().flat_map(|pair| pair.members()),
                 ),
+                Leaf::Paving(pairs) => list(
+                    words,
+                    "paving:",
+                    pairs.iter().flat_map(|pair| pair.members()),
+                ),
+                Leaf::Beck => *words += " beck",
                 Leaf::Count(_) => *words += " count",
                 Leaf::Score => *words += " score",
                 Leaf::Weights => *words += " weights",
             }
             return Ok(everywhere);
+        }
+        if !situation.forcing_threats().is_empty() {
+            // A line of its own would cost more than the rest of a run of threats does.
+            return self.cases(situation, &[], words);
         }
         let (key, frame) = self.key(situation);
         let known = self.lines().position(key);
@@ -162,8 +179,13 @@ impl<'b> Writer<'_, 'b> {
                 .lemma(lemma.lemma, &self.derivation.lock().lemmas)?;
             write!(words, " @{line}").ok();
             return Ok(everywhere);
+        }
+        let SlotAdvice { reason, answers } = self.adviser.slots(situation, Look::Thorough);
+        if let Some(reason) = reason {
+            write!(words, " {reason}").ok();
+            return Ok(everywhere);
         } else if !self.claim.has_turn(situation.position) {
-            return self.cases(situation, words);
+            return self.cases(situation, &answers, words);
         }
         let Position {
             first,
@@ -184,7 +206,7 @@ impl<'b> Writer<'_, 'b> {
                 u8::from(is_handed_over)
             )
         };
-        let zone = self.cases(situation, &mut cases)?;
+        let zone = self.cases(situation, &answers, &mut cases)?;
         let side = self.claim.side;
         let text = format_args!(
             "position {side} {} {} {}{cases}",
@@ -197,12 +219,29 @@ impl<'b> Writer<'_, 'b> {
         Ok(zone)
     }
 
-    fn cases(&self, situation: &Situation, words: &mut String) -> Result<CellSet> {
+    /// The `answers` are cases that need no search.
+    fn cases(
+        &self,
+        situation: &Situation,
+        answers: &[SlotAnswer],
+        words: &mut String,
+    ) -> Result<CellSet> {
         let mut replies = situation.replies();
+        *words += " (";
+        for SlotAnswer {
+            cell,
+            reply,
+            reason,
+        } in answers
+        {
+            if replies.open.has(cell.index()) {
+                write!(words, " {} {} {reason}", cell.index(), reply.index()).ok();
+                replies = situation.answered(replies, *cell, self.claim.game.all_cells());
+            }
+        }
         let order = situation.reply_order(replies.open);
         let is_shared = rayon::current_num_threads() > self.adviser.threads
             && situation.position.ply() < self.claim.start.ply() + SHARED_PLIES;
-        *words += " (";
         for (at, &cell) in order.iter().enumerate() {
             // The first reply's zone may leave few others.
             if is_shared && at == 1 {

@@ -101,7 +101,8 @@ impl<'a> Reader<'a> {
             }
         } else {
             assert!(
-                ["block", "count", "score"].contains(&node["end"].as_str().unwrap()),
+                ["block", "paving", "beck", "count", "score"]
+                    .contains(&node["end"].as_str().unwrap()),
                 "{node}"
             );
         }

@@ -140,6 +140,11 @@ fn lemmas_hold_whichever_techniques_are_off() {
         };
         let question = Question::at(random::position(&game, random.usize(..5), &mut random));
         let prover = Prover::new(&game).threads(1 + round % 2).memory(1 << 28);
+        let prover = if round % 20 == 0 {
+            prover.without(Technique::Connections)
+        } else {
+            prover
+        };
         let optional = Technique::ALL
             .iter()
             .copied()
@@ -338,6 +343,15 @@ fn files_of_version_1_still_check() {
         checked_by_both("tests/fixtures/version-2.proof".as_ref()).shows,
         "draw in achieve:4x5:4",
     );
+    for (name, shows) in [
+        ("connection", "the first player wins in hex5"),
+        ("length", "exactly 5 more moves"),
+        ("paving", "the second player wins"),
+        ("slots", "the second player wins in sim7"),
+    ] {
+        let path = format!("tests/fixtures/version-3-{name}.proof");
+        assert_has(checked_by_both(path.as_ref()).shows, shows);
+    }
 }
 
 #[test]
@@ -561,7 +575,10 @@ fn each_kind_of_damage_is_refused_with_its_place() {
         "no position that is already proved",
     );
 
-    let hex = Proof::named("hex4");
+    let listed = Prover::new(&game("hex4"))
+        .threads(1)
+        .without(Technique::Connections);
+    let hex = Proof::by(&listed, Question::at(Position::START));
     let lines: Vec<&str> = hex.body.lines().collect();
     let cases = lines
         .iter()
