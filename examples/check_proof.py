@@ -12,13 +12,14 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, reduce
 from io import BufferedReader, RawIOBase, TextIOWrapper
 from itertools import combinations, cycle, groupby, islice, pairwise
 from operator import or_
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, NoReturn, TextIO
+from typing import Any, BinaryIO, NamedTuple, NoReturn, TextIO, TypeVar
 
 Position = tuple[int, ...]
 PLAYERS = ["first", "second"]
@@ -30,6 +31,10 @@ place = "header"
 lemmas: "dict[int, Lemma]" = {}
 #: By their lines and essences.
 nimbers: dict[tuple[int, object], int] = {}
+#: The lemmas of a game on a graph, by their lines.
+links: "dict[int, Link]" = {}
+#: The side, the bound and the essence of each line about a length.
+lengths: dict[int, tuple[int, int, object]] = {}
 
 
 def refuse(problem: object, position: Position | None = None) -> NoReturn:
@@ -99,14 +104,43 @@ def result(position: Position, turns_left: int, out_of_turns: int, lead: int | N
     return None if turns_left else out_of_turns
 
 
-def is_guarded(rests: Iterable[int]) -> bool:
-    """Whether the rule of Erdős and Selfridge stops a player who moves first."""
-    weights: dict[int, Fraction] = {}
+def is_guarded(rests: Iterable[int], answers: int = 1) -> bool:
+    """Whether the potential stops a player who moves first, if each of their moves gets so many answers."""
+    unit = 2**100
+    weights: dict[int, int] = {}
     for rest in sorted(rests, key=int.bit_count):
         if all(other & ~rest for other in weights):
-            weights[rest] = Fraction(1, 2 ** min(rest.bit_count(), 100))
+            weights[rest] = -(-unit // (1 + answers) ** rest.bit_count())
     shares = (sum(weights[rest] for rest in weights if rest >> cell & 1) for cell in members(union(weights)))
-    return sum(weights.values()) + max(shares, default=0) < 1
+    return sum(weights.values()) + answers * max(shares, default=0) < unit
+
+
+def falls_short(cells: int, rests: list[int], need: int, splits: Iterator[int]) -> bool:
+    """Whether no `need` of the cells are free of all the rests, as shown by the next of the splits."""
+    if cells.bit_count() < need or not need:
+        return need > 0
+    rests = [rest for rest in rests if not rest & ~cells]
+    for cell in members(cells):
+        group = 1 << cell | union(rest for rest in rests if rest >> cell & 1)
+        if group.bit_count() <= 2:
+            return falls_short(cells & ~group, rests, need - 1, splits)
+    split = next(splits, MOST_CELLS)
+    if split >= MOST_CELLS or not cells >> split & 1:
+        return False
+    others = cells ^ 1 << split
+    shortened = [rest & others for rest in rests]
+    barred = union(rest for rest in shortened if rest.bit_count() == 1)
+    return falls_short(others, rests, need, splits) and falls_short(others & ~barred, shortened, need - 1, splits)
+
+
+def linked(vertex: int, held: int) -> int:
+    """In a game on a graph, the vertices that a path from `vertex` reaches if all its inner vertices are held."""
+    reached = fresh = 1 << vertex
+    while fresh:
+        around = union(neighbours[inner] for inner in members(fresh))
+        fresh = around & held & ~reached
+        reached |= around
+    return reached
 
 
 @cache
@@ -146,27 +180,13 @@ class Lemma(NamedTuple):
         shortest_first = sorted(smaller, key=int.bit_count)
         return all(any(not other & ~rest for other in shortest_first) for rest in larger - smaller)
 
-    def cell(self, word: str) -> int:
-        return 1 << natural(word) if self.zone >> natural(word) & 1 else refuse(f"the cell {word} is not in the zone")
-
     def follows(self, rule: list[str]) -> bool:
         match rule:
             case ["done"]:
                 return self.maker_wins and 0 in self.rests()
-            case ["cases", *cases] if cases:
-                unanswered = self.zone
-                for cell, colon, line in (case.rpartition(":") for case in cases):
-                    taken, known = self.cell(cell) if colon else 0, lemmas[natural(line)]
-                    unanswered &= known.zone | taken
-                    if not known.settles(self.after(taken)):
-                        return False
-                return not unanswered
-            case ["pair", cells, line]:
-                (one, other), known = map(self.cell, cells.split("-")), lemmas[natural(line)]
-                are_apart = one != other and not known.zone & (one | other)
-                return are_apart and known.settles(self.after(one, other)) and known.settles(self.after(other, one))
             case ["block", *items] if not self.maker_wins:
-                pairs = [self.cell(a) | self.cell(b) for a, b in (item.split("-") for item in items if "-" in item)]
+                written = (item.split("-") for item in items if "-" in item)
+                pairs = [cell_in(self.zone, one) | cell_in(self.zone, other) for one, other in written]
                 parts = [lemmas[natural(item)] for item in items if "-" not in item]
                 answered = union(pairs) | union(part.zone for part in parts)
                 are_apart = answered.bit_count() == 2 * len(pairs) + sum(part.zone.bit_count() for part in parts)
@@ -179,7 +199,81 @@ class Lemma(NamedTuple):
                 return lemmas[natural(line)].settles(self, images)
             case ["like", line, *steps]:
                 return lemmas[natural(line)].settles(self, composed(map(natural, steps)) if steps else None)
-        return False
+        return follows_by_answers(self, lemmas, rule)
+
+
+@dataclass(frozen=True)
+class Link:
+    """A lemma of a game on a graph, in which Maker wants a path between the two vertices of `goal`."""
+
+    maker_wins: bool
+    owned: int
+    zone: int
+    goal: tuple[int, int]
+
+    def held(self) -> int:
+        return self.owned | union(1 << vertex for vertex in (*self.goal, *ENDS))
+
+    def has_path(self, extra: int = 0) -> bool:
+        return bool(linked(min(self.goal), self.held() | extra) >> max(self.goal) & 1)
+
+    def after(self, won: int, lost: int = 0) -> "Link":
+        return replace(self, owned=self.owned | (won if self.maker_wins else lost), zone=self.zone & ~won & ~lost)
+
+    def settles(self, game: "Link") -> bool:
+        if self.maker_wins != game.maker_wins or sorted(self.goal) != sorted(game.goal):
+            return False
+        worse, better = (self, game) if self.maker_wins else (game, self)
+        stops = worse.zone | union(1 << vertex for vertex in self.goal)
+        lost_links = (linked(stop, worse.held()) & stops & ~linked(stop, better.held()) for stop in members(stops))
+        if not worse.zone & ~(better.zone | better.held()) and not (worse.held() & ~better.held() and any(lost_links)):
+            return True
+        return better.has_path() or not worse.has_path(worse.zone)
+
+    def is_series(self, parts: Sequence["Link"]) -> bool:
+        if not all(near in part.goal for near, part in zip(self.goal, parts)):
+            return False
+        middle, other_middle = (sum(part.goal) - near for near, part in zip(self.goal, parts))
+        fit = all(part.maker_wins and not part.owned & ~self.held() and not part.zone & ~self.zone for part in parts)
+        return fit and middle == other_middle and bool(self.held() >> middle & 1) and not parts[0].zone & parts[1].zone
+
+    def follows(self, rule: list[str]) -> bool:
+        match rule:
+            case ["done"]:
+                return self.maker_wins and self.has_path()
+            case ["block"]:
+                return not self.maker_wins and not self.has_path(self.zone)
+            case ["series", one, other]:
+                return self.maker_wins and self.is_series([links[natural(one)], links[natural(other)]])
+            case ["like", line]:
+                return links[natural(line)].settles(self)
+        return follows_by_answers(self, links, rule)
+
+
+def cell_in(zone: int, word: str) -> int:
+    return 1 << natural(word) if zone >> natural(word) & 1 else refuse(f"the cell {word} is not in the zone")
+
+
+def follows_by_answers(game: "AnyLemma", earlier: "dict[int, AnyLemma]", rule: list[str]) -> bool:
+    """The rules `cases` and `pair`, which are the same for sets and for graphs."""
+    match rule:
+        case ["cases", *cases] if cases:
+            unanswered = game.zone
+            for cell, colon, line in (case.rpartition(":") for case in cases):
+                taken, known = cell_in(game.zone, cell) if colon else 0, earlier[natural(line)]
+                unanswered &= known.zone | taken
+                if not known.settles(game.after(taken)):
+                    return False
+            return not unanswered
+        case ["pair", cells, line]:
+            one, other = (cell_in(game.zone, cell) for cell in cells.split("-"))
+            known = earlier[natural(line)]
+            are_apart = one != other and not known.zone & (one | other)
+            return are_apart and known.settles(game.after(one, other)) and known.settles(game.after(other, one))
+    return False
+
+
+AnyLemma = TypeVar("AnyLemma", Lemma, Link)
 
 
 class Claim:
@@ -219,7 +313,10 @@ class Claim:
             return self.check(after(position, self.side, cell), turns[1:]) | 1 << cell
         if word == "(":
             return self.cases(position, turns)
-        numbers = [natural(number) for number in re.sub("^(=|@|block:|[a-z]*$)", "", word).split(",") if number]
+        if word.startswith("slots:") and not is_race and not scoring and self.has_slots(word, position, turns):
+            return BOARD
+        listing = re.sub("^(=|@|block:|paving:|slots:.*|[a-z]*$)", "", word)
+        numbers = [natural(number) for number in listing.split(",") if number]
         if word.startswith("="):
             line = numbers.pop(0) if has_lines else None
             images = composed(numbers)
@@ -232,6 +329,10 @@ class Claim:
         if word.startswith("@") and is_race and self.is_settled_by(lemmas[natural(word[1:])], position, turns):
             return BOARD
         if word.startswith("block:") and is_race and self.blocks(numbers, rests[self.other], turns):
+            return BOARD
+        if word.startswith("paving:") and is_race and self.is_paved(numbers, rests[self.other], turns):
+            return BOARD
+        if word == "beck" and is_race and self.answers(turns) and is_guarded(rests[self.other], self.answers(turns)):
             return BOARD
         if word == "count" and not is_race and not scoring and self.outlasts(rests, safe, turns):
             return BOARD
@@ -286,6 +387,41 @@ class Claim:
         are_apart = union(pairs).bit_count() == len(cells) == 2 * len(pairs) and not union(pairs) & ~BOARD
         takes_one = (self.other, self.other) not in pairwise(turns)
         return not self.attacks and takes_one and are_apart and is_guarded(left)
+
+    def answers(self, turns: list[int]) -> int:
+        """The fewest plies of ours between two of the opponent's. It is 0 if we attack."""
+        theirs = [ply for ply, mover in enumerate(turns) if mover == self.other]
+        gaps = (later - earlier - 1 for earlier, later in pairwise(theirs))
+        return 0 if self.attacks else min(gaps, default=MOST_CELLS)
+
+    def is_paved(self, cells: list[int], rests: frozenset[int], turns: list[int]) -> bool:
+        if not self.answers(turns) or any(
+            cell >= len(names) or cells.count(cell) > self.answers(turns) for cell in cells
+        ):
+            return False
+        pairs = [1 << one | 1 << other for one, other in zip(cells[::2], cells[1::2]) if one != other]
+        return len(cells) == 2 * len(pairs) and all(any(not pair & ~rest for pair in pairs) for rest in rests)
+
+    def has_slots(self, word: str, position: Position, turns: list[int]) -> bool:
+        _, private_text, *lists = word.split(":")
+        private = natural(private_text, 16)
+        paired, splits = ([natural(cell) for cell in text.removesuffix(",").split(",") if text] for text in lists)
+        if max(paired, default=0) >= MOST_CELLS or len(paired) % 2 or any(a == b for a, b in pairwise(turns)):
+            return False
+        rests, safe, _ = self.survey(position, turns)
+        pairs = [1 << one | 1 << other for one, other in zip(paired[::2], paired[1::2])]
+        cells = private | union(pairs)
+        all_differ = cells.bit_count() == private.bit_count() + len(paired)
+        at_risk = (rest for rest in rests[self.side] if not rest & ~cells)
+        are_safe = not cells & ~safe[self.side] and all(any(not pair & ~rest for pair in pairs) for rest in at_risk)
+        if not all_differ or not are_safe or private & safe[self.other]:
+            return False
+        slots, our_turns = private.bit_count() + len(pairs), len(turns) // 2
+        if not self.attacks and our_turns <= slots:
+            return not splits
+        need = min(len(turns) - our_turns, slots + 1) if self.attacks else slots + 1
+        unused = iter(splits)
+        return falls_short(safe[self.other], [*rests[self.other], *pairs], need, unused) and not list(unused)
 
     def outlasts(self, rests: list[frozenset[int]], safe: list[int], turns: list[int]) -> bool:
         own, theirs = (sorted(rests[p], key=lambda rest: (rest.bit_count(), rest)) for p in (self.side, self.other))
@@ -391,6 +527,14 @@ class PhasedClaim(Claim):
         return all(sum(Fraction(2, 2 ** rest.bit_count()) for rest in left) < 1 for left in picks)
 
 
+def joined(rests: Iterable[int]) -> list[int]:
+    """The cells of each part: rests that meet are in one."""
+    groups: list[int] = []
+    for rest in rests:
+        groups = [rest | union(group for group in groups if group & rest), *(g for g in groups if not g & rest)]
+    return groups
+
+
 class Part(NamedTuple):
     """With one colour: safe cells, and what they lack of each avoided set that only safe cells could complete."""
 
@@ -415,9 +559,7 @@ class Part(NamedTuple):
 
     def read_sum(self) -> int:
         """Its nimber, from a word for each of its parts."""
-        groups: list[int] = []
-        for rest in self.rests:
-            groups = [rest | union(group for group in groups if group & rest), *(g for g in groups if not g & rest)]
+        groups = joined(self.rests)
         total = (self.cells & ~union(groups)).bit_count() % 2
         for cells in sorted(groups, key=lambda group: group & -group):
             word, part = next(words, ""), Part(cells, frozenset(rest for rest in self.rests if rest & cells))
@@ -448,6 +590,110 @@ def wins_one_colour(side: int) -> bool:
     return (board.after(next(words, "")) if side == turns_left[0] else board).read_sum() == 0
 
 
+class Remainder(NamedTuple):
+    """In a game of length: the unmet sets, or else the safe cells of each set that only those could complete."""
+
+    rests: list[int]
+    moves: int
+
+    @staticmethod
+    def of(taken: int) -> "Remainder":
+        if is_to_meet:
+            unmet = sorted(cells for cells in sets[0] if not cells & taken)
+            return Remainder(unmet, union(unmet))
+        barred = union(cells & ~taken for cells in sets[0] if (cells & ~taken).bit_count() == 1)
+        return Remainder(sorted({cells & ~taken for cells in sets[0] if not cells & barred}), BOARD & ~taken & ~barred)
+
+    def loose(self) -> int:
+        return (self.moves & ~union(self.rests)).bit_count()
+
+    def range(self) -> tuple[int, int]:
+        """The least and the most moves that any play can take."""
+        packed = disjoint = 0
+        for rest in self.rests:
+            if not rest & packed:
+                packed |= rest
+                disjoint += 1
+        if is_to_meet:
+            return disjoint, len(self.rests)
+        return self.loose() + min(disjoint, 1), self.moves.bit_count() - disjoint
+
+    def essence(self) -> object:
+        parts = []
+        for cells in joined(self.rests):
+            ranks = {cell: rank for rank, cell in enumerate(members(cells))}
+            parts.append(sorted(union(1 << ranks[cell] for cell in members(r)) for r in self.rests if r & cells))
+        return self.loose(), sorted(parts)
+
+
+def keeps_length(side: int, taken: int, bound: int, is_own_turn: bool) -> bool:
+    """Reads the words that show that Min ends the game within `bound` moves, or that Max makes it last so long."""
+    word, is_min = next(words, ""), PLAYERS[side] == head["min"]
+    if word == "count":
+        least, most = Remainder.of(taken).range()
+        return most <= bound if is_min else least >= bound
+    if is_own_turn:
+        is_legal = natural(word) in members(Remainder.of(taken).moves)
+        return is_legal and keeps_length(side, taken | 1 << natural(word), bound - 1, False)
+    line, *steps = map(natural, word[1:].split(",")) if word[:1] == "=" else refuse(f"`{word}` is no reason")
+    known_side, known_bound, essence = lengths[line]
+    is_enough = known_bound <= bound if is_min else known_bound >= bound
+    return known_side == side and is_enough and essence == Remainder.of(moved(composed(steps), taken)).essence()
+
+
+def check_line_of_length(number: int, fields: list[str]) -> None:
+    global words
+    match fields:
+        case ["length", side, taken_text, bound_text, *rest]:
+            player, taken, bound = PLAYERS.index(side), natural(taken_text, 16), natural(bound_text)
+            words, left = iter(rest), Remainder.of(taken)
+            is_past_the_end = not is_to_meet and any(not cells & ~taken for cells in sets[0])
+            if taken & ~BOARD or is_past_the_end or bound > MOST_CELLS or not left.moves:
+                refuse("this is no position in which the game goes on")
+            for cell in members(left.moves):
+                if natural(next(words, "")) != cell or not keeps_length(player, taken | 1 << cell, bound - 1, True):
+                    refuse("the bound does not follow from its cases")
+            lengths[number] = (player, bound, left.essence())
+        case ["claim", side, *rest]:
+            player, words = PLAYERS.index(side), iter(rest)
+            if not keeps_length(player, first, head["length"], turns_left[:1] == [player]):
+                refuse("the words do not lead to a count, or to a line above, that keeps to the length")
+        case _:
+            refuse("this is no line of a proof of a length")
+
+
+def winner_on_graph(position: Position) -> int | None:
+    game = Link(True, position[graph_maker], BOARD & ~union(position), ENDS)
+    return graph_maker if game.has_path() else None if game.has_path(game.zone) else 1 - graph_maker
+
+
+def check_line_on_graph(number: int, fields: list[str]) -> None:
+    global words
+    match fields:
+        case [("maker" | "breaker") as winner, side, owned, zone, *rule] if side == PLAYERS[graph_maker]:
+            words, goal = iter([]), ENDS
+            if rule[0] == "between" and winner == "maker":
+                one, other = map(natural, rule[1].split("-"))
+                goal, rule = (one, other), rule[2:]
+            link = Link(winner == "maker", natural(owned, 16), natural(zone, 16), goal)
+            is_on_board = max(goal) <= ENDS[1] and not (link.owned | link.zone) & ~BOARD
+            if not is_on_board or link.held() & link.zone or not link.follows(rule):
+                refuse("the lemma does not follow by its rule")
+            links[number] = link
+        case ["claim", side, *rest]:
+            player, position, words = PLAYERS.index(side), start, iter(rest)
+            if winner_on_graph(position) is None and turns_left[0] == player:
+                position = after(position, player, cell_in(legal(position), next(words, "")).bit_length() - 1)
+            if (winner_now := winner_on_graph(position)) is None:
+                word = next(words, "")
+                left = Link(player == graph_maker, position[graph_maker], BOARD & ~union(position), ENDS)
+                winner_now = player if word[:1] == "@" and links[natural(word[1:])].settles(left) else None
+            if winner_now != player:
+                refuse("the words do not lead to the end of the game as claimed, or to a lemma above that settles it")
+        case _:
+            refuse("this is no line of a proof on a graph")
+
+
 def check_lines(claims: dict[int, Claim], turns: list[int]) -> None:
     """The lines of version 2 or 3, each of which rests only on those above it."""
     global place, words
@@ -455,6 +701,10 @@ def check_lines(claims: dict[int, Claim], turns: list[int]) -> None:
     for number, line in enumerate(iter(lambda: read_line(LONGEST_LINE), ""), 2):
         place = f"line {number}"
         match line.split():
+            case fields if "min" in head or "connection" in head:
+                (check_line_of_length if "min" in head else check_line_on_graph)(number, fields)
+                if fields[0] == "claim":
+                    unproved.remove(PLAYERS.index(fields[1]))
             case ["nimber", taken_text, free_text, nimber, *rest] if way == "one-colour":
                 taken, free, words = natural(taken_text, 16), natural(free_text, 16), iter(rest)
                 part = Part.of(taken, free)
@@ -512,6 +762,10 @@ def check_proof() -> str:
         refuse("`value` needs version 3, a scoring game, and the `winner` that it gives")
     if nimber is not None and (version < 3 or type(nimber) is not int or way != "one-colour" or is_race):
         refuse("`nimber` needs version 3, and a game of one colour in which completing a set loses")
+    length = head.get("length")
+    is_length = version == 3 and type(length) is int and 0 <= length < 2**16 and winner == DRAW and nimber is None
+    if ("min" in head or length is not None) and not ("min" in head and is_length):
+        refuse("`length` needs version 3, and goes with `min` and with a `winner` of draw")
     turns, sides = turns_left[:plies], (0, 1) if winner == DRAW else (winner,)
     kind, default = PhasedClaim if bias else Claim, out_of_turns if turns == turns_left else DRAW
     if value is None:
@@ -525,6 +779,8 @@ def check_proof() -> str:
         for claim in claims.values():
             claim.check(start, turns)
     limit = "" if plies is None else f" within {plies} plies"
+    if length is not None:
+        return f"best play lasts exactly {length} more moves"
     if value is not None:
         return f"with best play the first player's score less the second's is exactly {value}"
     shown = "each player can force a draw" if winner == DRAW else f"the {RESULTS[winner]} player wins{limit}"
@@ -669,7 +925,8 @@ def start_of_way() -> Position:
     if way == "one-colour":
         position: Position = start
         last_mover = turns_left[-1] if turns_left and not sets[0] else (len(names) + 1) % 2
-        suits = sets[0] == sets[1] and out_of_turns == last_mover and not second and "bias" not in head
+        suits = sets[0] == sets[1] and not second and "bias" not in head
+        suits &= out_of_turns == (DRAW if "min" in head else last_mover)
         suits &= not (is_limited or head.get("offered") or head.get("taken")) and (starter is None or free > 0)
         turns = whole_turns(ply % 2 if starter is None else starter, [1, 1], free)
     else:
@@ -686,6 +943,20 @@ def start_of_way() -> Position:
             suits &= way in ("waiter-client", "client-waiter") and bias[0] == 1 and not sets[waiter]
             suits &= (is_race, out_of_turns) == (waiter, 1) and (has_counts if starter is None else starter == waiter)
     return position if is_plain and suits and turns == turns_left else refuse("the header does not suit `way`")
+
+
+def read_graph(graph: dict[str, Any]) -> list[int]:
+    """The neighbours of each cell, and then of the two ends. Refuses rules that do not suit a graph."""
+    around = [0] * len(names) + [named(graph["from"]), named(graph["to"])]
+    edges = [(names.index(one), names.index(other)) for one, other in graph["edges"]]
+    for one, other in edges + [(end, cell) for end in ENDS for cell in members(around[end])]:
+        around[one] |= 1 << other
+        around[other] |= 1 << one
+    is_bare = not any(sets) and not symmetries and not way and first_moves == BOARD and "plies" not in head
+    alternate = len(turns_left) == len(names) - ply and all(a != b for a, b in pairwise(turns_left))
+    if version != 3 or not is_bare or not alternate or not is_race or out_of_turns != 1 - graph_maker:
+        refuse("the header does not suit `connection`")
+    return around
 
 
 def sim_base(vertices: int) -> int:
@@ -729,6 +1000,7 @@ try:
     sets = [set(family) for family in listed]
     scoring, lead = head.get("scoring"), head.get("lead")
     is_race = bool(["loses", "wins"].index(head["completing"])) and not scoring
+    is_to_meet = is_race and "min" in head
     out_of_turns, first_moves = RESULTS.index(head["out_of_turns"]), named(head.get("first_moves", names))
     first, second = map(named, head["start"])
     start: Position = (first, second)
@@ -736,7 +1008,7 @@ try:
     symmetries = [[names.index(name) for name in images] for images in head["symmetries"]]
     ply, complete = (
         (first | second).bit_count(),
-        [not scoring and any(not s & ~start[p] for s in sets[p]) for p in (0, 1)],
+        [not scoring and not is_to_meet and any(not s & ~start[p] for s in sets[p]) for p in (0, 1)],
     )
     if not len(set(names)) == len(names) <= MOST_CELLS or not first_moves:
         refuse(f"the cells must be different and at most {MOST_CELLS}, and some must be first moves")
@@ -756,6 +1028,14 @@ try:
     way, bias = head.get("way"), head.get("bias", [])
     if "way" in head or "bias" in head or head.get("offered") or head.get("taken"):
         start = start_of_way()
+    if "min" in head and (head["min"] not in PLAYERS or way != "one-colour" or any(complete)):
+        refuse("`min` needs a game of one colour, in which no set that is avoided is complete")
+    ENDS = (len(names), len(names) + 1)
+    if "connection" in head:
+        graph_maker = PLAYERS.index(head["connection"]["maker"])
+        neighbours = read_graph(head["connection"])
+        if not Link(True, BOARD, 0, ENDS).has_path():
+            refuse("the graph has no path between its ends")
     lacking_one = {cells ^ 1 << cell for cells in sets[0] if way == "one-colour" for cell in members(cells)}
     avoided = lacking_one if is_race else sets[0]
     for at, images in enumerate(symmetries):
@@ -784,6 +1064,6 @@ if bias and start[3]:
     print(f", after {start[3]} of this turn's cells", end="")
 is_said = starter is not None or bias and turns_left and any(start)
 print(f", with the {PLAYERS[turns_left[0] if starter is None else starter]} player to move" if is_said else "", end="")
-print(f", played as {way}" if way else "")
+print(f", played as {way}" if way and "min" not in head else "")
 if not sim:
     print(f"The file calls it {head['game']!a}. This has not compared its rules with that game's.")
