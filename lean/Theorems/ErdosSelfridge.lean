@@ -35,7 +35,7 @@ theorem two_pow_sub (n k : Nat) : ((2 ^ k : Nat) : Rat) = (1 / 2) ^ n * (2 ^ (k 
 /-- At a large enough scale, the potential in whole numbers is exact. -/
 theorem potential_eq (distinct : ∀ set ∈ family, set.Nodup) {scale}
     (large : (family.map List.length).sum ≤ scale) :
-    (potential scale (family.map .ofList) : Rat) = totalWeight family * (2 ^ scale : Nat) := by
+    (potential (weight scale) (family.map .ofList) : Rat) = totalWeight family * (2 ^ scale : Nat) := by
   induction family with
   | nil => simp [potential, totalWeight]
   | cons set family ih =>
@@ -48,7 +48,7 @@ theorem potential_eq (distinct : ∀ set ∈ family, set.Nodup) {scale}
 
 theorem exists_scale (distinct : ∀ set ∈ family, set.Nodup) {times : Nat}
     (light : times * totalWeight family < 1) :
-    ∃ scale, times * potential scale (family.map .ofList) < 2 ^ scale := by
+    ∃ scale, times * potential (weight scale) (family.map .ofList) < 2 ^ scale := by
   refine ⟨(family.map List.length).sum, Rat.natCast_lt_natCast.1 ?_⟩
   rw [Rat.natCast_mul, potential_eq distinct (Nat.le_refl _), ← Rat.mul_assoc]
   simpa only [Rat.one_mul] using
@@ -98,7 +98,7 @@ theorem not_makes_of_half (distinct : ∀ set ∈ family, set.Nodup)
     {theirs} (le : theirs ≤ ofRests (family.map .ofList)) : ¬ Makes theirs := by
   obtain ⟨scale, below⟩ := exists_scale (times := 2) distinct (by grind)
   refine fun makes => Guarded.not_makes (scale := scale) (fun cell => ?_) (makes.mono le)
-  have := @share_le scale (family.map .ofList) cell
+  have := @share_le (weight scale) (family.map .ofList) cell
   omega
 
 /-- **Below 1/2, Breaker wins moving second.** -/

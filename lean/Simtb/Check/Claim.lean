@@ -20,6 +20,8 @@ inductive Proof
   /-- `@` -/
   | lemma (line : Nat)
   | block (pairs : List (Nat × Nat))
+  | paving (pairs : List (Nat × Nat))
+  | beck
   | count
   /-- The cells that are safe for us alone, the pairs, and the splits. -/
   | slots (alone : Cells) (pairs : List Cells) (splits : List Nat)

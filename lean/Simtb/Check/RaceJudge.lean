@@ -1,5 +1,6 @@
 import Simtb.Check.Hints
 import Simtb.Check.Replies
+import Simtb.Theory.Bias
 /-!
 # Checking the proof of a race
 
@@ -80,6 +81,10 @@ def isSettled (turns : List Turn) (state : State) (known : Statement) : Bool :=
 def isBlocked (turns : List Turn) (state : State) (pairs : List (Nat × Nat)) : Bool :=
   !context.attacks && stepsSingly .theirs turns && (Answers.ofPairs pairs).any (·.stop state.theirs)
 
+/-- `paving:` and `beck`, whose test `stops` is given the number of our answers. -/
+def isAnswered (turns : List Turn) (stops : Nat → Bool) : Bool :=
+  !context.attacks && hasAnswers (fewestAnswers turns) turns && stops (fewestAnswers turns)
+
 /-- The spare cells of the opponent's `cases`, each of which `next` checks. -/
 @[inline] def replies (next : State → Proof → Option Cells) (later : List Turn) (state : State)
     (barred : Cells) (cases : List (Nat × Proof)) : Option Cells :=
@@ -96,6 +101,11 @@ def theirTurn (next : State → Proof → Option Cells) (later : List Turn) (sta
   | .lemma line =>
     if (earlier.lemmaOn line).any (isSettled context (.theirs :: later) state) then some ∅ else none
   | .block pairs => if isBlocked context (.theirs :: later) state pairs then some ∅ else none
+  | .paving pairs =>
+    if isAnswered context (.theirs :: later) (isPaving · pairs state.theirs) then some ∅ else none
+  | .beck =>
+    if isAnswered context (.theirs :: later) (isGuardedUnderBias · state.theirs) then some ∅
+    else none
   | _ => none
 
 /-- The spare cells, if the proof holds. Only an attack has any. -/
@@ -248,6 +258,18 @@ theorem theirTurn_sound {next proof}
     obtain ⟨⟨⟨defends, singly⟩, _, paired, stops⟩, rfl⟩ := checked
     rw [State.Wins, defends]
     exact (Race.of_breaker (Answers.stop_sound stops (Answers.valid_ofPairs paired)) singly).spares
+  next =>
+    simp only [isAnswered, Option.ite_none_right_eq_some, Option.some.injEq, Bool.and_eq_true,
+      Bool.not_eq_true'] at checked
+    obtain ⟨⟨⟨defends, answered⟩, paved⟩, rfl⟩ := checked
+    rw [State.Wins, defends]
+    exact (isPaving_sound paved answered).spares
+  next =>
+    simp only [isAnswered, Option.ite_none_right_eq_some, Option.some.injEq, Bool.and_eq_true,
+      Bool.not_eq_true'] at checked
+    obtain ⟨⟨⟨defends, answered⟩, guarded⟩, rfl⟩ := checked
+    rw [State.Wins, defends]
+    exact (isGuardedUnderBias_sound guarded answered).spares
   next => contradiction
 
 /-- **Words that pass prove their position, if the lines above are true.** -/

@@ -166,6 +166,8 @@ def proof (viewpoint : Viewpoint) : List Turn → (ours : Cells) → (hasMoved :
     if ← acceptText "slots:" then return ← word (slots setting)
     if ← accept '@' then return .lemma (← word number)
     if ← acceptText "block:" then return .block (← word (pairs setting))
+    if ← acceptText "paving:" then return .paving (← word (pairs setting))
+    if ← keyword "beck" then return .beck
     if ← keyword "score" then return .score
     return .over
 
