@@ -1,24 +1,68 @@
 //! The things that a rule can count. To add one, add a line to `FEATURES`.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::base::error::{Error, Result, excerpt, suggestion};
 use crate::game::{Cell, CellSet, Game, MAX_CELLS, Player, Position};
+use crate::oracle::Oracle;
+use crate::strategy::amount::{Amount, WEIGHT_BITS};
 use crate::strategy::geometry::{Geometry, Needs};
 use crate::strategy::mini_board::MiniBoards;
 use crate::strategy::view::View;
 
 /// A number that a person could count for a move.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Feature {
-    name: &'static str,
+    name: Cow<'static, str>,
     needs: Needs,
-    /// A whole number, or for a potential a number of the least weights, so that every comparison is exact.
-    measure: fn(&Measurer, usize) -> u128,
+    source: Source,
     description: &'static str,
+}
+
+#[derive(Clone)]
+enum Source {
+    /// A whole number, or for a potential a number of the least weights, so that every comparison is exact.
+    BuiltIn(fn(&Measurer, usize) -> u128),
+    Own(Arc<dyn Measure>),
+}
+
+/// A feature of your own. [`Feature::own`] gives it a name, by which a rule list can use it.
+///
+/// ```
+/// use simtb::strategy::{Feature, Measure, Outcome, RuleList, Trial};
+/// use simtb::{Cell, Game, Player, Position, Table};
+///
+/// struct Centrality;
+///
+/// impl Measure for Centrality {
+///     fn of_move(&self, _: &Game, _: Position, cell: Cell) -> simtb::Result<f64> {
+///         Ok([1.0, 0.0, 1.0, 0.0, 2.0, 0.0, 1.0, 0.0, 1.0][cell.index()])
+///     }
+/// }
+///
+/// let table = Table::solve(&"tictactoe".parse()?)?;
+/// let own = [Feature::own("centrality", Centrality)?];
+/// let list = RuleList::read("max completes, max blocks, max centrality", table.game().notation(), &own)?;
+/// let report = Trial::new(&table, &list, Player::First).check(Position::START)?;
+/// assert_eq!(report.guarantees, Outcome::Draw);
+/// # Ok::<(), simtb::Error>(())
+/// ```
+pub trait Measure: Send + Sync {
+    /// Its value for a legal move. It must be smaller than 2^53, up or down.
+    ///
+    /// # Errors
+    /// If it cannot answer.
+    fn of_move(&self, game: &Game, position: Position, cell: Cell) -> Result<f64>;
+
+    /// Whether a symmetry of the game never changes the value. If so, one position of each class is enough.
+    fn is_symmetric(&self) -> bool {
+        false
+    }
 }
 
 /// A view, with the mini-boards that three features share, found when first asked for.
@@ -55,20 +99,17 @@ const fn feature(
     description: &'static str,
 ) -> Feature {
     Feature {
-        name,
+        name: Cow::Borrowed(name),
         needs,
-        measure,
+        source: Source::BuiltIn(measure),
         description,
     }
 }
-
-/// The least weight is 2 to the minus this, which leaves room for the sum over two million sets.
-const WEIGHT_BITS: usize = 107;
 const PAPERS_FEATURES: usize = 9;
 
 /// The paper's come first.
 #[rustfmt::skip]
-const FEATURES: [Feature; 35] = [
+static FEATURES: [Feature; 35] = [
     feature("neutral", Needs::Triangles, |v, e| v.neutral.has(e).into(),
         "1 if the edge closes a triangle for neither player"),
     feature("ruined", Needs::Triangles, |v, e| triangles(v, e, |pair| pair.is_within(v.ours)),
@@ -213,12 +254,54 @@ impl Feature {
         &FEATURES
     }
 
+    /// Names a feature of your own.
+    ///
+    /// # Errors
+    /// If the name is taken, or is not a word of letters, digits, hyphens and underscores that starts with a letter.
+    pub fn own(name: &str, measure: impl Measure + 'static) -> Result<Feature> {
+        let is_word = name.starts_with(char::is_alphabetic)
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_".contains(c));
+        if !is_word || name.parse::<Feature>().is_ok() {
+            return Err(Error::strategy(format!(
+                "`{}` cannot name a new feature: it must be one word that is not taken",
+                excerpt(name)
+            )));
+        }
+        Ok(Feature {
+            name: Cow::Owned(name.to_owned()),
+            needs: Needs::AnyGame,
+            source: Source::Own(Arc::new(measure)),
+            description: "a feature of your own",
+        })
+    }
+
+    /// The built-in feature of this name, or else one of your `own`. Letter case does not matter, and `_` is `-`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn named(name: &str, own: &[Feature]) -> Result<Feature> {
+        let plain = |name: &str| name.trim().replace('_', "-").to_lowercase();
+        let known = FEATURES.iter().chain(own);
+        let unknown = || {
+            let nearest = suggestion(name, known.clone().map(Feature::name));
+            Error::strategy(format!("unknown feature `{}`{nearest}", excerpt(name)))
+        };
+        known
+            .clone()
+            .find(|feature| plain(&feature.name) == plain(name))
+            .cloned()
+            .ok_or_else(unknown)
+    }
+
     /// The features that work on `game`.
     pub fn suited_to(game: &Game) -> Vec<Feature> {
         let geometry = Geometry::of(game);
         FEATURES
-            .into_iter()
+            .iter()
             .filter(|feature| feature.check(game, &geometry).is_ok())
+            .cloned()
             .collect()
     }
 
@@ -234,21 +317,21 @@ impl Feature {
     }
 
     /// Its name in a rule.
-    pub fn name(self) -> &'static str {
-        self.name
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// What it counts, in plain words.
-    pub fn description(self) -> &'static str {
+    pub fn description(&self) -> &'static str {
         self.description
     }
 
     /// The games that it works on, in plain words.
-    pub fn games(self) -> &'static str {
+    pub fn games(&self) -> &'static str {
         self.needs.games()
     }
 
-    pub(super) fn check(self, game: &Game, geometry: &Geometry) -> Result<()> {
+    pub(super) fn check(&self, game: &Game, geometry: &Geometry) -> Result<()> {
         if matches!(self.needs, Needs::Endings) || self.is_weight() {
             game.listed()?;
         }
@@ -269,29 +352,44 @@ impl Feature {
                 game.name()
             )));
         }
-        self.needs.check(self.name, game, geometry)
+        self.needs.check(&self.name, game, geometry)
     }
 
-    fn is_weight(self) -> bool {
-        self.name.ends_with("potential")
+    fn is_weight(&self) -> bool {
+        matches!(self.source, Source::BuiltIn(_)) && self.name.ends_with("potential")
     }
 
-    pub(super) fn uses_vertices(self) -> bool {
-        matches!(self.needs, Needs::Graph | Needs::Sim)
-    }
-
-    pub(super) fn measure(self, view: &Measurer, cell: usize) -> u128 {
-        (self.measure)(view, cell)
-    }
-
-    /// The measure as users see it.
-    pub(super) fn score(self, view: &Measurer, cell: usize) -> f64 {
-        self.measure(view, cell) as f64
-            / if self.is_weight() {
-                2_f64.powi(WEIGHT_BITS as i32)
-            } else {
-                1.0
+    /// Whether each of these features is the same throughout a class of the oracle's.
+    pub(super) fn are_symmetric<'a>(
+        mut features: impl Iterator<Item = &'a Feature>,
+        geometry: &Geometry,
+        oracle: &dyn Oracle,
+    ) -> bool {
+        features.all(|feature| match &feature.source {
+            Source::Own(measure) => measure.is_symmetric(),
+            Source::BuiltIn(_) => {
+                !matches!(feature.needs, Needs::Graph | Needs::Sim)
+                    || geometry.keeps_vertices(oracle)
             }
+        })
+    }
+
+    pub(super) fn measure(&self, view: &Measurer, cell: usize) -> Result<Amount> {
+        match &self.source {
+            Source::BuiltIn(measure) if self.is_weight() => {
+                Ok(Amount::of_weights(measure(view, cell)))
+            }
+            Source::BuiltIn(measure) => Ok(Amount::whole(measure(view, cell) as i64)),
+            Source::Own(measure) => {
+                let value = measure.of_move(view.game, view.position, Cell::at(cell))?;
+                Amount::of_float(value).ok_or_else(|| {
+                    Error::strategy(format!(
+                        "`{}` gave {value}, which is not a number below 2^53",
+                        self.name
+                    ))
+                })
+            }
+        }
     }
 }
 
@@ -299,18 +397,7 @@ impl FromStr for Feature {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Feature> {
-        let wanted = name.trim().replace('_', "-");
-        let unknown = || {
-            Error::strategy(format!(
-                "unknown feature `{}`{}",
-                excerpt(name),
-                suggestion(name, FEATURES.map(Feature::name))
-            ))
-        };
-        FEATURES
-            .into_iter()
-            .find(|feature| feature.name.eq_ignore_ascii_case(&wanted))
-            .ok_or_else(unknown)
+        Feature::named(name, &[])
     }
 }
 
@@ -324,6 +411,6 @@ impl Eq for Feature {}
 
 impl fmt::Debug for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
+        f.write_str(&self.name)
     }
 }
