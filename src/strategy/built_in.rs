@@ -1,14 +1,13 @@
 //! The strategies that have names.
 
-use crate::base::error::{Error, Result, excerpt, suggestion};
+use crate::base::error::Result;
 use crate::game::{Cell, CellSet, Game, Player, Position};
 use crate::oracle::Oracle;
+use crate::strategy::Strategy;
 use crate::strategy::contract::{Explanation, Judgement, Verdict, mover, safe_moves};
-use crate::strategy::rule::parse_list;
 use crate::strategy::wrzos_kaminska::WrzosKaminska;
-use crate::strategy::{RuleList, Strategy};
 
-/// A strategy that [`parse`] knows by name.
+/// A strategy that [`parse`](super::parse) knows by name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BuiltIn {
@@ -60,41 +59,7 @@ pub fn built_ins() -> &'static [BuiltIn] {
     &BUILT_INS
 }
 
-/// A built-in strategy by name, or a [`RuleList`], for use on `game`. It opens no file and starts
-/// no program.
-///
-/// # Errors
-/// If the strategy is unknown, misspelled or does not suit the game.
-pub fn parse(strategy: &str, game: &Game) -> Result<Box<dyn Strategy>> {
-    let name = strategy.trim().to_ascii_lowercase();
-    let rules = BUILT_INS
-        .iter()
-        .find(|known| known.name == name)
-        .and_then(|known| known.rules);
-    Ok(match (name.as_str(), rules) {
-        (_, Some(rules)) => Box::new(RuleList::new(Some(&name), parse_list(rules, &name)?, game)?),
-        ("safe", _) => Box::new(Safe),
-        ("perfect", _) => Box::new(Perfect),
-        (WrzosKaminska::NAME, _) => Box::new(WrzosKaminska::new(game)?),
-        _ if name.contains(char::is_whitespace) || ["", "min", "max"].contains(&name.as_str()) => {
-            Box::new(RuleList::parse(strategy, game)?)
-        }
-        _ => {
-            let is_path = name.contains(['.', '/']);
-            let nearest = if is_path {
-                "; write @ before a file's name".into()
-            } else {
-                suggestion(&name, BUILT_INS.map(|known| known.name))
-            };
-            return Err(Error::strategy(format!(
-                "unknown strategy `{}`{nearest}",
-                excerpt(strategy)
-            )));
-        }
-    })
-}
-
-struct Perfect;
+pub(super) struct Perfect;
 
 impl Strategy for Perfect {
     fn name(&self) -> String {
@@ -117,7 +82,7 @@ impl Strategy for Perfect {
     }
 }
 
-struct Safe;
+pub(super) struct Safe;
 
 impl Strategy for Safe {
     fn name(&self) -> String {

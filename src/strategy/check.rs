@@ -102,6 +102,11 @@ impl<O: Oracle> Trial<'_, O> {
     /// If the oracle or the strategy cannot answer, too many positions arise, or the trial is cancelled.
     pub fn check(&self, start: Position) -> Result<Report> {
         let game = self.oracle.game();
+        if game.has_length() {
+            return Err(Error::strategy(
+                "a check is of what a strategy wins, and a game of length has no winner",
+            ));
+        }
         let side = self.side;
         let best_possible = self.outcome(self.oracle.answer(start)?);
         let mut report = Report {

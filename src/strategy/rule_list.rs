@@ -2,23 +2,28 @@
 
 use std::path::Path;
 
+use super::contract::{mover, opening_choice};
+use super::feature::Measurer;
+use super::geometry::Geometry;
+use super::language::Items;
+use super::rule::Rule;
+use super::view::View;
+use super::{Explanation, Feature, Judgement, Strategy, Verdict};
 use crate::base::error::{Error, Result};
+use crate::catalogue::Notation;
 use crate::catalogue::read::text;
 use crate::game::{Cell, CellSet, Game, Position};
 use crate::oracle::Oracle;
-use crate::strategy::contract::{mover, opening_choice};
-use crate::strategy::feature::Measurer;
-use crate::strategy::geometry::Geometry;
-use crate::strategy::rule::{Rule, list_text, parse_list};
-use crate::strategy::view::View;
-use crate::strategy::{Explanation, Feature, Judgement, Strategy, Verdict};
 
-/// Starts from the moves that do not lose at once, or all moves if there are none. Each rule in turn
-/// keeps those with the least or the greatest value of one [`Feature`](super::Feature).
+/// In an explanation, all of a list's exceptions are one rule.
+const EXCEPTIONS: &str = "exceptions";
+
+/// Starts from the moves that do not lose at once, or all moves if there are none. Each rule in turn keeps those with
+/// the least or the greatest value of a [`Feature`], or of a sum of them. An [`Exception`](super::Exception) comes first.
 #[derive(Debug, Clone)]
 pub struct RuleList {
     name: String,
-    rules: Vec<Rule>,
+    pub(super) items: Items,
     geometry: Geometry,
 }
 
@@ -28,27 +33,47 @@ impl RuleList {
     /// # Errors
     /// If a rule is misspelled or does not suit the game.
     pub fn parse(list: &str, game: &Game) -> Result<RuleList> {
-        RuleList::new(None, parse_list(list, "rule list")?, game)
+        RuleList::read(list, game.notation(), &[])
     }
 
-    /// Reads a file that holds a rule a line.
+    /// As [`RuleList::parse`], where exceptions are in this `notation`, and rules may use your `own` features.
+    ///
+    /// # Errors
+    /// As [`RuleList::parse`].
+    pub fn read(list: &str, notation: Notation, own: &[Feature]) -> Result<RuleList> {
+        RuleList::written(Items::read(list, "rule list", notation, own)?, notation)
+    }
+
+    /// Reads a file that holds a rule or an exception a line.
     ///
     /// # Errors
     /// If the file cannot be read, or as [`RuleList::parse`].
-    pub fn from_file(path: impl AsRef<Path>, game: &Game) -> Result<RuleList> {
+    pub fn from_file(path: impl AsRef<Path>, notation: Notation) -> Result<RuleList> {
         let path = path.as_ref();
+        let items = Items::read(
+            &text::read(path)?,
+            &path.display().to_string(),
+            notation,
+            &[],
+        )?;
+        RuleList::written(items, notation)
+    }
+
+    pub(super) fn built_in(name: &str, notation: Notation) -> Result<RuleList> {
         RuleList::new(
-            None,
-            parse_list(&text::read(path)?, &path.display().to_string())?,
-            game,
+            name.to_owned(),
+            Items::read(name, name, notation, &[])?,
+            notation.game(),
         )
     }
 
-    pub(super) fn new(name: Option<&str>, rules: Vec<Rule>, game: &Game) -> Result<RuleList> {
-        let geometry = Geometry::of(game);
-        if let Some(rule) = rules
+    /// Refuses a rule that could never apply, since the user must have meant something else.
+    fn written(items: Items, notation: Notation) -> Result<RuleList> {
+        let game = notation.game();
+        if let Some(rule) = items
+            .rules
             .iter()
-            .find(|rule| name.is_none() && rule.only_ply >= Some(game.turns()))
+            .find(|rule| !(0..game.turns()).any(|ply| rule.applies_at(ply)))
         {
             return Err(Error::strategy(format!(
                 "`{rule}` could never apply: {} has {} turns",
@@ -56,41 +81,74 @@ impl RuleList {
                 game.turns()
             )));
         }
+        RuleList::new(items.text(notation), items, game)
+    }
+
+    pub(super) fn new(name: String, items: Items, game: &Game) -> Result<RuleList> {
+        let list = RuleList {
+            name,
+            items,
+            geometry: Geometry::of(game),
+        };
         // A lack of triangles is the more telling fault, so features are checked in the order of their list.
-        let is_used = |feature: &&Feature| rules.iter().any(|rule| rule.feature == **feature);
-        Feature::all()
+        let mut features: Vec<&Feature> = list.features().collect();
+        features.sort_by_key(|&feature| Feature::all().iter().position(|known| known == feature));
+        features
+            .into_iter()
+            .try_for_each(|feature| feature.check(game, &list.geometry))?;
+        Ok(list)
+    }
+
+    fn features(&self) -> impl Iterator<Item = &Feature> {
+        self.items
+            .rules
             .iter()
-            .filter(is_used)
-            .try_for_each(|feature| feature.check(game, &geometry))?;
-        Ok(RuleList {
-            name: name.map_or_else(|| list_text(&rules), str::to_owned),
-            rules,
-            geometry,
-        })
+            .flat_map(|rule| &rule.terms)
+            .map(|term| &term.feature)
     }
 
     fn view<'a>(&'a self, oracle: &'a dyn Oracle, position: Position) -> Result<Measurer<'a>> {
-        self.geometry.admit(oracle.game())?;
+        let game = oracle.game();
+        self.geometry.admit(game)?;
         Ok(Measurer::new(View::new(
-            oracle.game(),
+            game,
             &self.geometry,
             position,
-            mover(oracle.game(), position)?,
+            mover(game, position)?,
         )))
     }
 
-    /// The moves that are left at the start, and after each rule.
-    fn survivors(&self, view: &Measurer) -> impl Iterator<Item = CellSet> {
-        let start = opening_choice(view.game, view.position, view.mover);
-        let apply = |moves: &mut CellSet, rule: &Rule| {
-            if moves.has_several() && rule.applies_at(view.position.ply()) {
-                *moves = rule.keep(*moves, |cell| rule.feature.measure(view, cell));
-            }
-            Some(*moves)
-        };
-        [start]
+    /// The moves of the first exception that applies, if one does.
+    pub(super) fn excepted(
+        &self,
+        oracle: &dyn Oracle,
+        position: Position,
+    ) -> Result<Option<CellSet>> {
+        let moves = self
+            .items
+            .exceptions
+            .iter()
+            .map(|exception| exception.moves_at(oracle, position));
+        moves
             .into_iter()
-            .chain(self.rules.iter().scan(start, apply))
+            .find(|moves| !matches!(moves, Ok(moves) if moves.is_empty()))
+            .transpose()
+    }
+
+    /// The moves that are left at the start, after the exceptions if there are any, and after each rule.
+    fn survivors(&self, oracle: &dyn Oracle, view: &Measurer) -> Result<Vec<CellSet>> {
+        let excepted = self.excepted(oracle, view.position)?;
+        let start = opening_choice(view.game, view.position, view.mover);
+        let mut moves = excepted.unwrap_or(start);
+        let mut survivors = vec![start | moves];
+        survivors.extend((!self.items.exceptions.is_empty()).then_some(moves));
+        for rule in &self.items.rules {
+            if excepted.is_none() && moves.has_several() && rule.applies_at(view.position.ply()) {
+                moves = rule.keep(view, moves)?;
+            }
+            survivors.push(moves);
+        }
+        Ok(survivors)
     }
 }
 
@@ -100,41 +158,50 @@ impl Strategy for RuleList {
     }
 
     fn moves(&self, oracle: &dyn Oracle, position: Position) -> Result<Vec<Cell>> {
-        Ok(Cell::all_in(
-            self.survivors(&self.view(oracle, position)?)
-                .last()
-                .unwrap_or_default(),
-        )
-        .collect())
+        let mut survivors = self.survivors(oracle, &self.view(oracle, position)?)?;
+        Ok(Cell::all_in(survivors.pop().unwrap_or_default()).collect())
     }
 
     fn is_symmetric(&self, oracle: &dyn Oracle) -> bool {
-        !self.rules.iter().any(|rule| rule.feature.uses_vertices())
-            || self.geometry.keeps_vertices(oracle)
+        Feature::are_symmetric(self.features(), &self.geometry, oracle)
     }
 
     fn explain(&self, oracle: &dyn Oracle, position: Position) -> Result<Explanation> {
         let view = self.view(oracle, position)?;
-        let survivors: Vec<CellSet> = self.survivors(&view).collect();
-        let judge = |cell: Cell| Judgement {
-            cell,
-            scores: self
-                .rules
-                .iter()
-                .map(|rule| {
-                    rule.applies_at(position.ply())
-                        .then(|| rule.feature.score(&view, cell.index()))
-                })
-                .collect(),
-            verdict: match survivors.iter().position(|&left| !left.has(cell.index())) {
+        let survivors = self.survivors(oracle, &view)?;
+        let Items { rules, exceptions } = &self.items;
+        let first_rule = (!exceptions.is_empty()).then_some(EXCEPTIONS);
+        let judge = |cell: Cell| {
+            let score = |rule: &Rule| {
+                let amount = rule
+                    .applies_at(position.ply())
+                    .then(|| rule.measure(&view, cell.index()));
+                Ok(amount.transpose()?.map(|amount| amount.as_float()))
+            };
+            let scores = first_rule
+                .map(|_| Ok(None))
+                .into_iter()
+                .chain(rules.iter().map(score));
+            let verdict = match survivors.iter().position(|&left| !left.has(cell.index())) {
                 Some(0) => Verdict::LosesAtOnce,
                 Some(step) => Verdict::Eliminated(step - 1),
                 None => Verdict::Chosen,
-            },
+            };
+            Ok(Judgement {
+                cell,
+                scores: scores.collect::<Result<_>>()?,
+                verdict,
+            })
         };
         Ok(Explanation {
-            rules: self.rules.iter().map(Rule::to_string).collect(),
-            moves: Cell::all_in(view.game.legal(position)).map(judge).collect(),
+            rules: first_rule
+                .map(str::to_owned)
+                .into_iter()
+                .chain(rules.iter().map(Rule::to_string))
+                .collect(),
+            moves: Cell::all_in(view.game.legal(position))
+                .map(judge)
+                .collect::<Result<_>>()?,
         })
     }
 }
