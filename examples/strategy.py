@@ -1,13 +1,18 @@
 """A strategy for Sim as a program: take a safe edge, and keep as many safe edges as possible.
 
-simtb check "exec:python3 strategy.py" --symmetric
+simtb check "exec:python3 strategy.py" --symmetric -g sim7
 """
 
+import os
+import re
 import sys
 from itertools import combinations
 
 Edge = frozenset[str]
-VERTICES = "123456"
+
+GAME = os.environ["SIMTB_GAME"]
+SIM = re.fullmatch("sim([0-9]*)", GAME) or sys.exit(f"this strategy plays Sim, and not {GAME}")
+VERTICES = [str(vertex + 1) for vertex in range(int(SIM[1] or 6))]
 EDGES = {frozenset(pair) for pair in combinations(VERTICES, 2)}
 
 
@@ -17,6 +22,7 @@ def safe_edges(own: set[Edge], free: set[Edge]) -> set[Edge]:
 
 for line in sys.stdin:
     first, second = ({frozenset(edge.split("-")) for edge in half.split()} for half in line.split("/"))
-    own, free = first if len(first) == len(second) else second, EDGES - first - second
+    own = first if len(first) == len(second) else second
+    free = EDGES - first - second
     left = {edge: len(safe_edges(own | {edge}, free - {edge})) for edge in safe_edges(own, free) or free}
     print(*("-".join(sorted(edge)) for edge in left if left[edge] == max(left.values())), flush=True)

@@ -32,7 +32,16 @@ pub(crate) fn hurried_move(
     }
     let mut moves: Vec<Cell> =
         Cell::all_in(watchful(game, position, mover, game.legal(position))).collect();
-    moves.sort_by_cached_key(|&cell| -promise(game, position, mover, cell));
+    let favourite = prover.favourite(position)?;
+    moves.sort_by_cached_key(|&cell| {
+        (
+            Some(cell) != favourite,
+            -promise(game, position, mover, cell),
+        )
+    });
+    if game.has_length() {
+        return Ok((moves[0], false));
+    }
     let mut moves_lost = 0;
     for &cell in moves.iter().take_while(|_| !limit.is_cancelled()) {
         let winner = search(game.after(position, mover, cell), &limit)?

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::threads::Locked;
-use crate::game::{Cell, Position};
+use crate::game::{Cell, Game, Position};
 use crate::oracle::Oracle;
 use crate::strategy::Strategy;
 
@@ -36,12 +36,12 @@ struct Running {
 }
 
 impl Program {
-    /// Starts `command`, which has `timeout` for each answer.
+    /// Starts `command`, which finds the name of the `game` in `SIMTB_GAME`, and has `timeout` for each answer.
     ///
     /// # Errors
     /// If the shell cannot be started.
-    pub fn start(command: &str, timeout: Duration) -> Result<Program> {
-        let running = Running::start(command).map_err(|cause| {
+    pub fn start(command: &str, game: &Game, timeout: Duration) -> Result<Program> {
+        let running = Running::start(command, game.name()).map_err(|cause| {
             Error::strategy(format!("cannot start `{}`: {cause}", excerpt(command)))
         })?;
         Ok(Program {
@@ -140,8 +140,9 @@ impl Strategy for Program {
 const ENDED: &str = "ended without answering";
 
 impl Running {
-    fn start(command: &str) -> io::Result<Running> {
+    fn start(command: &str, game: &str) -> io::Result<Running> {
         let (mut shell, guard) = shell(command)?;
+        shell.env("SIMTB_GAME", game);
         let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (mut input, output) = child
             .stdin

@@ -16,7 +16,7 @@ pub struct ReviewedMove {
     pub cell: Cell,
     /// The move's value. Its plies count from `position`, the move included.
     pub value: Answer,
-    /// Whether the move made the player's result worse. A slower win or a quicker loss is no mistake.
+    /// Whether the move made the player's result worse. A slower win or a quicker loss is no mistake. In a game of length, any move that changes it is one.
     pub is_mistake: bool,
     /// The best moves.
     pub best: Vec<Cell>,
@@ -42,7 +42,8 @@ pub fn review(oracle: &dyn Oracle, start: Position, moves: &[Cell]) -> Result<Ve
             player: probe.to_move.unwrap_or(Player::First),
             cell,
             value,
-            is_mistake: value.winner != probe.value.winner,
+            is_mistake: value.winner != probe.value.winner
+                || oracle.game().has_length() && value != probe.value,
             best: probe.best_moves().collect(),
         })
     };
