@@ -8,7 +8,7 @@ use crate::report::explorer::failure::{Reply, text};
 use crate::report::picture;
 
 /// A name, a title and a line.
-const CLASSICS: [[&str; 3]; 13] = [
+const CLASSICS: [[&str; 3]; 15] = [
     [
         "sim",
         "Sim",
@@ -54,6 +54,16 @@ const CLASSICS: [[&str; 3]; 13] = [
         "maker-breaker:P3xP4:dominating-set",
         "Domination on a grid",
         "The same game, on three rows of four.",
+    ],
+    [
+        "min-max:P3xP4:dominating-set",
+        "The game domination number",
+        "Both add to one dominating set. Min hurries, and Max delays.",
+    ],
+    [
+        "maker-breaker:bridgit4",
+        "Bridg-It",
+        "Build bridges from top to bottom, while the other player cuts them.",
     ],
     [
         "avoid:3x3:one-colour",

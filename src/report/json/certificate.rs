@@ -3,8 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use super::values::names;
+use crate::base::error::Result;
 use crate::catalogue::Notation;
-use crate::game::{Cell, Player, Position};
+use crate::game::{Cell, Game, Player, Position};
 use crate::oracle::Oracle;
 use crate::strategy::Report;
 use crate::verify::Header;
@@ -29,7 +30,9 @@ pub fn certificate(
         "side": report.side.as_str(),
         "guarantees": report.guarantees.as_str(),
     });
-    let header = json!(Header::new(notation, &symmetries, report.start));
+    // A certificate states sets, and never a graph.
+    let stated = notation.game().unfolded().unwrap_or(notation.game());
+    let header = json!(Header::new(notation.of(stated), &symmetries, report.start));
     // A field a line and a decision a line, so that a person can read it.
     let fields = [&head, &header]
         .into_iter()
@@ -50,4 +53,13 @@ pub fn certificate(
             .collect::<Vec<_>>()
             .join(",\n")
     )
+}
+
+/// Refuses a game whose strategies no certificate can state.
+///
+/// # Errors
+/// If its turns are not the usual ones, or its sets are too many to list.
+pub fn check_certifiable(game: &Game) -> Result<()> {
+    game.require_usual_turns("a certificate")?;
+    game.listed().map(drop)
 }

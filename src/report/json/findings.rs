@@ -33,7 +33,7 @@ struct Concluded {
 
 impl Concluded {
     fn new(game: &Game, question: Question, finding: &Finding) -> Concluded {
-        let answer = finding.answer();
+        let lacks_winner = finding.answer().is_none() && !game.has_length();
         Concluded {
             game: game.name().to_owned(),
             status: finding.conclusion.as_str(),
@@ -45,14 +45,14 @@ impl Concluded {
             black_wins: game
                 .black()
                 .map(|black| finding.winner().map(|winner| winner == black.into())),
-            excluded: answer.is_none().then(|| {
+            excluded: lacks_winner.then(|| {
                 finding
                     .excluded
                     .iter()
                     .map(|winner| winner.as_str())
                     .collect()
             }),
-            no_win_within: answer.is_none().then_some(finding.no_win_within),
+            no_win_within: lacks_winner.then_some(finding.no_win_within),
         }
     }
 }
@@ -98,7 +98,7 @@ enum Route {
         symmetries: (),
         full_group: (),
         cells: usize,
-        sets: usize,
+        sets: Option<usize>,
         metric: &'static str,
     },
 }

@@ -29,7 +29,7 @@ pub struct SolvedReply {
     #[serde(skip_serializing_if = "Option::is_none")]
     black_wins: Option<bool>,
     cells: usize,
-    sets: usize,
+    sets: Option<usize>,
     metric: &'static str,
     source: &'static str,
 }
@@ -54,17 +54,20 @@ pub fn solved(game: &Game, info: &Info) -> SolvedReply {
     }
 }
 
-/// A set that both players have counts once, and Breaker's goal adds none.
-pub(super) fn set_count(game: &Game) -> usize {
+/// A set that both players have counts once, and Breaker's goal adds none. `None` if they are too many to list.
+pub(super) fn set_count(game: &Game) -> Option<usize> {
+    let game = game.unfolded().ok()?;
     if let Some(breaker) = game.breaker_with_goal() {
-        return game.model().sets[breaker.opponent() as usize].len();
+        return Some(game.model().sets[breaker.opponent() as usize].len());
     }
     let [first, second] = &game.model().sets;
-    first.len()
-        + second
-            .iter()
-            .filter(|set| first.binary_search(set).is_err())
-            .count()
+    Some(
+        first.len()
+            + second
+                .iter()
+                .filter(|set| first.binary_search(set).is_err())
+                .count(),
+    )
 }
 
 #[derive(Debug, Serialize)]

@@ -11,7 +11,7 @@ mod proofs;
 mod strategies;
 mod values;
 
-pub use certificate::certificate;
+pub use certificate::{certificate, check_certifiable};
 pub use findings::{
     FindingReply, SolutionReply, WithOtherStart, finding, solution, with_other_start,
 };

@@ -14,8 +14,8 @@ use crate::strategy;
 pub(super) struct MoveReply<'a> {
     #[serde(rename = "move")]
     cell: &'a str,
-    winner: &'static str,
-    plies: Option<usize>,
+    #[serde(flatten)]
+    value: Valued,
     best: bool,
 }
 
@@ -23,8 +23,7 @@ impl<'a> MoveReply<'a> {
     pub fn new(notation: Notation<'a>, &Move { cell, value, best }: &Move) -> Self {
         MoveReply {
             cell: notation.name_of(cell),
-            winner: value.winner.as_str(),
-            plies: value.plies,
+            value: Valued::new(notation.game(), value),
             best,
         }
     }
@@ -123,7 +122,7 @@ fn played(
             ply: played.position.ply() + 1,
             player: played.player.as_str(),
             cell: notation.cell_name(played.cell),
-            value: played.value.into(),
+            value: Valued::new(oracle.game(), played.value),
             mistake: played.is_mistake,
             best: names(notation, played.best),
         });
@@ -161,7 +160,7 @@ pub fn review(
         position: notation.format(end),
         finished: oracle.game().status(end).to_move().is_none(),
         scores: oracle.game().scores(end),
-        value: oracle.answer(end)?.into(),
+        value: Valued::new(oracle.game(), oracle.answer(end)?),
         source: oracle.source_at(start).as_str(),
     })
 }

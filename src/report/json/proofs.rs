@@ -20,6 +20,8 @@ pub struct ProofCheckReply {
     score: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     nimber: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<usize>,
     position: Option<String>,
     zero_based: bool,
     to_move: Option<&'static str>,
@@ -37,6 +39,7 @@ pub fn proof_check(check: &ProofCheck) -> ProofCheckReply {
         winner: check.winner.map(Winner::as_str),
         score: check.score,
         nimber: check.nimber,
+        length: check.length,
         position: check.position.clone(),
         zero_based: check.is_zero_based,
         to_move: check.to_move.map(Player::as_str),
@@ -126,6 +129,10 @@ fn node(game: &Game, notation: Notation, part: &Part) -> Value {
         }) => {
             json!({"end": "block", "pairs": pairs.iter().copied().map(named).collect::<Value>(), "potential": needs_potential})
         }
+        Part::Leaf(Leaf::Paving(pairs)) => {
+            json!({"end": "paving", "pairs": pairs.iter().copied().map(named).collect::<Value>()})
+        }
+        Part::Leaf(Leaf::Beck) => json!({"end": "beck"}),
         Part::Leaf(Leaf::Count(count)) => {
             let safe = names(notation, count.kept.into_iter().flat_map(Cell::all_in));
             json!({"end": "count", "safe": safe, "sure": count.sure, "most": count.most})

@@ -12,7 +12,7 @@ use crate::game::{Metric, Player, Position};
 use crate::oracle::{Move, Oracle};
 use crate::report::json::positions::MoveReply;
 use crate::strategy::{
-    Agreement, BuiltIn, Feature, Report, SearchReport, Strategy, Verdict, built_ins,
+    Agreement, BuiltIn, Exception, Feature, Report, SearchReport, Strategy, Verdict, built_ins,
 };
 
 const LISTED_BLUNDERS: usize = 100;
@@ -75,7 +75,7 @@ pub fn comparison<'a>(
         strategy: strategy.name(),
         position: notation.format(position),
         to_move: probe.to_move.map(Player::as_str),
-        value: probe.value.into(),
+        value: Valued::new(oracle.game(), probe.value),
         rules: explanation.rules.clone(),
         chosen: names(notation, explanation.chosen()),
         best: names(notation, probe.best_moves()),
@@ -231,29 +231,62 @@ pub fn agreement(
 pub struct SearchReply {
     side: &'static str,
     best_possible: &'static str,
-    features: Vec<&'static str>,
+    features: Vec<String>,
     strategies: Vec<FoundList>,
+    exhaustive: bool,
     proved_none_up_to: Option<usize>,
+    nearest: Vec<NearList>,
+    lists_scored: u64,
 }
 
 #[derive(Debug, Serialize)]
 struct FoundList {
     rules: String,
     decisions: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exceptions: Option<Vec<Json>>,
+}
+
+#[derive(Debug, Serialize)]
+struct NearList {
+    rules: String,
+    blunders: u64,
+    decisions: u64,
 }
 
 /// What a search over `features` found.
-pub fn search(side: Player, features: &[Feature], report: &SearchReport) -> SearchReply {
+pub fn search(
+    notation: Notation,
+    side: Player,
+    features: &[Feature],
+    report: &SearchReport,
+) -> SearchReply {
+    let exception = |exception: &Exception| json!({"position": notation.format(exception.position), "move": notation.cell_name(exception.cell)});
     let lists = report.strategies.iter().map(|found| FoundList {
         rules: found.rules.clone(),
         decisions: found.decisions,
+        exceptions: found
+            .exceptions
+            .as_ref()
+            .map(|exceptions| exceptions.iter().map(exception).collect()),
+    });
+    let nearest = report.nearest.iter().map(|near| NearList {
+        rules: near.rules.clone(),
+        blunders: near.blunders,
+        decisions: near.decisions,
     });
     SearchReply {
         side: side.as_str(),
         best_possible: report.best_possible.as_str(),
-        features: features.iter().map(|feature| feature.name()).collect(),
+        features: features
+            .iter()
+            .map(|feature| feature.name().to_owned())
+            .collect(),
         strategies: lists.collect(),
+        exhaustive: report.is_exhaustive,
         proved_none_up_to: report.proved_none_up_to,
+        nearest: nearest.collect(),
+        lists_scored: report.lists_scored,
     }
 }
 

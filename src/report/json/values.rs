@@ -8,15 +8,28 @@ use crate::prover::Question;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Valued {
-    winner: &'static str,
+    winner: Option<&'static str>,
     plies: Option<usize>,
+    /// Only in a game of length, which has neither of those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<Option<usize>>,
 }
 
-impl From<Answer> for Valued {
-    fn from(answer: Answer) -> Valued {
-        Valued {
-            winner: answer.winner.as_str(),
-            plies: answer.plies,
+impl Valued {
+    pub fn new(game: &Game, answer: impl Into<Option<Answer>>) -> Valued {
+        let answer = answer.into();
+        let plies = answer.and_then(|answer| answer.plies);
+        match game.has_length() {
+            true => Valued {
+                winner: None,
+                plies: None,
+                length: Some(plies),
+            },
+            false => Valued {
+                winner: answer.map(|answer| answer.winner.as_str()),
+                plies,
+                length: None,
+            },
         }
     }
 }
@@ -24,8 +37,8 @@ impl From<Answer> for Valued {
 /// An answer in the field's terms too.
 #[derive(Debug, Serialize)]
 pub(super) struct Judged {
-    winner: Option<&'static str>,
-    plies: Option<usize>,
+    #[serde(flatten)]
+    value: Valued,
     role: Option<&'static str>,
     winner_moves: Option<usize>,
 }
@@ -33,8 +46,7 @@ pub(super) struct Judged {
 impl Judged {
     pub fn new(game: &Game, question: Question, answer: Option<Answer>) -> Judged {
         Judged {
-            winner: answer.map(|answer| answer.winner.as_str()),
-            plies: answer.and_then(|answer| answer.plies),
+            value: Valued::new(game, answer),
             role: answer
                 .and_then(|answer| game.winning_role(answer.winner))
                 .map(Role::as_str),

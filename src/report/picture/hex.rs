@@ -63,7 +63,7 @@ pub fn crosser(game: &Game) -> Option<Player> {
     let [first, second] = &game.model().sets;
     game.only_holder()
         .map(Player::opponent)
-        .or((first != second).then_some(Player::Second))
+        .or((first != second || game.connections().is_some()).then_some(Player::Second))
 }
 
 /// A shortest chain from left to right of a player with no sets, which decides the game before the rules end it.

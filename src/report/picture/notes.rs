@@ -92,6 +92,7 @@ fn state_of_turn(game: &Game, position: Position) -> Option<String> {
         | Kind::Avoidance
         | Kind::Scoring(_)
         | Kind::OneColour
+        | Kind::Length(_)
         | Kind::Monotone(_)
         | Kind::Offers(_) => None,
     }

@@ -28,8 +28,11 @@ pub struct Panel {
     pub caption: String,
 }
 
-/// `W5`: the move wins for `mover` in 5 plies. Without a distance it is `W`.
-pub fn value_label(value: Answer, mover: Player) -> String {
+/// `W5`: the move wins for `mover` in 5 plies. Without a distance it is `W`. A length is just its number.
+pub fn value_label(game: &Game, value: Answer, mover: Player) -> String {
+    if game.has_length() {
+        return value.plies.unwrap_or(0).to_string();
+    }
     format!(
         "{}{}",
         Outcome::of(value.winner, mover).as_str()[..1].to_uppercase(),
@@ -283,7 +286,7 @@ impl Canvas {
                 self.text([place.at[0], place.at[1] - rise], size, GREY, &place.name);
                 self.mark(middle(place), place.size[1] * 0.17, position.owner(cell));
             }
-            self.cell_label(place, cell, panel);
+            self.cell_label(game, place, cell, panel);
         }
         for vertex in &layout.vertices {
             self.tile(vertex.at, [40.0; 2], 20.0, PAPER, solid(INK, 2.0));
@@ -316,7 +319,7 @@ impl Canvas {
     }
 
     /// A move's number is in a square, and a value in a disc, which is filled for a best move.
-    fn cell_label(&mut self, place: &CellPlace, cell: Cell, panel: &Panel) {
+    fn cell_label(&mut self, game: &Game, place: &CellPlace, cell: Cell, panel: &Panel) {
         let side = if place.edge.is_some() {
             place.size[0]
         } else {
@@ -335,9 +338,17 @@ impl Canvas {
             self.tile(at, [side; 2], 3.0, PAPER, solid(INK, 1.2));
             self.text(at, side * 0.65, INK, &number.to_string());
         }
-        if let Some(pair) = panel.pairs.iter().position(|pair| pair.contains(&cell)) {
+        // In a paving, a cell can lie in several pairs.
+        let pairs = (0..panel.pairs.len()).filter(|&pair| panel.pairs[pair].contains(&cell));
+        let letters: Vec<String> = pairs.map(pair_label).collect();
+        if !letters.is_empty() {
             self.tile(middle(place), [side; 2], side / 4.0, GLOW, solid(INK, 1.2));
-            self.text(middle(place), side * 0.55, INK, &pair_label(pair));
+            self.text(
+                middle(place),
+                side * 0.55 / letters.len() as f64,
+                INK,
+                &letters.join(" "),
+            );
         }
         let Some(Probe {
             to_move: Some(mover),
@@ -358,7 +369,7 @@ impl Canvas {
                 middle(place),
                 side * 0.38,
                 ink,
-                &value_label(choice.value, *mover),
+                &value_label(game, choice.value, *mover),
             );
         }
     }
@@ -431,7 +442,7 @@ impl Canvas {
             {
                 let label = format!(
                     "To end the turn now: {}{}",
-                    value_label(end.value, *mover),
+                    value_label(game, end.value, *mover),
                     if end.best { ", best." } else { "." }
                 );
                 self.text(
@@ -447,11 +458,17 @@ impl Canvas {
             } else {
                 ""
             };
+            let key = match game.has_length() {
+                true => "The moves that are left, with this one. Filled: best.".to_owned(),
+                false => {
+                    format!("The {mover} player Wins, Draws or Loses{distance}. Filled: best.")
+                }
+            };
             self.text(
                 entry_at(self, 0, 1),
                 (layout.width / 44.0).min(18.0),
                 INK,
-                &format!("The {mover} player Wins, Draws or Loses{distance}. Filled: best."),
+                &key,
             );
             self.size[1] += LEGEND_LINE;
         }
