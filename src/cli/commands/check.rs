@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         .strategy(&arguments.strategy, table.game(), out)?;
     let name = strategy.name();
     if arguments.certificate.is_some() {
-        table.game().require_usual_turns("a certificate")?;
+        json::check_certifiable(table.game())?;
     }
     let certificate_file = arguments
         .certificate

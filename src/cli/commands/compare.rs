@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::options::{ProgramOptions, STRATEGY_HELP, Side};
 use crate::cli::terminal::output::{
-    Exit, Output, csv_text, grouped, note, plies, plies_heading, row, situation,
+    Exit, Output, csv_text, grouped, note, plies, row, situation, value_entries, value_headings,
 };
 use crate::cli::terminal::output_file::OutputFile;
 use crate::oracle::Move;
@@ -90,7 +90,7 @@ fn at_position(
         out,
         "{}\n{}\n",
         notation.format(position),
-        situation(probe.to_move, probe.value)
+        situation(table.game(), probe.to_move, probe.value)
     )?;
     (1..)
         .zip(&explanation.rules)
@@ -99,7 +99,8 @@ fn at_position(
     let header = [
         row!["move"],
         rule_numbers.collect(),
-        row!["eliminated by", "winner", plies_heading(probe.value)],
+        row!["eliminated by"],
+        value_headings(table.game(), probe.value),
     ]
     .concat();
     let judged = |choice: &Move| {
@@ -112,17 +113,14 @@ fn at_position(
             .iter()
             .map(|score| score.map(|score| score.to_string()).unwrap_or_default());
         let verdict = explanation.rule_of(judged.verdict).unwrap_or("CHOSEN");
-        let value = row![
-            verdict,
-            choice.value.winner,
-            plies(choice.value),
-            if choice.best { "best" } else { "" }
-        ];
+
         Some(
             [
                 row![notation.cell_name(choice.cell)],
                 scores.collect(),
-                value,
+                row![verdict],
+                value_entries(table.game(), choice.value),
+                row![if choice.best { "best" } else { "" }],
             ]
             .concat(),
         )
@@ -161,7 +159,7 @@ fn over_table(
     };
     writeln!(
         file,
-        "position,ply,winner,plies,chosen,best,worst_winner,worst_plies"
+        "position,ply,winner,plies,chosen,best,worst_winner,worst_plies,fault"
     )?;
     let layers = Trial::new(table, strategy, side).compare(
         |Disagreement {
@@ -177,9 +175,14 @@ fn over_table(
                 // A lone edge such as 1-2 would become a date in a spreadsheet, so lists are bracketed.
                 let [chosen, best] = [chosen, best].map(|cells| notation.format_cells(cells));
                 let place = csv_text(&notation.format(position));
+                let fault = if worst.winner == value.winner {
+                    "slower"
+                } else {
+                    "blunder"
+                };
                 writeln!(
                     file,
-                    "{place},{},{},{},[{chosen}],[{best}],{},{}",
+                    "{place},{},{},{},[{chosen}],[{best}],{},{},{fault}",
                     position.ply(),
                     value.winner,
                     plies(value),

@@ -76,14 +76,14 @@ impl ProgramOptions {
     pub fn strategy(&self, text: &str, game: &Game, out: &Output) -> Result<Box<dyn Strategy>> {
         if let Some(command) = exec_command(text) {
             return Ok(Box::new(
-                Program::start(command, self.timeout)?
+                Program::start(command, game, self.timeout)?
                     .symmetric(self.symmetric)
                     .zero_based(out.is_zero_based),
             ));
         }
         Ok(match text.strip_prefix('@') {
-            Some(path) => Box::new(RuleList::from_file(path, game)?),
-            None => strategy::parse(text, game)?,
+            Some(path) => Box::new(RuleList::from_file(path, out.notation(game))?),
+            None => strategy::read(text, out.notation(game), &[])?,
         })
     }
 }
@@ -148,7 +148,9 @@ impl Resources {
             prover = prover.threads(threads);
         }
         if let Some(memory) = self.memory {
-            prover = prover.memory(memory.as_u64().saturating_sub(PROGRAM_BYTES));
+            // That allowance is for the largest games, and must not leave a small one with no table at all.
+            let bytes = memory.as_u64();
+            prover = prover.memory(bytes.saturating_sub(PROGRAM_BYTES).max(bytes / 4));
         }
         prover
     }
