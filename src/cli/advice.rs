@@ -29,7 +29,7 @@ pub fn with_remedies(error: &Error) -> String {
 pub fn advice(remedy: &Remedy) -> String {
     match remedy {
         Remedy::Bound(game) => format!(
-            "`{}` needs no table",
+            "`{}` takes larger boards",
             command_line(["simtb", "bound", game])
         ),
         Remedy::Build(game) => format!("make it with `{}`", command_line(["simtb", "build", game])),

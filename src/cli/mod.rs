@@ -18,6 +18,7 @@ use commands::{
 };
 use terminal::output::{Exit, Output, note};
 
+use crate::catalogue::boards::paths::counting_from_zero;
 use crate::table::Kernel;
 
 /// Tablebases for Sim and other positional games
@@ -112,7 +113,14 @@ fn dispatch(words: Vec<OsString>) -> anyhow::Result<Exit> {
         Kernel::selected()?
     );
     let command = help::grouped(Arguments::command().version(&*version.leak()));
-    let matches = command.try_get_matches_from(words.iter().cloned().map(shield_board_string))?;
+    // A game's name must say how the ends of its path are counted, since files keep the name and not the option.
+    let is_zero_based = words.iter().any(|word| word == "--zero-based");
+    let renumbered = |word: &OsString| match word.to_str().filter(|_| is_zero_based) {
+        Some(text) => counting_from_zero(text).into(),
+        None => word.clone(),
+    };
+    let matches =
+        command.try_get_matches_from(words.iter().map(renumbered).map(shield_board_string))?;
     let arguments = Arguments::from_arg_matches(&matches)?;
     let out = &mut Output::new(arguments.json, arguments.zero_based, words);
     let verdict = match arguments.command {

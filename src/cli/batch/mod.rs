@@ -162,7 +162,7 @@ impl Answerer<'_> {
             return Ok(());
         }
         let value = joined([
-            situation(probe.to_move, probe.value),
+            situation(game, probe.to_move, probe.value),
             in_own_terms(game, question, probe.value),
         ]);
         let mut text = format!(

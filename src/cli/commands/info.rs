@@ -2,9 +2,11 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::Result;
 
+use crate::base::threads::Locked;
 use crate::cli::options::tables::TableChoice;
 use crate::cli::terminal::output::{Exit, Output, counted, grouped, note, row};
 use crate::table::{Info, Kernel};
@@ -132,9 +134,12 @@ pub fn note_family(game: &Game) {
         } else {
             ""
         };
-        note(format!(
-            "note: {} has {cells} and {sets} of size {size}{aim}",
-            game.name()
-        ));
+        let holds = format!("has {cells} and {sets} of size {size}{aim}");
+        // The games of a range often share their file.
+        static LAST_NOTED: Mutex<String> = Mutex::new(String::new());
+        let subject = format!("{:?} {holds}", game.file());
+        if std::mem::replace(&mut *LAST_NOTED.locked(), subject.clone()) != subject {
+            note(format!("note: {} {holds}", game.name()));
+        }
     }
 }

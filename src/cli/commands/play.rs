@@ -10,8 +10,8 @@ use crate::cli::options::{ProgramOptions, Side};
 use crate::cli::terminal::board::TextBoard;
 use crate::cli::terminal::output::{Exit, Output, situation};
 use crate::game::Status;
-use crate::strategy::Strategy;
-use crate::{Cell, Error, Oracle, Player, Position, Sources};
+use crate::strategy::{Strategy, hurried_move};
+use crate::{Cancel, Cell, Error, Oracle, Player, Position, Sources};
 
 const HELP: &str = "Type a move, or: hint, values (show or hide them all), undo, help, quit.";
 
@@ -181,11 +181,27 @@ impl Match<'_> {
     fn let_opponent_move(&mut self, random: &mut fastrand::Rng, out: &mut Output) -> Result<()> {
         while let Some((_, strategy)) = self.opponent.as_ref().filter(|_| self.is_opponents_turn())
         {
-            let moves = strategy.choose(self.table, self.position)?;
-            let cell = moves[random.usize(..moves.len())];
+            let prover = self
+                .table
+                .prover_at(self.position)
+                .filter(|_| strategy.name() == "perfect");
+            let (cell, is_proved) = match prover {
+                Some(prover) => {
+                    hurried_move(prover, self.position, self.choice.time, &Cancel::new())?
+                }
+                None => {
+                    let moves = strategy.choose(self.table, self.position)?;
+                    (moves[random.usize(..moves.len())], true)
+                }
+            };
+            let doubt = if is_proved {
+                ""
+            } else {
+                ", its best guess in the time"
+            };
             writeln!(
                 out,
-                "{} plays {}",
+                "{} plays {}{doubt}",
                 strategy.name(),
                 self.notation.cell_name(cell)
             )?;
@@ -222,7 +238,7 @@ impl Match<'_> {
                 writeln!(
                     out,
                     "{}; best: {}",
-                    situation(probe.to_move, probe.value),
+                    situation(self.table.game(), probe.to_move, probe.value),
                     self.notation.format_cells(probe.best_moves())
                 )?;
             }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::terminal::output::{
-    Exit, Output, in_own_terms, joined, plies, plies_heading, row, situation,
+    Exit, Output, in_own_terms, joined, row, situation, value_entries, value_headings,
 };
 use crate::oracle::Move;
 use crate::report::json;
@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         return Ok(Exit::Positive);
     }
     let value = joined([
-        situation(probe.to_move, probe.value),
+        situation(game, probe.to_move, probe.value),
         in_own_terms(game, question, probe.value),
     ]);
     writeln!(out, "{}\n{value}", notation.format(question.position()))?;
@@ -61,23 +61,21 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         .is_some_and(|mover| probe.value.winner == mover.opponent().into());
     let all_lose_alike = is_lost && probe.moves.iter().all(|choice| choice.best);
     let ranked = |choice: &Move| {
-        row![
-            notation.cell_name(choice.cell),
-            choice.value.winner,
-            plies(choice.value),
-            if choice.best && !all_lose_alike {
-                "best"
-            } else {
-                ""
-            }
+        let mark = if choice.best && !all_lose_alike {
+            "best"
+        } else {
+            ""
+        };
+        [
+            row![notation.cell_name(choice.cell)],
+            value_entries(game, choice.value),
+            row![mark],
         ]
+        .concat()
     };
+    let headings = [row!["move"], value_headings(game, probe.value)].concat();
     writeln!(out)?;
-    out.columns(
-        [row!["move", "winner", plies_heading(probe.value)]]
-            .into_iter()
-            .chain(probe.moves.iter().map(ranked)),
-    )?;
+    out.columns([headings].into_iter().chain(probe.moves.iter().map(ranked)))?;
     if let Some(line) = line {
         writeln!(out, "\nbest line: {}", notation.format_cells(line))?;
     }

@@ -5,7 +5,9 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use crate::cli::options::tables::OracleChoice;
-use crate::cli::terminal::output::{Exit, Output, counted, plies, plies_heading, row, situation};
+use crate::cli::terminal::output::{
+    Exit, Output, counted, row, situation, value_entries, value_headings,
+};
 use crate::report::json;
 use crate::strategy::{self, ReviewedMove};
 use crate::{Oracle, Position};
@@ -58,6 +60,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     }
     let reviewed = strategy::review(&table, start, &moves)?;
     let last = table.probe(end)?;
+    let game = table.game();
     let judged = |played: &ReviewedMove| {
         let best = notation.format_cells(played.best.iter().copied());
         let remark = match played.best.contains(&played.cell) {
@@ -66,26 +69,22 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
             false if played.value.winner == played.player.into() => format!("a faster win: {best}"),
             false => format!("lasts longer: {best}"),
         };
-        row![
-            played.position.ply() + 1,
-            played.player,
-            notation.cell_name(played.cell),
-            played.value.winner,
-            plies(played.value),
-            remark
-        ]
+        let cell = notation.cell_name(played.cell);
+        let head = row![played.position.ply() + 1, played.player, cell];
+        [head, value_entries(game, played.value), row![remark]].concat()
     };
-    let heading = plies_heading(reviewed.last().map_or(last.value, |played| played.value));
-    out.columns(
-        [row!["ply", "player", "move", "winner", heading]]
-            .into_iter()
-            .chain(reviewed.iter().map(judged)),
-    )?;
+    let latest = reviewed.last().map_or(last.value, |played| played.value);
+    let headings = [row!["ply", "player", "move"], value_headings(game, latest)].concat();
+    out.columns([headings].into_iter().chain(reviewed.iter().map(judged)))?;
     let mistakes = counted(
         reviewed.iter().filter(|played| played.is_mistake).count() as u64,
         "mistake",
         "mistakes",
     );
-    writeln!(out, "\n{mistakes}; {}", situation(last.to_move, last.value))?;
+    writeln!(
+        out,
+        "\n{mistakes}; {}",
+        situation(game, last.to_move, last.value)
+    )?;
     Ok(Exit::Positive)
 }

@@ -29,6 +29,7 @@ pub enum Field {
     Positions,
     Winner,
     Plies,
+    Length,
     Move,
     Nodes,
 }
@@ -56,7 +57,12 @@ impl Rows<'_> {
             cancel,
             fields,
         } = self;
-        let mut results = Results::new(games, options, &fields.map(Field::column));
+        let mut fields = fields.to_vec();
+        if games.have_lengths {
+            fields.insert(0, Field::Length);
+        }
+        let columns: Vec<Column> = fields.iter().map(|field| field.column()).collect();
+        let mut results = Results::new(games, options, &columns);
         let shared = games.has_streams().then(|| resources.shared());
         let answerer = Answerer {
             answer: |subject: Subject| {
@@ -86,7 +92,10 @@ impl Rows<'_> {
                 &answerer,
                 |out, subject, valued| match valued {
                     Ok(valued) => {
-                        let entries = fields.map(|field| valued.entry(field, &results, out));
+                        let entries: Vec<String> = fields
+                            .iter()
+                            .map(|&field| valued.entry(field, &results, out))
+                            .collect();
                         let subject = Subject {
                             name: valued.game.name(),
                             ..subject
@@ -99,7 +108,7 @@ impl Rows<'_> {
                         results.row(
                             out,
                             subject,
-                            &entries.each_ref().map(String::as_str),
+                            &entries.iter().map(String::as_str).collect::<Vec<_>>(),
                             valued.outcome(),
                             &remark,
                         )
@@ -119,6 +128,7 @@ impl Field {
             Field::Positions => Column::Numbers("positions", 19),
             Field::Winner => Column::Words("winner", 6),
             Field::Plies => Column::Numbers("plies", 5),
+            Field::Length => Column::Numbers("length", 6),
             Field::Move => Column::Words("move", 5),
             Field::Nodes => Column::Numbers("nodes", 13),
         }
@@ -141,6 +151,8 @@ impl Valued {
     fn entry(&self, field: Field, results: &Results, out: &Output) -> String {
         let answer = self.answer_so_far();
         match (field, &self.solution) {
+            (Field::Length, _) if self.game.has_length() => answer.map_or("?".into(), plies),
+            (Field::Winner | Field::Plies, _) if self.game.has_length() => String::new(),
             (Field::Winner, _) => answer
                 .map_or("?", |answer| answer.winner.as_str())
                 .to_owned(),
@@ -220,7 +232,7 @@ impl Valued {
                 .within
                 .map(|plies| format!("nobody can force a win within {plies} plies")),
             Conclusion::Stopped => {
-                let text = format!("stopped: {}", known(finding, self.game.can_be_drawn()));
+                let text = format!("stopped: {}", known(finding, &self.game));
                 Some(text.trim_end_matches([':', ' ']).to_owned())
             }
         }
@@ -243,6 +255,7 @@ impl Valued {
         let own = self
             .solution
             .answer()
+            .filter(|_| !self.game.has_length())
             .map(|answer| in_own_terms(&self.game, self.question, answer));
         let parts = [
             self.handicap(out),

@@ -14,8 +14,9 @@ use crate::base::threads::{in_pool, thread_count};
 use crate::catalogue::read::format::STANDARD_INPUT;
 use crate::cli::advice;
 use crate::cli::options::graphs::{Entry, Graphs};
-use crate::cli::options::results::{Format, Outcome, ResultOptions};
+use crate::cli::options::results::{Format, Label, Outcome, ResultOptions};
 use crate::cli::terminal::output::{Exit, Output, counted, grouped, note};
+use crate::game::Rules;
 
 /// Graphs are answered in batches that grow to take about this long, so that rows keep coming.
 const BATCH_TIME: Duration = Duration::from_millis(50);
@@ -48,6 +49,8 @@ pub struct Games {
     /// The games of each argument.
     ranges: Vec<Vec<Member>>,
     pub is_single: bool,
+    /// Whether some are games of length.
+    pub have_lengths: bool,
 }
 
 /// How a command answers a game.
@@ -94,7 +97,14 @@ impl Games {
             ranges.iter().flatten().filter(is_piped).count() <= 1,
             "standard input can be read only once: save the graphs as a .g6 file to play several games on them"
         );
+        let has_length = |name: &String| {
+            let rules = name.split(':').next().unwrap_or_default().trim();
+            Rules::ALL
+                .iter()
+                .any(|known| known.have_length() && known.as_str().eq_ignore_ascii_case(rules))
+        };
         let games = Games {
+            have_lengths: given.iter().any(has_length),
             is_single: is_one_name && matches!(ranges[0][..], [Member::Game(_)]),
             ranges,
         };
@@ -334,7 +344,9 @@ fn stream<T: Send>(
         };
         let print_all = || {
             for row in rows {
-                let name = row.outcome.map_or(Some("with an error"), Outcome::name);
+                let name = row
+                    .outcome
+                    .map_or(Some(Label::Name("with an error")), Outcome::label);
                 name.into_iter()
                     .for_each(|name| *tally.entry(name).or_insert(0_u64) += 1);
                 count += 1;

@@ -1,7 +1,8 @@
 //! Which games of a range or stream are printed, and how.
 
+use std::fmt;
+
 use anyhow::{Result, ensure};
-use clap::builder::PossibleValuesParser;
 
 use crate::cli::terminal::output::Output;
 use crate::game::{OutcomeClass, Role};
@@ -22,16 +23,29 @@ const RESULTS: [&str; 11] = [
     "starter", "follower",
 ];
 
+/// One of those names, or a length.
+fn result(text: &str) -> Result<String, String> {
+    let name = text.to_lowercase();
+    match name.parse::<usize>() {
+        Ok(length) => Ok(length.to_string()),
+        Err(_) if RESULTS.contains(&name.as_str()) => Ok(name),
+        Err(_) => Err(format!(
+            "a result is a length, or one of {}",
+            RESULTS.join(", ")
+        )),
+    }
+}
+
 #[derive(clap::Args, Default)]
 pub struct ResultOptions {
     /// Also play each game with the other role starting, and give its class: a role, starter or follower
     #[arg(long)]
     pub both_starts: bool,
     /// End each range or stream at the first game with this result
-    #[arg(long, value_name = "RESULT", ignore_case = true, value_parser = PossibleValuesParser::new(RESULTS))]
+    #[arg(long, value_name = "RESULT", value_parser = result)]
     pub until: Option<String>,
-    /// Print only the games with this result: the class, or without --both-starts the winner or role
-    #[arg(long, value_name = "RESULT", ignore_case = true, value_parser = PossibleValuesParser::new(RESULTS))]
+    /// Print only the games with this result: the length or class, or without --both-starts the winner or role
+    #[arg(long, value_name = "RESULT", value_parser = result)]
     pub only: Option<String>,
     /// Print a table to paste elsewhere, or just the graphs of a stream
     #[arg(long)]
@@ -73,9 +87,23 @@ impl ResultOptions {
 }
 
 fn is_named(wanted: &Option<String>, name: &str) -> bool {
-    wanted
-        .as_ref()
-        .is_some_and(|wanted| wanted.eq_ignore_ascii_case(name))
+    wanted.as_deref() == Some(name)
+}
+
+/// How the tally of a stream counts a game.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Label {
+    Length(usize),
+    Name(&'static str),
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Label::Length(length) => write!(f, "of length {length}"),
+            Label::Name(name) => f.write_str(name),
+        }
+    }
 }
 
 /// What a game came to, as `--only`, `--until` and the tally see it.
@@ -83,8 +111,9 @@ fn is_named(wanted: &Option<String>, name: &str) -> bool {
 pub struct Outcome {
     winner: Option<Winner>,
     role: Option<Role>,
+    length: Option<usize>,
     pub class: Option<OutcomeClass>,
-    /// The winner's moves with each start, if both were played.
+    /// The winner's moves with each start, if both were played. A game of length has just the other start's length.
     pub moves: [Option<usize>; 2],
     pub is_unsettled: bool,
 }
@@ -96,6 +125,17 @@ impl Outcome {
         answer: Option<Answer>,
         other: Option<&(Game, Option<Answer>)>,
     ) -> Outcome {
+        if game.has_length() {
+            let length = answer.and_then(|answer| answer.plies);
+            let other = other.map(|(_, answer)| answer.and_then(|answer| answer.plies));
+            let is_unsettled = length.is_none() || other == Some(None);
+            return Outcome {
+                length,
+                moves: [None, other.flatten()],
+                is_unsettled,
+                ..Outcome::default()
+            };
+        }
         let moves = |game, answer: Option<Answer>| {
             Question::at(Position::START).winner_moves(game, answer?)
         };
@@ -111,14 +151,26 @@ impl Outcome {
         Outcome {
             winner,
             role: winner.and_then(|winner| game.winning_role(winner)),
+            length: None,
             class,
             moves,
             is_unsettled,
         }
     }
 
+    /// Whether it is of a game of length, and has every length that was asked for.
+    pub fn is_of_length(self) -> bool {
+        self.length.is_some() && !self.is_unsettled
+    }
+
+    pub fn label(self) -> Option<Label> {
+        self.name()
+            .map(Label::Name)
+            .or(self.length.map(Label::Length))
+    }
+
     /// The most telling name that it has.
-    pub fn name(self) -> Option<&'static str> {
+    fn name(self) -> Option<&'static str> {
         let name = self
             .class
             .map(OutcomeClass::as_str)
@@ -132,9 +184,14 @@ impl Outcome {
     }
 
     pub fn is(self, wanted: &Option<String>) -> bool {
-        [self.name(), self.winner.map(Winner::as_str)]
-            .into_iter()
-            .flatten()
-            .any(|name| is_named(wanted, name))
+        let length = self.length.map(|length| length.to_string());
+        [
+            self.name(),
+            self.winner.map(Winner::as_str),
+            length.as_deref(),
+        ]
+        .into_iter()
+        .flatten()
+        .any(|name| is_named(wanted, name))
     }
 }

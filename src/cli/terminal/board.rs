@@ -20,12 +20,17 @@ pub struct TextBoard<'a> {
 impl TextBoard<'_> {
     pub fn text(&self) -> crate::Result<String> {
         let game = self.table.game();
-        let probe = self.table.probe(self.position)?;
-        let (cells, notes): (Vec<Cell>, _) =
-            (game.cells().collect(), Notes::of(game, self.position));
+        // A search may take long, or fail, so there is none unless its values are shown.
+        let probe = self
+            .shows_values
+            .then(|| self.table.probe(self.position))
+            .transpose()?;
+        let cells: Vec<Cell> = game.cells().collect();
+        let notes = Notes::of(game, self.position);
+        let mover = game.status(self.position).to_move();
         let labels: Vec<String> = cells
             .iter()
-            .map(|&cell| self.label(cell, &probe, &notes))
+            .map(|&cell| self.label(cell, mover, probe.as_ref(), &notes))
             .collect();
         let width = labels
             .iter()
@@ -153,20 +158,11 @@ impl TextBoard<'_> {
                 .into_iter()
                 .chain(notes.remark),
         );
-        if let Some((mover, end)) = probe.to_move.zip(
-            probe
-                .moves
-                .iter()
-                .find(|choice| Some(choice.cell) == game.end_of_turn()),
-        ) {
-            let value = if self.shows_values {
-                format!(":{}", value_label(end.value, mover))
-            } else {
-                String::new()
-            };
+        if let Some(end) = game.end_of_turn().filter(|&end| self.is_legal(end)) {
+            let value = self.value(end, probe.as_ref());
             lines.push(format!(
                 "{}{value} ends the turn",
-                self.notation.cell_name(end.cell)
+                self.notation.cell_name(end)
             ));
         }
         if labels.iter().any(|label| label.ends_with('!')) {
@@ -179,21 +175,46 @@ impl TextBoard<'_> {
                 }
             ));
         }
-        if self.shows_values && probe.to_move.is_some() {
-            let distance = if probe.value.plies.is_some() {
-                ", in that many plies"
-            } else {
-                ""
-            };
-            lines.push(format!("W, D, L: the move wins, draws or loses{distance}"));
-        }
+        lines.extend(probe.filter(|_| mover.is_some()).map(|probe| {
+            match (game.has_length(), probe.value.plies) {
+                (true, _) => "after the colon: the moves that are left, with that one",
+                (false, Some(_)) => "W, D, L: the move wins, draws or loses, in that many plies",
+                (false, None) => "W, D, L: the move wins, draws or loses",
+            }
+            .to_owned()
+        }));
         Ok(lines
             .iter()
             .map(|line| format!("{}\n", line.trim_end()))
             .collect())
     }
 
-    fn label(&self, cell: Cell, probe: &Probe, notes: &Notes) -> String {
+    fn is_legal(&self, cell: Cell) -> bool {
+        self.table
+            .game()
+            .moves(self.position)
+            .any(|legal| legal == cell)
+    }
+
+    /// `:W5`, if the move's value is shown.
+    fn value(&self, cell: Cell, probe: Option<&Probe>) -> String {
+        let labelled = |probe: &Probe| {
+            let choice = probe.moves.iter().find(|choice| choice.cell == cell)?;
+            Some(format!(
+                ":{}",
+                value_label(self.table.game(), choice.value, probe.to_move?)
+            ))
+        };
+        probe.and_then(labelled).unwrap_or_default()
+    }
+
+    fn label(
+        &self,
+        cell: Cell,
+        mover: Option<Player>,
+        probe: Option<&Probe>,
+        notes: &Notes,
+    ) -> String {
         let game = self.table.game();
         if let Some(owner) = self.position.owner(cell) {
             let mark = if owner == Player::First { "X" } else { "O" };
@@ -209,13 +230,8 @@ impl TextBoard<'_> {
         } else {
             name
         };
-        if let Some((mover, choice)) = probe
-            .to_move
-            .zip(probe.moves.iter().find(|choice| choice.cell == cell))
-        {
-            if self.shows_values {
-                label += &format!(":{}", value_label(choice.value, mover));
-            }
+        if let Some(mover) = mover.filter(|_| self.is_legal(cell)) {
+            label += &self.value(cell, probe);
             label.extend(
                 game.completing_cells(self.position, mover)
                     .any(|other| other == cell)

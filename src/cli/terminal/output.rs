@@ -116,7 +116,12 @@ pub fn note(message: impl Display) {
 }
 
 /// `first player to move, loses in 15 plies`.
-pub fn situation(to_move: Option<Player>, value: Answer) -> String {
+pub fn situation(game: &Game, to_move: Option<Player>, value: Answer) -> String {
+    if game.has_length() {
+        return to_move.map_or("the game is over".into(), |mover| {
+            format!("{} to move", game.title(mover))
+        });
+    }
     let plies = value
         .plies
         .map(|plies| format!(" in {}", counted(plies as u64, "ply", "plies")))
@@ -133,7 +138,9 @@ pub fn situation(to_move: Option<Player>, value: Answer) -> String {
 /// An answer in the game's own terms, where it has any: "Maker wins in 4 moves (7 plies)", or for a `.pg` file
 /// "Black wins".
 pub fn in_own_terms(game: &Game, question: Question, answer: Answer) -> String {
-    if let Some(black) = game.black() {
+    if game.has_length() {
+        return format!("length {}", plies(answer));
+    } else if let Some(black) = game.black() {
         return if answer.winner == black.into() {
             "Black wins"
         } else {
@@ -174,9 +181,22 @@ pub fn plies(answer: Answer) -> String {
         .unwrap_or_default()
 }
 
-/// The heading of that column, unless it is empty.
-pub fn plies_heading(answer: Answer) -> &'static str {
-    if answer.plies.is_some() { "plies" } else { "" }
+/// The columns of a value: its winner and plies, or else its length.
+pub fn value_entries(game: &Game, answer: Answer) -> Vec<String> {
+    if game.has_length() {
+        row![plies(answer)]
+    } else {
+        row![answer.winner, plies(answer)]
+    }
+}
+
+/// Their headings, of which an empty column has none.
+pub fn value_headings(game: &Game, answer: Answer) -> Vec<String> {
+    match (game.has_length(), answer.plies) {
+        (true, _) => row!["length"],
+        (false, Some(_)) => row!["winner", "plies"],
+        (false, None) => row!["winner", ""],
+    }
 }
 
 /// Users' cell names can start a CSV field, and a spreadsheet would run one that looks like a formula.

@@ -97,22 +97,13 @@ impl Results {
         let [moves, other] = outcome
             .moves
             .map(|moves| moves.map(|moves| moves.to_string()).unwrap_or_default());
-        let entries = [
-            entries,
-            &[
-                outcome.class.map_or("?", OutcomeClass::as_str),
-                &moves,
-                &other,
-            ],
-        ]
-        .concat();
+        let has_class = outcome.class.is_some() || outcome.is_of_length();
+        let class = outcome
+            .class
+            .map_or(if has_class { "" } else { "?" }, OutcomeClass::as_str);
+        let entries = [entries, &[class, &moves, &other]].concat();
         // Those columns say all that a remark would.
-        self.print(
-            out,
-            subject,
-            &entries,
-            if outcome.class.is_some() { "" } else { remark },
-        )
+        self.print(out, subject, &entries, if has_class { "" } else { remark })
     }
 
     /// The remark starts where the entries stop.
