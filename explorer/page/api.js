@@ -4,7 +4,7 @@ import { UNREACHABLE, send } from "./transport.js";
 
 /**
  * @typedef {"first" | "second"} Player
- * @typedef {{winner: Player | "draw", plies: number | null}} Value
+ * @typedef {{winner: Player | "draw" | null, plies: number | null, length?: number}} Value
  * @typedef {Value & {move: string, best: boolean}} Move
  * @typedef {Value & {moves: Move[], line?: string[]}} Probe
  * @typedef {{title: string, sets: {cells: string[], blocked: boolean}[]}} SetList

@@ -62,7 +62,8 @@ function handle(view, place, centre, mover, least, radius) {
   const { at, edge, name } = place;
   const move = view.probe?.moves.find((candidate) => candidate.move === name);
   const result = move ? outcome(move, mover) : "";
-  const [letter, textSize] = [result.slice(0, 1).toUpperCase(), Math.max(radius * 0.72, least)];
+  const letter = String(move?.length ?? result.slice(0, 1).toUpperCase());
+  const textSize = Math.max(radius * 0.72, least);
   const full = letter + (move?.plies ?? "");
   const text = full.length * LETTER * textSize <= 2 * radius ? full : letter;
   const value = label(centre, textSize, text);

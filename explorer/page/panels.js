@@ -77,7 +77,9 @@ export function showStatus(probe) {
   const verb = mover && about.roles[mover] === "Waiter" ? "offer" : "take";
   const how = `Click ${about.layout.vertices.length ? "an edge, or its two ends," : "a cell"} to ${verb} it.`;
   const unit = probe?.plies === null ? "" : ", in that many plies (single moves)";
-  const key = probe && ` W, D, L: it wins, draws or loses${unit}. The best are filled.`;
+  const meaning =
+    probe?.length === undefined ? `W, D, L: it wins, draws or loses${unit}` : "Its number is the moves that are left";
+  const key = probe && ` ${meaning}. The best are filled.`;
   const prompt = vertex ? [`Now click the other end of an edge from ${vertex}.`] : [how, key];
   fill("prompt", ...(mover && !isOpponentsTurn() ? prompt : []));
 }

@@ -26,7 +26,8 @@ export function lineValues() {
 /** @type {(answers: Answer<Probe>[], at: number) => boolean} */
 export function isMistake(answers, at) {
   const [before, after] = [answers[at]?.value, answers[at + 1]?.value];
-  return Boolean(before && after && before.winner !== after.winner);
+  if (!before || !after) return false;
+  return after.length === undefined ? before.winner !== after.winner : before.length !== after.length + 1;
 }
 
 /** @type {(probe: Probe) => string[]} */

@@ -7,8 +7,14 @@ import { html } from "./dom.js";
 /** @type {Player[]} */
 export const PLAYERS = ["first", "second"];
 
-/** @type {(value: Value, player: Player) => "win" | "draw" | "loss"} */
-export const outcome = (value, player) => (value.winner === "draw" ? "draw" : value.winner === player ? "win" : "loss");
+/**
+ * A game of length has no winner, and takes the colour of a draw.
+ * @type {(value: Value, player: Player) => "win" | "draw" | "loss"}
+ */
+export function outcome({ winner }, player) {
+  if (winner === "draw" || winner === null) return "draw";
+  return winner === player ? "win" : "loss";
+}
 
 /** @type {(text: string) => string} */
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
@@ -17,9 +23,11 @@ export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 export const counted = (count, one, many) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 /** @type {(value: Value, player: Player) => string} */
-export const prospect = (value, player) =>
-  ({ win: "wins", draw: "draws", loss: "loses" })[outcome(value, player)] +
-  (value.plies === null ? "" : ` in ${counted(value.plies, "ply", "plies")}`);
+export function prospect(value, player) {
+  if (value.length !== undefined) return `${counted(value.length, "move", "moves")} to go`;
+  const verb = { win: "wins", draw: "draws", loss: "loses" }[outcome(value, player)];
+  return value.plies === null ? verb : `${verb} in ${counted(value.plies, "ply", "plies")}`;
+}
 
 /** @type {(move: Move, mover: Player) => HTMLElement} */
 export function valueTag(move, mover) {
@@ -27,7 +35,7 @@ export function valueTag(move, mover) {
   return html(
     "span",
     { class: `value ${result} ${move.best ? "best" : ""}` },
-    `${capitalised(result)} ${move.plies ?? ""}`.trim(),
+    move.length === undefined ? `${capitalised(result)} ${move.plies ?? ""}`.trim() : `Length ${move.length}`,
   );
 }
 

@@ -5,7 +5,7 @@ import { onPage, onServer } from "./harness.js";
 
 onPage("the gallery shows the classics, builds a name, and keeps recent games", "?values=off", async (user) => {
   await user.click("#open-gallery");
-  assert.equal(await user.count("#classics svg"), 13);
+  assert.equal(await user.count("#classics svg"), 15);
   await user.meetsWcag();
   await user.click('#classics [data-value="tictactoe"]');
   await user.sees("#title", "tictactoe");

@@ -77,3 +77,17 @@ onPage(
   },
   PHONE,
 );
+
+onPage("a game of length shows the moves that are left", "?game=min-max:P5:dominating-set", async (user) => {
+  await user.sees("#status", /Min to move, 3 moves to go/);
+  await user.play("2");
+  await user.sees("#status", /Max to move, 2 moves to go/);
+  await user.play("4");
+  await user.sees("#better", /it turns a length of 2 into 1\. Better: 3\./);
+  await user.sees("#status", /2 moves/);
+});
+
+onPage("a board of Hex whose chains cannot be listed is played", "?game=hex11&values=off", async (user) => {
+  await user.play("f6");
+  await user.sees("#status", /Breaker to move/);
+});
