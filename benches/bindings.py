@@ -39,6 +39,8 @@ first, second = (
 rate = COUNT / seconds(lambda: table.values(first, second))
 print(f"table.values: {rate:,.0f} a second" + "".join(f", {rate / float(rust):.2f} of Rust" for rust in sys.argv[1:]))
 
+print(f"table.move_values: {COUNT / seconds(lambda: table.move_values(first, second)):,.0f} positions a second")
+
 positions = [row.position for row in table.classes()] * 100
 for form, inputs in (("positions", positions), ("text", [str(position) for position in positions])):
     print(f"table.value of {form}: {len(inputs) / seconds(lambda: list(map(table.value, inputs))):,.0f} a second")  # noqa: B023

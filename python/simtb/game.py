@@ -96,6 +96,9 @@ class Game:
         self._moves = (*cells, *end)
         self._by_name = dict(zip(names + end, self._moves))
         self._indices = {cell: index for index, cell in enumerate(self._moves)}
+        if board not in ("graph", "grid") and all(isinstance(cell, str) for cell in cells):
+            # No cell is a number, so a number is free to be an index, as the actions of other libraries are.
+            self._indices.update({index: index for index in range(len(cells))})
         if board == "graph":
             self._indices.update({(v, u): index for index, (u, v) in enumerate(cells)})
 

@@ -4,7 +4,11 @@ import json
 from collections.abc import Callable
 from typing import TypeVar
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from . import _native
+from ._masks import packed
 from ._work import OTHER, checked, run
 from .game import Cells, Game, Position, PositionLike
 from .results import Move, Probe, filled
@@ -40,6 +44,22 @@ class Oracle:
             line=game._named(reply["line"]) if line else None,
             _picture=lambda is_tikz: self._ask(lambda job: self._native.draw(job, at, is_tikz)),
         )
+
+    @checked
+    def move_values(
+        self, first_masks: ArrayLike, second_masks: ArrayLike
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """The winners and plies after every move of many positions, with a row a position and a column a cell.
+
+        Bit i of a mask is `game.cells[i]`. A winner is 1 for the first player, -1 for the second and 0 for a draw. The
+        plies count the move, and are -1 where they are not known. Both are -2 where a cell is no legal move.
+        """
+        cells = len(self.game.cells)
+        width = 8 * -(-cells // 64)
+        shape, first, second = packed(first_masks, second_masks, width)
+        coded = self._run(lambda job: self._native.move_values(job, first, second, width))
+        values = np.frombuffer(coded, np.int16).reshape(*shape, cells, 2)
+        return values[..., 0].astype(np.int8), values[..., 1]
 
     def _run(self, work: Callable[[_native.Job], _T]) -> _T:
         return run(work, self.game.name, self._look)

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import _native
 from ._work import OTHER, SEARCH, checked, run
-from .errors import Unfinished
+from .errors import InputError, Unfinished
 from .game import Cells, Game, Position, PositionLike, as_game
 from .oracle import Oracle
 from .results import Bound, Explanation, Finding, Pairing, ProofCheck, Value, filled
@@ -80,6 +80,8 @@ class Prover(Oracle):
     def value(self, position: PositionLike = None, *, first: Cells | None = None, second: Cells | None = None) -> Value:
         """Who wins a position. It raises `Unfinished` if the time runs out."""
         found = self.prove(position, first=first, second=second)
+        if found.length is not None:
+            raise InputError("a game of length has no winner; `prove` and `probe` give its `length`")
         if found.winner is None:
             raise Unfinished("the search did not finish in its time, so the result is not known")
         return Value(found.winner, found.plies)

@@ -20,7 +20,7 @@ def solve_all(
     *,
     bias: Sequence[int] = (1, 1),
     both_starts: bool = False,
-    until: str | None = None,
+    until: str | int | None = None,
     method: str | None = None,
     outcomes: bool = False,
     time: float | None = None,
@@ -30,11 +30,11 @@ def solve_all(
     """The value of each game, as the command `solve` finds it. Any number in a name may be a range such as 3..7.
 
     A NetworkX graph is played with `target`, `rules` and `bias`, as in `Game.from_graph`, and by the prover.
-    `until` ends each range at its first game with that winner. `method` is "table" or "prover". `time` limits each
-    game; by default only a search that no table could follow has a limit, of a minute.
+    `until` ends each range at its first game with that winner or length. `method` is "table" or "prover". `time` limits
+    each game; by default only a search that no table could follow has a limit, of a minute.
     """
-    if until not in (None, "first", "second", "draw"):
-        raise InputError("`until` is 'first', 'second' or 'draw'")
+    if until not in (None, "first", "second", "draw") and not isinstance(until, int):
+        raise InputError("`until` is 'first', 'second', 'draw' or a length")
 
     def members(given: Any) -> Iterator[tuple[Game, str | None]]:
         if isinstance(given, (str, Game)):
@@ -52,6 +52,6 @@ def solve_all(
     for given in [games] if isinstance(games, (str, Game)) or hasattr(games, "edges") else games:
         for game, route in members(given):
             rows.append(solved(game, route))
-            if until is not None and rows[-1].winner == until:
+            if until is not None and until in (rows[-1].winner, rows[-1].length):
                 break
     return rows

@@ -1,7 +1,7 @@
 """What the package returns. The fields are those of the command line's JSON, which docs/reference/commands.md defines.
 
-A winner is "first", "second" or "draw", and `plies` is None where the distance is not known. A list of any of
-the named tuples goes straight into `pandas.DataFrame`.
+A winner is "first", "second" or "draw", and `plies` is None where the distance is not known. A game of length
+has neither, and has a `length` in their place. A list of any of the named tuples goes straight into `pandas.DataFrame`.
 """
 
 from __future__ import annotations
@@ -33,9 +33,10 @@ class Move(NamedTuple):
     """A move, whose plies count from the position before it."""
 
     cell: Cell
-    winner: str
+    winner: str | None
     plies: int | None
     best: bool
+    length: int | None
 
     @property
     def move(self) -> Cell:
@@ -50,12 +51,13 @@ class Probe(Drawn):
     position: Position
     to_move: str | None
     finished: bool
-    winner: str
+    winner: str | None
     plies: int | None
     moves: list[Move]
     line: list[Cell] | None
     scores: list[int] | None
     source: str
+    length: int | None
     _picture: Callable[[bool], str] = field(repr=False, compare=False)
 
     def _draw(self, is_tikz: bool) -> str:
@@ -71,7 +73,7 @@ class Solved(NamedTuple):
     classes: int | None
     positions: int | None
     cells: int
-    sets: int
+    sets: int | None
     source: str
     role: str | None
     winner_moves: int | None
@@ -82,6 +84,7 @@ class Solved(NamedTuple):
     score: int | None
     #: With one colour, where completing a set loses.
     nimber: int | None
+    length: int | None
 
 
 class Layer(NamedTuple):
@@ -166,6 +169,7 @@ class Finding(NamedTuple):
     winner_moves: int | None
     score: int | None
     nimber: int | None
+    length: int | None
 
 
 class ProofCheck(NamedTuple):
@@ -184,6 +188,7 @@ class ProofCheck(NamedTuple):
     #: Each is there only if the file proves it.
     score: int | None
     nimber: int | None
+    length: int | None
 
 
 class Bound(NamedTuple):
@@ -281,12 +286,13 @@ class JudgedMove(NamedTuple):
     """A move's value, and how it fared under each rule."""
 
     move: Cell
-    winner: str
+    winner: str | None
     plies: int | None
     best: bool
     scores: list[float | None]
     chosen: bool
     eliminated_by: str | None
+    length: int | None
 
 
 class Comparison(NamedTuple):
@@ -295,13 +301,14 @@ class Comparison(NamedTuple):
     strategy: str
     position: Position
     to_move: str
-    winner: str
+    winner: str | None
     plies: int | None
     rules: list[str]
     chosen: list[Cell]
     best: list[Cell]
     moves: list[JudgedMove]
     source: str
+    length: int | None
 
 
 class Agreement(NamedTuple):
@@ -318,20 +325,32 @@ class Agreement(NamedTuple):
 
 
 class Found(NamedTuple):
-    """A rule list that guarantees the best possible result."""
+    """A strategy that guarantees the best possible result. `rules` is the whole of it, as `check` takes it."""
 
     rules: str
+    decisions: int
+    #: Each position with its move, if the search could add any.
+    exceptions: list[tuple[Position, Cell]] | None
+
+
+class Near(NamedTuple):
+    """A rule list, and how far it falls short."""
+
+    rules: str
+    blunders: int
     decisions: int
 
 
 class SearchReport(NamedTuple):
-    """All the shortest rule lists that work."""
+    """The strategies that work, which are all of the shortest if `exhaustive`, and the lists that come `nearest`."""
 
     side: str
     best_possible: str
     features: list[str]
     strategies: list[Found]
     proved_none_up_to: int | None
+    exhaustive: bool
+    nearest: list[Near]
 
 
 class ReviewedMove(NamedTuple):
@@ -340,10 +359,11 @@ class ReviewedMove(NamedTuple):
     ply: int
     player: str
     move: Cell
-    winner: str
+    winner: str | None
     plies: int | None
     mistake: bool
     best: list[Cell]
+    length: int | None
 
 
 class Review(NamedTuple):
@@ -352,6 +372,7 @@ class Review(NamedTuple):
     moves: list[ReviewedMove]
     position: Position
     finished: bool
-    winner: str
+    winner: str | None
     plies: int | None
     source: str
+    length: int | None

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._masks import as_masks
 from ._work import BUILD, OTHER, checked, run
 from .errors import InputError
 from .game import Cells, Game, Position, PositionLike, _game_of, as_game
@@ -63,7 +64,7 @@ class Table(Oracle):
 
         A winner is 1 for the first player, -1 for the second and 0 for a draw. An unknown distance is -1.
         """
-        masks = np.broadcast_arrays(_as_masks(first), _as_masks(second))
+        masks = np.broadcast_arrays(as_masks(first).astype(np.uint64), as_masks(second).astype(np.uint64))
         firsts, seconds = (array.ravel() for array in masks)
         answers = np.empty((2, firsts.size), np.int8)
         for start in range(0, firsts.size, _BATCH):
@@ -103,19 +104,6 @@ class Table(Oracle):
 
     def _ask(self, work: Callable[[_native.Job], _T]) -> _T:
         return work(_native.Job())
-
-
-def _as_masks(masks: ArrayLike) -> NDArray[np.uint64]:
-    # NumPy would make floats of a list that has integers on both sides of 2**63.
-    array = np.array(masks, object) if isinstance(masks, (list, tuple)) else np.asarray(masks)
-    are_whole = (
-        all(isinstance(mask, (int, np.integer)) for mask in array.flat)
-        if array.dtype == object
-        else array.dtype.kind in "iu"
-    )
-    if array.size and not (are_whole and array.min() >= 0):
-        raise InputError("masks must be integers that are not negative")
-    return array.astype(np.uint64, copy=False)
 
 
 def planned(

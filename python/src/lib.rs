@@ -3,6 +3,7 @@
 mod errors;
 mod game;
 mod job;
+mod moves;
 mod oracle;
 mod prover;
 mod strategy;

@@ -14,8 +14,9 @@ use simtb::{Oracle as _, Prover, Sources, Table, json};
 use crate::errors::{Result, bad_input, text};
 use crate::game::{Game, Position, cells, player};
 use crate::job::Job;
+use crate::moves;
 use crate::prover::{Guide, Query};
-use crate::strategy::{self, Given};
+use crate::strategy::{self, Given, SearchSettings};
 use crate::table::{self, Build, Scan, coded};
 
 #[pyclass(frozen, module = "simtb._native")]
@@ -224,10 +225,27 @@ impl Oracle {
         py: Python,
         job: &Job,
         side: &str,
-        features: Option<Vec<String>>,
-        max_rules: usize,
+        settings: SearchSettings,
     ) -> Result<String> {
-        py.detach(|| strategy::search(self.table()?, player(side)?, features, max_rules, job))
+        let notation = self.game.get().notation();
+        py.detach(|| strategy::search(self.table()?, notation, player(side)?, settings, job))
+    }
+
+    /// Each mask is `width` bytes, the lowest first. Out come the winners and then the plies, each a row a position.
+    fn move_values<'py>(
+        &self,
+        py: Python<'py>,
+        job: &Job,
+        first: &[u8],
+        second: &[u8],
+        width: usize,
+    ) -> Result<Bound<'py, PyByteArray>> {
+        let coded = py.detach(|| {
+            self.with_either(job, |oracle| {
+                moves::values(oracle, [first, second], width, &job.cancel)
+            })
+        })?;
+        Ok(PyByteArray::new(py, &coded))
     }
 
     fn info(&self) -> Result<String> {

@@ -83,3 +83,55 @@ def test_forked_workers_can_do_what_their_parent_has_done():
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(_use_every_thread, range(4)).get(timeout=120) == [expected] * 4
     assert expected == ("win", True, "second")
+
+
+def test_a_game_of_length():
+    path = "min-max:P5:dominating-set"
+    assert (simtb.prove(path).length, simtb.prove(path).winner) == (3, None)
+    assert [(move.cell, move.length) for move in simtb.Prover(path).probe([2]).moves if move.best] == [(3, 2)]
+    assert [row.length for row in simtb.solve_all("min-max:P2..9:dominating-set", until=3)] == [1, 1, 2, 3]
+    assert [move.mistake for move in simtb.review([2, 4], simtb.Prover(path)).moves] == [False, True]
+    with pytest.raises(simtb.InputError, match="length"):
+        simtb.Prover(path).value()
+
+
+def test_the_values_of_all_moves():
+    table = simtb.solve("tictactoe")
+    positions = [one.position for one in table.classes()]
+    firsts, seconds = zip(*(position.masks for position in positions))
+    winners, plies = table.move_values(firsts, seconds)
+    for row, position in enumerate(positions):
+        expected = [(-2, -2)] * 9
+        for move in table.probe(position).moves:
+            expected[move.cell - 1] = ({"first": 1, "second": -1, "draw": 0}[move.winner], move.plies)
+        assert list(zip(winners[row], plies[row])) == expected
+    assert (simtb.Prover("tictactoe").move_values(firsts, seconds)[0] == winners).all()
+    with pytest.raises(simtb.InputError):
+        table.move_values([1], [1])
+
+
+def test_hex_by_index_on_a_board_of_over_64_cells():
+    game = simtb.Game("hex9")
+    position = game.position([4, 0, 13, 9, 22, 18, 31, 27, 40, 36, 49, 45, 58, 54, 67, 63])
+    assert position.first[0] == "e1"
+    winners, plies = simtb.Prover(game).move_values(*position.masks)
+    assert (winners.shape, winners[76], plies[76], winners[4]) == ((81,), 1, 1, -2)
+
+
+def test_a_feature_of_ones_own():
+    own = {"wins": lambda position, cell: position.play(cell).winner == position.to_move}
+    mine = simtb.check("max wins, max blocks", "tictactoe", own_features=own, symmetric=True)
+    built_in = simtb.check("max completes, max blocks", "tictactoe")
+    assert (mine.decisions, mine.blunders) == (built_in.decisions, built_in.blunders)
+    assert simtb.compare("max wins", "tictactoe", [1, 4, 2, 5], own_features=own).chosen == [3]
+    found = simtb.search("achieve:K5:K3", "first", features="blocks,forks,threats", own_features=own, symmetric=True)
+    assert "max wins" in found.nearest[0].rules
+    with pytest.raises(ZeroDivisionError):
+        simtb.search("tictactoe", own_features={"bad": lambda position, cell: 1 / 0})
+
+
+def test_exceptions_complete_a_list():
+    found = simtb.search(extend="mrh-r0", max_rules=0, exceptions=True)
+    assert (found.nearest[0].blunders, found.exhaustive) == (7, False)
+    assert all(cell in position.moves for position, cell in found.strategies[0].exceptions)
+    assert simtb.check(found.strategies[0].rules).guarantees == "win"
