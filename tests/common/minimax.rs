@@ -202,3 +202,75 @@ impl Minimax {
         }
     }
 }
+
+/// Whether `held` cells lead from a cell of one of the `ends` to a cell of the other. An edge is its two cells.
+pub fn joins(edges: &[u64], [from, to]: [u64; 2], held: u64) -> bool {
+    let mut reached = from & held;
+    for _ in 0..held.count_ones() {
+        let onward = edges.iter().filter(|&edge| edge & reached != 0);
+        reached = onward.fold(reached, |cells, edge| cells | edge & held);
+    }
+    reached & to != 0
+}
+
+/// Those of some sets, in ascending order, that hold no other.
+pub fn minimal(sets: impl Iterator<Item = u64>) -> Vec<u64> {
+    let mut kept: Vec<u64> = Vec::new();
+    for set in sets {
+        if kept.iter().all(|other| other & !set != 0) {
+            kept.push(set);
+        }
+    }
+    kept
+}
+
+/// A game of length, in which the sets are to be met or else avoided.
+pub struct Lengths {
+    cells: usize,
+    sets: Vec<u64>,
+    is_to_meet: bool,
+    known: HashMap<(u64, bool), usize>,
+}
+
+impl Lengths {
+    pub fn new(cells: usize, sets: Vec<u64>, is_to_meet: bool) -> Lengths {
+        Lengths {
+            cells,
+            sets,
+            is_to_meet,
+            known: HashMap::new(),
+        }
+    }
+
+    pub fn moves(&self, taken: u64) -> Vec<usize> {
+        let is_legal = |&cell: &usize| match self.is_to_meet {
+            true => self
+                .sets
+                .iter()
+                .any(|set| set & taken == 0 && set >> cell & 1 == 1),
+            false => {
+                taken >> cell & 1 == 0
+                    && self.sets.iter().all(|set| set & !(taken | 1 << cell) != 0)
+            }
+        };
+        (0..self.cells).filter(is_legal).collect()
+    }
+
+    pub fn length(&mut self, taken: u64, is_mins_turn: bool) -> usize {
+        if let Some(&length) = self.known.get(&(taken, is_mins_turn)) {
+            return length;
+        }
+        let lengths = self
+            .moves(taken)
+            .into_iter()
+            .map(|cell| 1 + self.length(taken | 1 << cell, !is_mins_turn));
+        let length = if is_mins_turn {
+            lengths.min()
+        } else {
+            lengths.max()
+        }
+        .unwrap_or(0);
+        self.known.insert((taken, is_mins_turn), length);
+        length
+    }
+}

@@ -4,6 +4,7 @@
 pub mod minimax;
 pub mod program;
 pub mod proof;
+pub mod provers;
 pub mod random;
 
 use simtb::{Build, Game, Metric, Table};

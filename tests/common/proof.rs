@@ -8,6 +8,7 @@ use serde_json::Value;
 use simtb::{Cancel, Game, Oracle, Position, ProofCheck, Prover, Question};
 
 use super::game;
+use super::minimax::{Lengths, joins, minimal};
 use super::program::Folder;
 
 pub fn by_rust(path: &Path) -> ProofCheck {
@@ -115,6 +116,30 @@ pub fn by_all(proofs: &[Proof]) -> Vec<bool> {
     accepted
 }
 
+/// The checkers accept each proof. Whatever they accept after a change to its words or its start is true, and they
+/// refuse some that are false.
+#[track_caller]
+pub fn assert_sound(proofs: &[Proof], changes: usize, random: &mut fastrand::Rng) {
+    assert!(by_all(proofs).into_iter().all(|is_accepted| is_accepted));
+    let mut changed = Vec::new();
+    for proof in proofs
+        .iter()
+        .flat_map(|proof| std::iter::repeat_n(proof, changes))
+    {
+        let moved = proof.moved(random);
+        changed.extend([proof.garbled(random), moved.garbled(random), moved]);
+    }
+    let mut false_ones = 0;
+    for (proof, is_accepted) in changed.iter().zip(by_all(&changed)) {
+        if is_accepted {
+            assert!(proof.is_true(), "{}", proof.text());
+        } else if false_ones < 20 {
+            false_ones += usize::from(!proof.is_true());
+        }
+    }
+    assert_eq!(false_ones, 20);
+}
+
 pub fn checked_by_both(path: &Path) -> ProofCheck {
     let (check, text) = (by_rust(path), text_of(&std::fs::read(path).unwrap()));
     assert_eq!(
@@ -168,6 +193,57 @@ impl Proof {
             body: body.into(),
             ..self.clone()
         }
+    }
+
+    /// With one word of its lines changed, dropped or repeated, or one line dropped.
+    pub fn garbled(&self, random: &mut fastrand::Rng) -> Proof {
+        let mut lines: Vec<Vec<String>> = self
+            .body
+            .lines()
+            .map(|line| line.split(' ').map(String::from).collect())
+            .collect();
+        let line = random.usize(..lines.len());
+        let word = random.usize(..lines[line].len());
+        let digits: Vec<usize> = lines[line][word]
+            .match_indices(|c: char| c.is_ascii_digit())
+            .map(|(at, _)| at)
+            .collect();
+        match (random.u8(..8), random.choice(digits)) {
+            (0, _) => drop(lines.remove(line)),
+            (1, _) | (_, None) => drop(lines[line].remove(word)),
+            (2, _) => lines[line][word] = random.choice(lines.concat()).unwrap(),
+            (_, Some(at)) => lines[line][word].replace_range(at..=at, &random.u8(..10).to_string()),
+        }
+        self.saying(
+            lines
+                .iter()
+                .map(|words| words.join(" ") + "\n")
+                .collect::<String>(),
+        )
+    }
+
+    /// The same words, for a start in which one cell has changed hands or has been exchanged for another.
+    pub fn moved(&self, random: &mut fastrand::Rng) -> Proof {
+        let cells = self.head["cells"].as_array().unwrap();
+        let [one, other] = [(); 2].map(|()| random.choice(cells).unwrap());
+        let exchanged = |cell: &Value| {
+            if cell == one {
+                other.clone()
+            } else if cell == other {
+                one.clone()
+            } else {
+                cell.clone()
+            }
+        };
+        let lists = [0, 1].map(|player| {
+            self.head["start"][player]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(exchanged)
+                .collect::<Value>()
+        });
+        self.with("start", lists.into_iter().collect())
     }
 
     pub fn text(&self) -> String {
@@ -233,9 +309,21 @@ impl Proof {
                 .take(cells.len() - ply)
                 .collect();
         }
+        let mut sets: [Vec<u64>; 2] =
+            [0, 1].map(|player| list(&head["sets"][player]).iter().map(mask).collect());
+        if let Some(length) = head["length"].as_u64() {
+            let mut game = Lengths::new(cells.len(), sets[0].clone(), head["completing"] == "wins");
+            return game.length(start[0], turns.first() == Some(&result(&head["min"]))) as u64
+                == length;
+        } else if let Some(graph) = head.get("connection").filter(|graph| !graph.is_null()) {
+            let edges: Vec<u64> = list(&graph["edges"]).iter().map(mask).collect();
+            let joins =
+                |&held: &u64| joins(&edges, [mask(&graph["from"]), mask(&graph["to"])], held);
+            sets[result(&graph["maker"])] = minimal((0..1 << cells.len()).filter(joins));
+        }
         let stated = Stated {
             board: (1 << cells.len()) - 1,
-            sets: [0, 1].map(|player| list(&head["sets"][player]).iter().map(mask).collect()),
+            sets,
             first_moves: if head["first_moves"].is_null() {
                 u64::MAX
             } else {

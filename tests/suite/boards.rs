@@ -278,7 +278,7 @@ fn bad_boards_are_explained() {
         ("achieve:AG1", "prime power"),
         ("achieve:fano:3", "takes no target"),
         ("achieve:hex3x27", "sides from 1 to 26"),
-        ("hex8", "too many to list"),
+        ("avoid:hex8x8", "too many to list"),
         ("achieve:K9:spanning-tree", "too large to list"),
         ("achieve:4x4:Q4", "snaky"),
         ("achieve:4x4:shape=../..", "x for a square"),
@@ -321,10 +321,15 @@ fn a_table_keeps_what_a_picture_needs_and_no_value_depends_on_it() {
         "petersen:C5",
         "Q3:C4",
     ] {
-        assert_eq!(
-            solved(&format!("achieve:{board}")).game(),
-            &game(&format!("achieve:{board}"))
-        );
+        let named = game(&format!("achieve:{board}"));
+        let table = solved(named.name());
+        // A table lists the chains that Hex has as a graph.
+        let is_whole = table.game() == &named || board.starts_with("hex");
+        let picture = |game: &simtb::Game| {
+            serde_json::to_value(simtb::picture::layout(game.notation())).unwrap()
+        };
+        assert!(is_whole && table.game().is_same_as(&named), "{board}");
+        assert_eq!(picture(table.game()), picture(&named));
     }
     let (folder, pg) = (
         Folder::new(),

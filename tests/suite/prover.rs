@@ -12,6 +12,7 @@ use simtb::{
 
 use crate::common::minimax::{Minimax, RULES, triangles};
 use crate::common::program::Folder;
+use crate::common::provers::provers;
 use crate::common::{assert_has, game, random, solved};
 
 /// The outcome, the distance, the limits on either side of it, and a move for each.
@@ -64,33 +65,6 @@ fn assert_agrees(prover: &Prover, table: &Table, position: Position) {
     }
 }
 
-/// With every technique, with none, with each one off and each alone, and with a table of a few entries.
-/// Only the first takes a glimpse, which would leave the others nothing to do.
-fn provers(game: &Game) -> Vec<Prover> {
-    let keeping = |is_kept: &dyn Fn(Technique) -> bool| {
-        Technique::ALL
-            .iter()
-            .copied()
-            .filter(|&technique| !is_kept(technique) || technique == Technique::Glimpse)
-            .fold(Prover::new(game).memory(1 << 22), Prover::without)
-    };
-    // Alone, a part of the search of residuals has that search, and no other to settle a small game first.
-    let alone = |one: Technique| keeping(&|other| other == one || Some(other) == one.needs());
-    let varied = Technique::ALL
-        .iter()
-        .flat_map(|&one| [keeping(&|other| other != one), alone(one)]);
-    let cramped = keeping(&|_| true).memory(600);
-    [
-        Prover::new(game).memory(1 << 22),
-        keeping(&|_| true),
-        keeping(&|_| false),
-        cramped,
-    ]
-    .into_iter()
-    .chain(varied)
-    .collect()
-}
-
 /// Otherwise the comparisons below would pass with a technique that never ran.
 #[test]
 fn each_technique_alone_changes_some_search() {
@@ -101,6 +75,7 @@ fn each_technique_alone_changes_some_search() {
         "sim",
         "score:K5:K3",
         "maker-breaker:P9:dominating-set",
+        "achieve:P13:dominating-set:one-colour",
     ]
     .map(game);
     let games: Vec<Game> = named
@@ -116,7 +91,9 @@ fn each_technique_alone_changes_some_search() {
             Prover::new(game).threads(1).memory(1 << 24),
             Prover::without,
         );
-        [false, true].map(|is_exact| {
+        // A distance on a graph is searched on its paths, so it shows no more, and with so few techniques it takes long.
+        let has_distance = game.name() != "hex4";
+        [false, has_distance].map(|is_exact| {
             prover
                 .prove(Question::at(Position::START).exact(is_exact))
                 .unwrap()
