@@ -83,15 +83,12 @@ fn bad_names_are_explained() {
         ("tic-tac-toe", "did you mean `tictactoe`?"),
         ("acheive:K5:K3", "did you mean `achieve:K5:K3`?"),
         ("5x5:L4", "did you mean `achieve:5x5:L4` or"),
-        ("hex8", "largest square board of Hex is 7x7"),
+        ("avoid:hex8x8", "past 7x7 only Hex itself"),
         ("@sets.txt", "achieve:@sets.txt"),
         ("achieve:@absent.txt", "absent.txt"),
         ("achieve:@~/absent.txt", "write $HOME"),
         ("@game.pg:bias=1-2", "takes no bias"),
-        (
-            "sim24",
-            "276 cells, and the limit is 256, or 64 for a table",
-        ),
+        ("sim24", "276 cells, and the limit is 256"),
         ("achieve:40^800", "too large"),
         ("avoid:K11:P9", "too large to list"),
     ] {

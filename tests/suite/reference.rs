@@ -315,10 +315,7 @@ fn hard_boards_and_hex_puzzles() {
             row[0]
         );
     }
-    for row in rows("hex-puzzles.csv")
-        .into_iter()
-        .filter(|row| row[1] != "hex7" || row[2].len() > 20)
-    {
+    for row in rows("hex-puzzles.csv") {
         let (hex, (first, second)) = (game(&row[1]), row[2].split_once('/').unwrap());
         let [first, second] =
             [first, second].map(|cells| hex.notation().parse_cells(cells).unwrap());
@@ -339,6 +336,32 @@ fn hard_boards_and_hex_puzzles() {
             "{}",
             row[0]
         );
+    }
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn lengths() {
+    let rows = rows("lengths.csv");
+    assert!(rows.len() > 20);
+    for row in rows {
+        // A name with a comma is in quotes.
+        let name_parts = if row[0].starts_with('"') { 2 } else { 1 };
+        let name = row[..name_parts].join(",").replace('"', "");
+        let answer = Prover::new(&game(&name)).answer(Position::START).unwrap();
+        assert_eq!(answer.plies, row[name_parts].parse().ok(), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the reference files"]
+fn slow_positions_of_hex_8x8() {
+    for row in rows("hex8-positions.csv") {
+        let hex = game(&row[0]);
+        let answer = Prover::new(&hex)
+            .answer(hex.position(&row[1]).unwrap())
+            .unwrap();
+        assert_eq!(answer.winner.as_str(), row[3], "{}", row[1]);
     }
 }
 
