@@ -302,7 +302,10 @@ fn the_search_finds_two_lists_of_five_and_none_of_four() {
         );
     }
     assert_has(
-        Search::new(&sim, Player::Second, Feature::all(), 9).unwrap_err(),
+        Search::new(&sim, Player::Second, Feature::all(), 9)
+            .unwrap()
+            .run()
+            .unwrap_err(),
         "rule lists over 2250 positions",
     );
 }
