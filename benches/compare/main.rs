@@ -5,10 +5,12 @@
 //! `--features mpi`, and a user other than root. `SIMTB_EARLIER` may name an earlier release's program
 //! to compare with, and `SIMTB_BASELINE` one that finds the winners of Sim on as many vertices as its argument.
 //! `-- --only NAME` runs one part: builds, rivals, threads, commands, memory, prover, maker-breaker, prover-threads,
-//! growth, ranks, techniques, proofs, lean, sweeps, routes or ways.
+//! growth, ranks, techniques, proofs, lean, sweeps, routes, ways, connections, lengths, races or strategies.
 
 mod prover;
 mod questions;
+mod specialists;
+mod strategies;
 mod timing;
 
 use std::fs::File;
@@ -84,6 +86,18 @@ fn main() {
     }
     if is_wanted("ways") {
         questions::ways(&scratch);
+    }
+    if is_wanted("connections") {
+        specialists::connections(&scratch, is_quick);
+    }
+    if is_wanted("lengths") {
+        specialists::lengths(&scratch);
+    }
+    if is_wanted("races") {
+        specialists::races(&scratch);
+    }
+    if is_wanted("strategies") {
+        strategies::search(&scratch, is_quick);
     }
     if is_wanted("memory") {
         memory();

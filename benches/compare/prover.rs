@@ -19,7 +19,12 @@ const EXACT: [&str; 9] = [
     "hex5",
     "hex6",
 ];
-const OUTCOMES: [&str; 7] = [
+const OUTCOMES: [&str; 12] = [
+    "maker-breaker:10x10:V3:bias=1-2",
+    "maker-breaker:10x10:I3:bias=1-2",
+    "avoid:K8:C4",
+    "avoid:4x5:4",
+    "achieve:P24:dominating-set:one-colour",
     "achieve:5x5:4",
     "achieve:6x6:5",
     "maker-breaker:4x4x4",
@@ -28,7 +33,11 @@ const OUTCOMES: [&str; 7] = [
     "sim8",
     "achieve:4x8:4",
 ];
-const LONG: [&str; 6] = [
+const LONG: [&str; 10] = [
+    "achieve:4x10:4",
+    "achieve:4x11:4",
+    "achieve:4x12:4",
+    "achieve:4x14:4",
     "maker-breaker:K9:K4",
     "achieve:7x7:5",
     "hex7",
@@ -378,7 +387,7 @@ pub fn threads(scratch: &Scratch) {
         "two threads, s",
         "speed-up",
     ]);
-    for game in ["achieve:4x8:4", "sim9"] {
+    for game in ["achieve:4x8:4", "sim9", "qubic"] {
         let [one, two] = [1, 2].map(|threads| {
             prove(scratch, &format!("{game} --threads {threads}"))
                 .0
@@ -402,11 +411,19 @@ pub fn techniques(scratch: &Scratch) {
         ("score-bounds", "score:K6:degree"),
         ("proof-numbers", "achieve:4x8:4"),
         ("residuals", "maker-breaker:6x7:5"),
-        ("twins", "hex6"),
-        ("captures", "hex6"),
-        ("parts", "hex7"),
-        ("lemmas", "hex7"),
-        ("deepening", "maker-breaker:K12:K4"),
+        ("twins", "hex6 --without connections"),
+        ("captures", "hex6 --without connections"),
+        ("parts", "hex7 --without connections"),
+        ("lemmas", "hex7 --from 'b2 /'"),
+        ("deepening", "achieve:4x12:4"),
+        ("slots", "sim9 --from '12 13 / 34'"),
+        ("triples", "sim9 --from '12 13 / 34'"),
+        ("blocking", "achieve:4x7:4"),
+        ("connections", "hex7"),
+        ("links", "hex7"),
+        ("duality", "hex7 --to-move second"),
+        ("resistance", "hex7"),
+        ("transversals", "achieve:P18:dominating-set:one-colour"),
         ("glimpse", "maker-breaker:P3xP3:dominating-set"),
         ("packing", "maker-breaker:P2xP11:dominating-set --exact"),
     ] {
@@ -478,8 +495,10 @@ pub fn proofs(scratch: &Scratch, is_quick: bool) {
         "maker-breaker:K9:K4",
         "hex7",
         "sim9",
+        "qubic",
+        "hex8",
     ];
-    for game in &games[..if is_quick { 7 } else { 8 }] {
+    for game in &games[..if is_quick { 7 } else { games.len() }] {
         let searched = prove(scratch, game).0.wall;
         let written = prove(scratch, &format!("{game} --proof proof")).0.wall;
         let checked = scratch
@@ -493,7 +512,7 @@ pub fn proofs(scratch: &Scratch, is_quick: bool) {
                 "/examples/check_proof.py' proof"
             ),
         );
-        let by_python = if ["hex7", "sim9"].contains(game) {
+        let by_python = if games[7..].contains(game) {
             String::new()
         } else {
             format!("{:.1}", scratch.time(&mut python, 1).wall)
