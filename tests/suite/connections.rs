@@ -235,6 +235,23 @@ fn proofs_of_hex_for_either_side() {
     );
 }
 
+/// It takes a board of this size for a lemma to serve where cells of its zone are filled in.
+#[test]
+fn lemmas_carry_over_between_positions_of_hex_6x6() {
+    let mut random = Rng::with_seed(39);
+    let hex = game("hex6");
+    for round in 0..40 {
+        let position = random::position(&hex, 3 + round % 3, &mut random);
+        let proof = Proof::of(&hex, Question::at(position));
+        assert!(
+            proof
+                .check_with(crate::common::proof::by_rust)
+                .faults
+                .is_empty()
+        );
+    }
+}
+
 #[test]
 fn a_late_position_of_a_large_board() {
     let folder = Folder::new();

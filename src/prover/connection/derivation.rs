@@ -59,8 +59,8 @@ struct Deriver<'a, const N: usize> {
     winner: usize,
     expander: Expander<N>,
     shown: FxHashMap<Key, Shown<N>>,
-    /// Each with its line and its extent.
-    lemmas: Lemmas<N, (LemmaId, Cells<N>)>,
+    /// Each as it was shown, where the loser had every cell that it could spare.
+    lemmas: Lemmas<N, Shown<N>>,
     /// The connections of the position in hand that have lemmas.
     joined: FxHashMap<Named<N>, Joined<N>>,
     /// Those of any position, with the cells that they need.
@@ -192,9 +192,12 @@ impl<'a, const N: usize> Deriver<'a, N> {
                 zone: found.zone,
                 cell: found.missing.map(|cell| cell as u8),
             };
-            let (lemma, extent) = found.note;
-            let shown = Shown { win, lemma, extent };
+            let shown = Shown { win, ..found.note };
             if spot.mover == self.winner || win.cell.is_none() {
+                // Its zone may have cells that are filled in here, but free above, or the loser's after a transposition.
+                if !found.note.win.zone.is_within(spot.stones.free) {
+                    return self.write(&spot.stones, win, like(shown.lemma));
+                }
                 return Ok(shown);
             }
             cases.extend(threats.add(win.zone).then_some(shown));
@@ -444,7 +447,7 @@ impl<'a, const N: usize> Deriver<'a, N> {
             },
             rule,
         )?;
-        self.lemmas.add(needed, zone, (lean.lemma, lean.extent));
+        self.lemmas.add(needed, zone, lean);
         Ok(Shown {
             win: shown.win,
             ..lean

@@ -41,7 +41,6 @@ struct Nodes<const N: usize> {
 }
 
 /// One player's lemmas, each with a note.
-#[derive(Default)]
 pub(super) struct Lemmas<const N: usize, Note> {
     /// How many have been dropped from the front.
     forgotten: usize,
@@ -116,6 +115,16 @@ impl<const N: usize> Memory<N> {
             .read()
             .unwrap_or_else(PoisonError::into_inner)
             .matches(player, stones, read)
+    }
+}
+
+impl<const N: usize, Note> Default for Lemmas<N, Note> {
+    fn default() -> Self {
+        Lemmas {
+            forgotten: 0,
+            extents: Vec::new(),
+            needs: Vec::new(),
+        }
     }
 }
 
