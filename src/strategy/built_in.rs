@@ -19,7 +19,7 @@ pub struct BuiltIn {
     pub rules: Option<&'static str>,
 }
 
-const BUILT_INS: [BuiltIn; 6] = [
+const BUILT_INS: [BuiltIn; 8] = [
     BuiltIn {
         name: "mrh",
         description: "the winning strategy for Sim of Mead, Rosa and Huang (1974)",
@@ -36,6 +36,18 @@ const BUILT_INS: [BuiltIn; 6] = [
         name: WrzosKaminska::NAME,
         description: "on each mini-board, the safe moves in the most of the mover's largest safe sets, and then of the opponent's",
         rules: None,
+    },
+    BuiltIn {
+        name: "short-k6",
+        description: "three rules over the features of 1974, which win Sim",
+        rules: Some("min valid-ruined - neutral, min losers - mixed, min partial"),
+    },
+    BuiltIn {
+        name: "short-k7",
+        description: "four rules that win Sim on K7",
+        rules: Some(
+            "max their-safe-sets - threats at ply 3..15, min valid-ruined + mini-board, min hypothetical-losers, min forks - partial",
+        ),
     },
     BuiltIn {
         name: "erdos-selfridge",

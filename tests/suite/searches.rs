@@ -7,6 +7,7 @@ use simtb::strategy::{self, Feature, Measure, Outcome, Report, RuleList, Search,
 use simtb::{Cell, Game, Player, Position, Table};
 
 use crate::common::program::Folder;
+use crate::common::proof::checked_by_both;
 use crate::common::{assert_has, game, solved};
 
 fn check(table: &Table, strategy: &dyn Strategy) -> Report {
@@ -258,4 +259,25 @@ fn a_program_is_told_the_game() {
         folder.refusal("check 'exec:python3 strategy.py' -g tictactoe"),
         "plays Sim, and not tictactoe",
     );
+}
+
+#[test]
+fn the_short_strategies_win_and_have_their_certificates() {
+    let folder = Folder::new();
+    for (name, game, decisions) in [("short-k6", "sim", 288), ("short-k7", "sim7", 5525)] {
+        let report = folder.json(&format!("check {name} -g {game} --certificate new"));
+        assert_eq!(
+            json!([report["guarantees"], report["decisions"]]),
+            json!(["win", decisions])
+        );
+        let path = format!("docs/results/certificates/{name}.json.zst");
+        assert_has(
+            checked_by_both(path.as_ref()).shows,
+            "the second player a win",
+        );
+        let shipped = zstd::decode_all(std::fs::File::open(path).unwrap()).unwrap();
+        let [shipped, new] = [shipped, folder.read("new")]
+            .map(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).unwrap());
+        assert!(shipped["decisions"] == new["decisions"]);
+    }
 }
