@@ -27,13 +27,10 @@ export function showHistory(answers) {
     ),
   );
   fill("history", ...chips);
-  const mistake = [session.asked, ply() - 1, ply()].find((at) =>
-    isMistake(answers, at),
-  );
+  const mistake = [session.asked, ply() - 1, ply()].find((at) => isMistake(answers, at));
   fill("better", mistake !== undefined && correction(answers, mistake));
   // The chart is of who wins, and a game of length has no winner.
-  const hasChart =
-    values && !Object.values(session.about.roles).includes("Min");
+  const hasChart = values && !Object.values(session.about.roles).includes("Min");
   byId("chart").toggleAttribute("hidden", !hasChart);
   if (hasChart) drawChart(answers);
   else fill("chart");
@@ -42,10 +39,7 @@ export function showHistory(answers) {
 /** @type {(answers: Answer<Probe>[], at: number) => string} */
 function correction(answers, at) {
   const { number, player, move } = session.replay.moves[at];
-  const [before, after] = /** @type {Probe[]} */ ([
-    answers[at].value,
-    answers[at + 1].value,
-  ]);
+  const [before, after] = /** @type {Probe[]} */ ([answers[at].value, answers[at + 1].value]);
   const change =
     after.length === undefined
       ? `a ${outcome(before, player)} into a ${outcome(after, player)}`
@@ -58,22 +52,15 @@ function drawChart(answers) {
   const { about, replay } = session;
   // One unit is one pixel, so the text has the same size on every screen.
   const width = byId("chart").getBoundingClientRect().width;
-  const plies = Math.max(
-    about.turns - replay.positions[0].owned.flat().length,
-    replay.moves.length,
-    1,
-  );
-  const x = (/** @type {number} */ at) =>
-    MARGIN + ((width - 2 * MARGIN) * at) / plies;
+  const plies = Math.max(about.turns - replay.positions[0].owned.flat().length, replay.moves.length, 1);
+  const x = (/** @type {number} */ at) => MARGIN + ((width - 2 * MARGIN) * at) / plies;
   /** @type {(value: Value) => number} */
   const y = (value) =>
     MIDDLE +
     { first: -1, draw: 0, second: 1 }[value.winner ?? "draw"] *
       (MIDDLE - MARGIN) *
       (1 - (0.8 * (value.plies ?? 0)) / plies);
-  const known = answers.flatMap(({ value }, at) =>
-    value ? [{ at, value, cx: x(at), cy: y(value) }] : [],
-  );
+  const known = answers.flatMap(({ value }, at) => (value ? [{ at, value, cx: x(at), cy: y(value) }] : []));
   const mistakes = known
     .filter(({ at }) => isMistake(answers, at - 1))
     .map(({ at, cx, cy }) =>
@@ -93,13 +80,7 @@ function drawChart(answers) {
   fill(
     "chart",
     ...PLAYERS.flatMap((player, lower) => [
-      svg("rect", {
-        x: 0,
-        y: lower * MIDDLE,
-        width,
-        height: MIDDLE,
-        class: `band ${player}`,
-      }),
+      svg("rect", { x: 0, y: lower * MIDDLE, width, height: MIDDLE, class: `band ${player}` }),
       svg(
         "text",
         {
@@ -111,23 +92,9 @@ function drawChart(answers) {
       ),
     ]),
     svg("line", { x1: 0, x2: width, y1: MIDDLE, y2: MIDDLE, class: "axis" }),
-    svg("line", {
-      x1: x(ply()),
-      x2: x(ply()),
-      y1: 0,
-      y2: HEIGHT,
-      class: "cursor",
-    }),
-    svg("polyline", {
-      points: known.map(({ cx, cy }) => `${cx},${cy}`).join(" "),
-    }),
-    svg(
-      "g",
-      {},
-      ...known.map(({ value, cx, cy }) =>
-        svg("circle", { cx, cy, r: 3.5, class: value.winner }),
-      ),
-    ),
+    svg("line", { x1: x(ply()), x2: x(ply()), y1: 0, y2: HEIGHT, class: "cursor" }),
+    svg("polyline", { points: known.map(({ cx, cy }) => `${cx},${cy}`).join(" ") }),
+    svg("g", {}, ...known.map(({ value, cx, cy }) => svg("circle", { cx, cy, r: 3.5, class: value.winner }))),
     svg("g", {}, ...mistakes),
   );
 }
