@@ -94,7 +94,7 @@ function drawChart(answers) {
     svg("line", { x1: 0, x2: width, y1: MIDDLE, y2: MIDDLE, class: "axis" }),
     svg("line", { x1: x(ply()), x2: x(ply()), y1: 0, y2: HEIGHT, class: "cursor" }),
     svg("polyline", { points: known.map(({ cx, cy }) => `${cx},${cy}`).join(" ") }),
-    svg("g", {}, ...known.map(({ value, cx, cy }) => svg("circle", { cx, cy, r: 3.5, class: value.winner }))),
+    svg("g", {}, ...known.map(({ value, cx, cy }) => svg("circle", { cx, cy, r: 3.5, class: value.winner ?? "" }))),
     svg("g", {}, ...mistakes),
   );
 }
