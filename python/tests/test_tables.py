@@ -21,7 +21,7 @@ def test_values_and_probes(sim):
     assert (sim.value().winner, sim.value().plies) == ("second", 15)
     assert sim.value("12 13 / 34") == sim.value(first=[(1, 2), (1, 3)], second=[(3, 4)]) == ("second", 12)
     probe = sim.probe("12 13 / 34", line=True)
-    assert (probe.moves[0], probe.to_move, len(probe.line)) == (((1, 4), "second", 12, True), "second", 12)
+    assert (probe.moves[0], probe.to_move, len(probe.line)) == (((1, 4), "second", 12, True, None), "second", 12)
     assert "W12" in probe._repr_svg_() and "tikzpicture" in probe.tikz()
     assert sim.verify().ok
 
