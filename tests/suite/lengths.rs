@@ -126,7 +126,7 @@ fn length(name: &str) -> usize {
 /// Košmrlj gives the game domination numbers of paths and cycles, and Dorbec and Henning the total ones.
 #[test]
 fn published_formulas_for_paths_and_cycles() {
-    for n in (3..=40_usize).chain([70]) {
+    for n in 3..=40_usize {
         let domination = n.div_ceil(2) - usize::from(n % 4 == 3);
         assert_eq!(
             length(&format!("min-max:P{n}:dominating-set")),
@@ -144,6 +144,8 @@ fn published_formulas_for_paths_and_cycles() {
             "{n}"
         );
     }
+    // Each clique takes one move. This board has more cells than a word has bits.
+    assert_eq!(length("min-max:10K7:dominating-set"), 10);
     for n in 3..=28 {
         let total = (2 * n + 1) / 3 - usize::from(n % 6 == 4);
         assert_eq!(
