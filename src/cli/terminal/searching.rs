@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::cli::terminal::output::{counted, grouped, joined, note};
 use crate::{Finding, Game, Winner};
@@ -61,34 +61,27 @@ pub fn progress_line(game: &Game) -> impl Fn(&Finding) + Send + Sync + use<> {
                     .with_prefix(game.name().to_owned())
                     .with_finish(ProgressFinish::AndClear)
             });
-            line.set_message(progress(finding, &game, elapsed));
+            line.set_message(progress(finding, &game));
         } else if minutes > 0 && minutes_logged.fetch_max(minutes, Relaxed) < minutes {
             note(format!(
                 "{} after {minutes} min: {}",
                 game.name(),
-                progress(finding, &game, elapsed)
+                progress(finding, &game)
             ));
         }
     }
 }
 
-fn progress(finding: &Finding, game: &Game, elapsed: Duration) -> String {
+fn progress(finding: &Finding, game: &Game) -> String {
     let refuted = finding.refuted.map(|refuted| {
         format!(
             "{} of {} moves refuted at depth {}",
             refuted.moves, refuted.out_of, refuted.depth
         )
     });
-    let time_left = finding.refuted.and_then(|refuted| {
-        let seconds = elapsed.as_secs_f64() * refuted.nodes_left? as f64 / finding.nodes as f64;
-        Some(format!(
-            "roughly {} left",
-            HumanDuration(Duration::try_from_secs_f64(seconds).ok()?)
-        ))
-    });
     let nodes = format!("{} nodes", grouped(finding.nodes));
     joined(
-        [Some(nodes), refuted, time_left, Some(known(finding, game))]
+        [Some(nodes), refuted, Some(known(finding, game))]
             .into_iter()
             .flatten(),
     )

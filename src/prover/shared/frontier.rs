@@ -15,16 +15,12 @@ pub struct Refuted {
     pub moves: usize,
     /// All of its moves.
     pub out_of: usize,
-    /// A rough guess at the nodes that the whole search has still to expand, if it makes any.
-    pub nodes_left: Option<u64>,
 }
 
 /// Threads write it with no lock, since it decides nothing.
 #[derive(Default)]
 pub(crate) struct Frontier {
     levels: [AtomicU32; LEVELS],
-    /// For each level, the bits of a float.
-    nodes_left: [AtomicU32; LEVELS],
     /// One more than the root's most promising move, or 0.
     favourite: AtomicU32,
 }
@@ -39,15 +35,6 @@ impl Frontier {
         }
     }
 
-    /// Also forgets the nodes below.
-    #[inline(always)]
-    pub fn note_nodes_left(&self, depth: usize, nodes: f32) {
-        if let Some((level, below)) = self.nodes_left.get(depth..).and_then(<[_]>::split_first) {
-            level.store(nodes.to_bits(), Relaxed);
-            below.iter().for_each(|level| level.store(0, Relaxed));
-        }
-    }
-
     pub fn note_favourite(&self, cell: usize) {
         self.favourite.store(cell as u32 + 1, Relaxed);
     }
@@ -58,11 +45,6 @@ impl Frontier {
     }
 
     pub fn nearest(&self) -> Option<Refuted> {
-        let nodes_left: f32 = self
-            .nodes_left
-            .iter()
-            .map(|level| f32::from_bits(level.load(Relaxed)))
-            .sum();
         let levels = self
             .levels
             .iter()
@@ -73,7 +55,6 @@ impl Frontier {
                 depth,
                 moves: counts >> 16,
                 out_of: counts & 0xffff,
-                nodes_left: (nodes_left > 0.0).then_some(nodes_left as u64),
             })
             .find(|level| level.moves > 0)
     }

@@ -98,15 +98,6 @@ impl<'a, Step> Trail<'a, Step> {
             .note(self.steps.len().saturating_sub(1), refuted, moves);
     }
 
-    /// For the same display: the node in hand should take about so many more nodes, beside the child that comes next.
-    #[inline(always)]
-    pub fn note_nodes_left(&self, nodes: f32) {
-        self.slice
-            .context
-            .frontier
-            .note_nodes_left(self.steps.len().saturating_sub(1), nodes);
-    }
-
     /// Reports the work done, and finds out what is no longer worth doing. `is_settled` gets each step and its depth.
     #[cold]
     pub fn poll(&mut self, work: u64, arena_bytes: u64, is_settled: impl Fn(&Step, usize) -> bool) {

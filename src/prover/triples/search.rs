@@ -359,7 +359,6 @@ impl Search<'_> {
             let mut turn = self.turns.remove(place);
             let others: Cost = self.turns[first..].iter().map(|turn| turn.cost).sum();
             let allowed = (limit - others.min(GREATEST)).max(turn.cost);
-            self.trail.note_nodes_left(others);
             turn.cost = self.our_turn(&turn, allowed)?;
             if turn.cost == PROVED {
                 continue;
