@@ -67,12 +67,12 @@ onPage("a loose name gets full ones, and Try again shows only where it could hel
     ["4x4", /^achieve:4x4\n/],
     ["fano", /^achieve:fano\n/],
     ["5x5:L4", /^achieve:5x5:L4\n/],
-    ["hex8", ""],
+    ["hex17", ""],
     ["tic-tac-toe", "tictactoe"],
   ]) {
     await user.enter("#game-name", typed);
     await user.sees("#game-error button", offered);
-    if (!offered) await user.sees("#game-error", /largest square board of Hex is 7x7/);
+    if (!offered) await user.sees("#game-error", /289 cells, and the limit is 256/);
   }
   await user.click("#game-error button");
   await user.sees("#title", "tictactoe");
