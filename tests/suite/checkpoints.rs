@@ -160,6 +160,8 @@ fn a_search_goes_on_from_its_openings() {
     folder.write("o.txt", lines[..lines.len() * 3 / 4].join("\r\n"));
     assert!(3 * nodes("sim8") < 2 * whole);
     assert!(nodes("sim8") < 10);
+    folder.write("o.txt", lines.join("\r"));
+    assert!(nodes("sim8") < 10);
     assert_has(
         folder.refusal("prove sim7 --openings o.txt"),
         "openings of sim8",

@@ -79,10 +79,8 @@ impl Openings {
 fn read(text: &str, game: &Game, keys: &Canonicaliser) -> Result<Settled, (usize, String)> {
     let mut settled = Settled::default();
     let mut is_named = false;
-    for (number, line) in (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty())
-    {
+    for (number, line) in text::whole_lines(text) {
+        let line = line.trim();
         let fault = |reason: String| (number, reason);
         if let Some(comment) = line.strip_prefix('#').map(str::trim) {
             let is_this_game = comment.eq_ignore_ascii_case(game.name());
