@@ -93,8 +93,7 @@ impl Prover {
         };
         let prover_of = |stated: &Game| self.turned_to(stated, &proof.limit).memory(half);
 
-        let is_of_winner =
-            !question.is_exact && question.within.is_none() && question.mover(game).is_some();
+        let is_of_winner = question.is_of_winner() && question.mover(game).is_some();
         let is_stated_as_asked = game.counted().is_none()
             && (game.decider().is_none() || is_of_winner || game.connections().is_some());
         let (finding, written) = if is_stated_as_asked {
@@ -145,7 +144,7 @@ impl Proof<'_> {
             return Ok(());
         };
         // A limit that nobody asked for would only make the proof longer, where lemmas can do without it.
-        let is_asked = self.question.is_exact || self.question.within.is_some();
+        let is_asked = !self.question.is_of_winner();
         let is_limited = is_asked
             || !prover
                 .adviser(self.question, &self.limit)?

@@ -184,10 +184,10 @@ impl Prover {
         if self.game.connections().is_none() {
             return Ok(None);
         }
-        let is_of_winner = !question.is_exact && question.within.is_none();
         let is_allowed =
             self.settings.techniques.has(Technique::Connections) && self.endgame.is_none();
-        let is_suited = is_of_winner && is_allowed && question.state(&self.game)?.alternates();
+        let is_suited =
+            question.is_of_winner() && is_allowed && question.state(&self.game)?.alternates();
         if is_suited {
             return Ok(None);
         }

@@ -54,6 +54,11 @@ impl Question {
         self.position
     }
 
+    /// Whether it asks only who wins, with no distance and no limit.
+    pub(crate) fn is_of_winner(self) -> bool {
+        !self.is_exact && self.within.is_none()
+    }
+
     /// The same question, with a handicap's cells as `game` keeps them.
     pub(crate) fn in_game(self, game: &Game) -> Question {
         Question {

@@ -27,9 +27,8 @@ pub(crate) fn finding(game: &Game, question: Question) -> Option<Finding> {
         && game.connections().is_none()
         && sets.len() <= MOST_SETS
         && play.cells <= Rest::CAPACITY;
-    let is_of_winner = !question.is_exact && question.within.is_none();
     if !is_tiny
-        || !is_of_winner
+        || !question.is_of_winner()
         || play.restricts_first_move()
         || game.sets_to_meet(maker).is_some()
     {
