@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::game::symmetry::WidePerm;
 use crate::game::{CellSet, Cells};
+use crate::prover::sets::state::State;
 use crate::prover::shared::keys::{Canonicaliser, Key, KeyFields, KeyKind, mixed};
 
 /// The hashes of so many parts are kept, and then all are forgotten.
@@ -73,7 +74,8 @@ impl<'a, const M: usize> Family<'a, M> {
         self.sets[set]
     }
 
-    pub fn unmet_by(&self, taken: CellSet) -> Cells<M> {
+    pub fn unmet_at<const N: usize>(&self, state: &State<N>) -> Cells<M> {
+        let taken = state.owned[0] | state.owned[1];
         Cells::below(self.sets.len()) - taken.members().map(|cell| self.met_by[cell]).collect()
     }
 

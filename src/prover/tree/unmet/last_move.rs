@@ -65,11 +65,7 @@ impl<const N: usize, const M: usize> Tactics<N> for LastMove<'_, M> {
     const WIDTH: usize = 64;
 
     fn root(&self, state: State<N>, _: &mut SetArena<N>) -> Evaluation<Node<N, M>, N> {
-        self.appraise(
-            state,
-            self.family
-                .unmet_by((state.owned[0] | state.owned[1]).resized()),
-        )
+        self.appraise(state, self.family.unmet_at(&state))
     }
 
     #[inline(always)]
