@@ -15,9 +15,9 @@ use crate::game::{Cells, PerCell};
 pub(crate) struct Slots<const N: usize> {
     pub(super) private: Cells<N>,
     pub(super) single: Cells<N>,
-    paired: Cells<N>,
+    pub(super) paired: Cells<N>,
     /// Of each paired cell.
-    partners: PerCell<u8, N>,
+    pub(super) partners: PerCell<u8, N>,
     /// The shared cells that have no rival for the opponent, one, two, and more.
     pub(super) by_rivals: [Cells<N>; 4],
 }
@@ -62,11 +62,7 @@ impl<const N: usize> Slots<N> {
     #[inline(always)]
     pub(super) fn choose(at: &Standoff<N>, sets: [&impl Sets<N>; 2], taste: Taste<N>) -> Self {
         let shared = at.shared();
-        let mut by_rivals = [Cells::EMPTY; 4];
-        for cell in shared.members() {
-            let rivals = sets[THEM].rivals(cell, at.owned[THEM], at.safe[THEM]);
-            by_rivals[rivals.len().min(3)] |= Cells::one(cell);
-        }
+        let by_rivals = by_rivals(sets[THEM], at);
         // A private cell is a whole slot, and a cell that the opponent is sure to want costs them a move.
         let prized = taste.prized | !shared | by_rivals[0];
         let kept = keep(sets[US], at.owned[US], at.safe[US] - taste.shunned, prized);
@@ -175,8 +171,30 @@ impl<const N: usize> Slots<N> {
     }
 }
 
-/// Some of the `open` cells that can all be taken together. Each time it keeps the one that does the least harm to the
-/// others, where a `prized` cell counts double.
+/// The shared cells that have no rival for the opponent, one, two, and more.
+#[inline(always)]
+fn by_rivals<const N: usize>(theirs: &impl Sets<N>, at: &Standoff<N>) -> [Cells<N>; 4] {
+    let shared = at.shared();
+    if let Some(tally) = theirs.tally() {
+        let [none, one, two] = tally.by_rivals(at.owned[THEM].narrow(), at.safe[THEM].narrow());
+        let among_shared = |cells: u64| Cells([cells]).resized() & shared;
+        return [
+            among_shared(none),
+            among_shared(one),
+            among_shared(two),
+            among_shared(!(none | one | two)),
+        ];
+    }
+    let mut groups = [Cells::EMPTY; 4];
+    for cell in shared.members() {
+        let rivals = theirs.rivals(cell, at.owned[THEM], at.safe[THEM]);
+        groups[rivals.len().min(3)] |= Cells::one(cell);
+    }
+    groups
+}
+
+/// Some of the `open` cells that can all be taken together. Each time it keeps those that do no harm to the others,
+/// and the one that does the least.
 #[inline(always)]
 fn keep<const N: usize>(
     sets: &impl Sets<N>,
@@ -184,32 +202,48 @@ fn keep<const N: usize>(
     mut open: Cells<N>,
     prized: Cells<N>,
 ) -> Cells<N> {
-    let worth = |cells: Cells<N>| cells.len() + (cells & prized).len();
     let mut kept = Cells::EMPTY;
     while !open.is_empty() {
         let held = owned | kept;
-        let mut harmless = Cells::EMPTY;
-        // The harm, and below it the cell.
-        let mut least = usize::MAX;
-        for cell in open.members() {
-            let rivals = sets.rivals(cell, held, open);
-            let barred = sets.barred(cell, held) & open;
-            let harm = 7 * worth(barred) + worth(rivals);
-            let relative_harm = if prized.has(cell) { harm } else { 2 * harm + 1 };
-            harmless |= Cells::one(cell).only_if(harm == 0);
-            least = least.min(std::hint::select_unpredictable(
-                harm == 0,
-                usize::MAX,
-                relative_harm << 8 | cell,
-            ));
-        }
+        let (harmless, cell) = least_harmful(sets, held, open, prized);
         kept |= harmless;
         open = open - harmless;
         if !open.is_empty() {
-            let cell = least & 0xff;
             open = open.without(cell) - sets.barred(cell, held);
             kept = kept.with(cell);
         }
     }
     kept
+}
+
+/// The `open` cells that do no harm, and the first of the others that does the least for its worth. A `prized` cell
+/// is worth double.
+#[inline(always)]
+fn least_harmful<const N: usize>(
+    sets: &impl Sets<N>,
+    held: Cells<N>,
+    open: Cells<N>,
+    prized: Cells<N>,
+) -> (Cells<N>, usize) {
+    if let Some(tally) = sets.tally() {
+        let (harmless, cell) = tally.least_harmful(held.narrow(), open.narrow(), prized.narrow());
+        return (Cells([harmless]).resized(), cell);
+    }
+    let worth = |cells: Cells<N>| cells.len() + (cells & prized).len();
+    let mut harmless = Cells::EMPTY;
+    // The harm, and below it the cell.
+    let mut least = usize::MAX;
+    for cell in open.members() {
+        let rivals = sets.rivals(cell, held, open);
+        let barred = sets.barred(cell, held) & open;
+        let harm = 7 * worth(barred) + worth(rivals);
+        let relative_harm = if prized.has(cell) { harm } else { 2 * harm + 1 };
+        harmless |= Cells::one(cell).only_if(harm == 0);
+        least = least.min(std::hint::select_unpredictable(
+            harm == 0,
+            usize::MAX,
+            relative_harm << 8 | cell,
+        ));
+    }
+    (harmless, least & 0xff)
 }

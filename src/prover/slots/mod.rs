@@ -15,12 +15,16 @@ mod choice;
 mod outlasting;
 mod sets;
 mod standoff;
+#[allow(unsafe_code)]
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_tally.rs")]
+mod tally;
 
 pub(crate) use choice::Slots;
 use choice::Taste;
 use outlasting::Outlasting;
 pub(crate) use sets::Sets;
 pub(crate) use standoff::{Standoff, THEM, US};
+pub(crate) use tally::Tally;
 
 use crate::game::Cells;
 use crate::verify::SlotsReason;

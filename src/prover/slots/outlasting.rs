@@ -10,6 +10,7 @@
 use super::choice::Slots;
 use super::sets::Sets;
 use super::standoff::{Standoff, THEM};
+use super::tally::{Pairs, Tally};
 use crate::game::Cells;
 
 /// Past so many splits it gives up, and takes the answer to be yes.
@@ -25,6 +26,14 @@ pub(super) struct Branch<const N: usize> {
     open: Cells<N>,
     /// How many more are needed. It goes on past 0, to show by how much the slots fall short.
     need: isize,
+}
+
+/// The open cells of a branch, as a tally finds them.
+pub(super) struct Crowding {
+    pub unrivalled: u64,
+    pub with_one_rival: u64,
+    /// If none has one rival, the last of those with the most.
+    pub hardest: usize,
 }
 
 pub(super) struct Outlasting<const N: usize> {
@@ -72,6 +81,12 @@ impl<const N: usize> Outlasting<N> {
         self.waiting.clear();
         let mut branch = start;
         let mut splits = 0;
+        let tally = sets.tally().map(|tally| {
+            (
+                tally,
+                tally.pairs(slots.partners.as_slice(), slots.paired.narrow()),
+            )
+        });
         loop {
             if (branch.open.len() as isize) < branch.need {
                 branch = self.waiting.pop()?;
@@ -80,7 +95,11 @@ impl<const N: usize> Outlasting<N> {
             if branch.open.is_empty() || splits == most_splits {
                 return Some((branch.owned | branch.open) - start.owned);
             }
-            if let Some(cell) = branch.take_the_easy_cells(sets, slots) {
+            let hardest = match &tally {
+                Some((tally, pairs)) => branch.take_by_tally(sets, slots, tally, pairs),
+                None => branch.take_the_easy_cells(sets, slots),
+            };
+            if let Some(cell) = hardest {
                 note_split(cell);
                 splits += 1;
                 branch.open = branch.open.without(cell);
@@ -103,13 +122,54 @@ impl<const N: usize> Branch<N> {
         // The number of rivals, and below it the cell.
         let mut most = 0;
         for cell in before.members() {
-            let rivals = sets.rivals(cell, self.owned, self.open) | slots.partner(cell) & self.open;
-            let is_taken = self.open.has(cell) & !rivals.has_several();
-            self.owned |= Cells::one(cell).only_if(is_taken);
-            self.open = self.open - rivals.with(cell).only_if(is_taken);
-            self.need -= isize::from(is_taken);
+            let rivals = self.rivals(cell, sets, slots);
+            self.take_if(self.open.has(cell) & !rivals.has_several(), cell, rivals);
             most = most.max(rivals.len() << 8 | cell);
         }
         (self.open == before).then_some(most & 0xff)
+    }
+
+    /// The same, again and again until a split is needed, the cells run out or too few are left. It goes straight from
+    /// each easy cell to the next.
+    #[inline(always)]
+    fn take_by_tally(
+        &mut self,
+        sets: &impl Sets<N>,
+        slots: &Slots<N>,
+        tally: &Tally,
+        pairs: &Pairs,
+    ) -> Option<usize> {
+        // The cells whose turn is still to come in this pass.
+        let mut ahead = u64::MAX;
+        loop {
+            let crowding = tally.crowding(self.owned.narrow(), self.open.narrow(), pairs);
+            let unrivalled = Cells([crowding.unrivalled]).resized();
+            self.owned |= unrivalled;
+            self.open = self.open - unrivalled;
+            self.need -= unrivalled.len() as isize;
+            let easy = crowding.with_one_rival;
+            if easy == 0 {
+                return (!self.open.is_empty()).then_some(crowding.hardest);
+            }
+            let next = std::hint::select_unpredictable(easy & ahead == 0, easy, easy & ahead);
+            let cell = next.trailing_zeros() as usize % 64;
+            self.take_if(true, cell, self.rivals(cell, sets, slots));
+            ahead = u64::MAX << cell;
+            if self.open.is_empty() || (self.open.len() as isize) < self.need {
+                return None;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rivals(&self, cell: usize, sets: &impl Sets<N>, slots: &Slots<N>) -> Cells<N> {
+        sets.rivals(cell, self.owned, self.open) | slots.partner(cell) & self.open
+    }
+
+    #[inline(always)]
+    fn take_if(&mut self, is_taken: bool, cell: usize, rivals: Cells<N>) {
+        self.owned |= Cells::one(cell).only_if(is_taken);
+        self.open = self.open - rivals.with(cell).only_if(is_taken);
+        self.need -= isize::from(is_taken);
     }
 }

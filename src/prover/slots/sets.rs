@@ -1,5 +1,6 @@
 //! What the pairing rule asks of one player's sets.
 
+use super::tally::Tally;
 use crate::game::Cells;
 
 /// In each question the player has the `owned` cells, and `cell` is safe for them.
@@ -12,6 +13,12 @@ pub(crate) trait Sets<const N: usize> {
 
     /// If `cell` would complete some set of `held` cells, the other cells that lie in every such set.
     fn blockers(&self, cell: usize, held: Cells<N>) -> Cells<N>;
+
+    /// A way to ask of all cells at once, if there is one. They then fit in one word.
+    #[inline(always)]
+    fn tally(&self) -> Option<&Tally> {
+        None
+    }
 }
 
 /// A list may have whole sets, or only their cells that are not owned.
