@@ -7,6 +7,8 @@ pub(crate) mod clock;
 pub(crate) mod cluster;
 pub(crate) mod communicator;
 pub mod error;
+#[allow(unsafe_code)]
+pub(crate) mod floats;
 pub(crate) mod machine;
 pub(crate) mod numbers;
 pub(crate) mod on_demand;
