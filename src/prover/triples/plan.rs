@@ -1,0 +1,128 @@
+//! The moves that a long search should prefer near its root, and how far it has got with them.
+//!
+//! A search that chooses each move by itself reaches many different positions. Often one position is a good **target**
+//! for several others, which lack different cells of ours. The `planner` finds such targets before any is searched.
+//! A plan is only advice: the search still proves all that it reports, and leaves a target that turns out to be bad.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rustc_hash::FxHashSet;
+
+use super::board::Triples;
+use super::cost::{self, Cost, Stored, WORK_A_NODE};
+use super::planner::{Extent, Planner};
+use crate::prover::shared::keys::Key;
+use crate::prover::shared::slice::Slice;
+use crate::prover::shared::trail::Abandoned;
+
+/// A search that is over within this much work gets no plan.
+const UNPLANNED_WORK: u64 = 2_000 * WORK_A_NODE;
+/// The network may be quite wrong about a game. So a plan may take only so many times the nodes of the search so far.
+const MOST_PLANNING: u64 = 16;
+/// A plan is kept until the search has done so many times the work that it had done before.
+const WHOLE_PLANS_GROWTH: u64 = 128;
+const PART_PLANS_GROWTH: u64 = 4;
+/// The favour of the last targets, and what it is multiplied by for each ply above them.
+const LEAST_FAVOUR: f32 = 3.0;
+const FAVOUR_A_PLY: f32 = 1.15;
+/// The nodes between two estimates of what is left.
+const NODES_AN_ESTIMATE: u64 = 1 << 16;
+/// With less than this share of the milestones reached, there is no estimate.
+const LEAST_SHARE: f32 = 0.01;
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// A part of each one's key. A clash would only spoil the advice.
+    pub(super) targets: FxHashSet<u64>,
+    /// How many plies below the root the last of them lie.
+    pub(super) depth: usize,
+    /// The targets of one ply, each with its cost.
+    pub(super) milestones: Vec<(Key, Cost)>,
+    /// How many have been searched since it was made.
+    nodes: AtomicU64,
+}
+
+impl Plan {
+    /// How many times less the search should take a position to cost, so many plies below the root. The higher a
+    /// target, the more of the plan is lost if it is left.
+    #[inline(always)]
+    pub(super) fn favour(&self, key: Key, depth: usize) -> f32 {
+        match self.depth.checked_sub(depth) {
+            Some(plies) if self.targets.contains(&(key as u64)) => {
+                LEAST_FAVOUR * FAVOUR_A_PLY.powi(plies as i32)
+            }
+            _ => 1.0,
+        }
+    }
+
+    /// Counts more nodes, and now and then notes how many are left, going by the milestones that they have reached.
+    pub(super) fn note_progress(&self, slice: &Slice, nodes: u64) {
+        let before = self.nodes.fetch_add(nodes, Relaxed);
+        if before / NODES_AN_ESTIMATE == (before + nodes) / NODES_AN_ESTIMATE {
+            return;
+        }
+        let mut reached = 0.0;
+        let mut ahead = 0.0;
+        for &(key, cost) in &self.milestones {
+            match slice.table.get(key) {
+                Some(Stored(known)) if cost::is_settled(known) => reached += cost,
+                _ => ahead += cost,
+            }
+        }
+        if reached > LEAST_SHARE * (reached + ahead) {
+            let nodes_left = before as f32 * (ahead / reached);
+            slice
+                .context
+                .frontier
+                .note_nodes_left(Some(nodes_left as u64));
+        }
+    }
+}
+
+/// One query's plan, and when the next is due. A slice either draws up a plan or searches.
+pub(crate) struct Planning<'a> {
+    /// `None` if the query's search takes no plan.
+    triples: Option<&'a Triples>,
+    pub plan: Plan,
+    /// The work of the slices that have searched.
+    searched: u64,
+    due_at: u64,
+}
+
+impl<'a> Planning<'a> {
+    pub fn new(triples: Option<&'a Triples>) -> Self {
+        Planning {
+            triples,
+            plan: Plan::default(),
+            searched: 0,
+            due_at: UNPLANNED_WORK,
+        }
+    }
+
+    /// How much work may be done before a plan is due. `None` if one is due now.
+    pub fn allowance(&self) -> Option<u64> {
+        match self.triples {
+            Some(_) => (self.searched < self.due_at).then(|| self.due_at - self.searched),
+            None => Some(u64::MAX),
+        }
+    }
+
+    pub fn count_search(&mut self, work: u64) {
+        self.searched = self.searched.saturating_add(work);
+    }
+
+    /// Spends the slice on a new plan.
+    pub fn renew(&mut self, slice: &Slice, threads: usize) {
+        self.plan = Plan::default();
+        let most_nodes = self.searched / WORK_A_NODE * MOST_PLANNING;
+        let planner = self
+            .triples
+            .and_then(|triples| Planner::new(triples, slice, threads));
+        let growth = match planner.map(|planner| planner.fill(&mut self.plan, most_nodes)) {
+            Some(Ok(Extent::Whole)) | None => WHOLE_PLANS_GROWTH,
+            Some(Ok(Extent::Part) | Err(Abandoned)) => PART_PLANS_GROWTH,
+        };
+        self.due_at = self.searched.saturating_mul(growth);
+    }
+}
