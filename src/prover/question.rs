@@ -156,6 +156,8 @@ pub struct Finding {
     pub nimber: Option<u32>,
     /// How far an unfinished search has got with the question in hand.
     pub refuted: Option<Refuted>,
+    /// An estimate of how many more positions it will expand. Only a long search of a game such as Sim has one.
+    pub nodes_left: Option<u64>,
     /// The limit of the search that found a win, if that was short of the last turn.
     pub(crate) won_within: Option<usize>,
 }
@@ -177,6 +179,7 @@ impl Finding {
             score: None,
             nimber: None,
             refuted: None,
+            nodes_left: None,
             won_within: None,
         }
     }

@@ -25,6 +25,8 @@ pub enum Technique {
     Slots,
     /// Where both players avoid the same sets of three, a tuned search is used.
     Triples,
+    /// Before a long one of those, moves are chosen that lead different lines to the same positions.
+    Plan,
     /// Where the attacker of a race has little potential, the defender first tries to hold by blocking alone.
     Blocking,
     /// A scoring game is over once the free cells cannot change who is ahead.
@@ -72,6 +74,7 @@ impl Technique {
         Technique::SafeMoves,
         Technique::Slots,
         Technique::Triples,
+        Technique::Plan,
         Technique::Blocking,
         Technique::ScoreBounds,
         Technique::ProofNumbers,
@@ -99,6 +102,7 @@ impl Technique {
             Technique::Links | Technique::Duality | Technique::Resistance => {
                 Some(Technique::Connections)
             }
+            Technique::Plan => Some(Technique::Triples),
             Technique::Blocking => Some(Technique::ProofNumbers),
             _ => None,
         }
@@ -117,6 +121,7 @@ impl Technique {
             Technique::SafeMoves => "safe-moves",
             Technique::Slots => "slots",
             Technique::Triples => "triples",
+            Technique::Plan => "plan",
             Technique::Blocking => "blocking",
             Technique::ScoreBounds => "score-bounds",
             Technique::ProofNumbers => "proof-numbers",

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::cli::terminal::output::{counted, grouped, joined, note};
 use crate::{Finding, Game, Winner};
@@ -61,18 +61,25 @@ pub fn progress_line(game: &Game) -> impl Fn(&Finding) + Send + Sync + use<> {
                     .with_prefix(game.name().to_owned())
                     .with_finish(ProgressFinish::AndClear)
             });
-            line.set_message(progress(finding, &game));
+            line.set_message(progress(finding, &game, elapsed));
         } else if minutes > 0 && minutes_logged.fetch_max(minutes, Relaxed) < minutes {
             note(format!(
                 "{} after {minutes} min: {}",
                 game.name(),
-                progress(finding, &game)
+                progress(finding, &game, elapsed)
             ));
         }
     }
 }
 
-fn progress(finding: &Finding, game: &Game) -> String {
+fn progress(finding: &Finding, game: &Game, elapsed: Duration) -> String {
+    let time_left = finding.nodes_left.map(|nodes_left| {
+        let seconds = elapsed.as_secs_f64() * nodes_left as f64 / finding.nodes.max(1) as f64;
+        format!(
+            "about {} left",
+            HumanDuration(Duration::from_secs(seconds as u64))
+        )
+    });
     let refuted = finding.refuted.map(|refuted| {
         format!(
             "{} of {} moves refuted at depth {}",
@@ -81,7 +88,7 @@ fn progress(finding: &Finding, game: &Game) -> String {
     });
     let nodes = format!("{} nodes", grouped(finding.nodes));
     joined(
-        [Some(nodes), refuted, Some(known(finding, game))]
+        [Some(nodes), time_left, refuted, Some(known(finding, game))]
             .into_iter()
             .flatten(),
     )

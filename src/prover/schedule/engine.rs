@@ -20,7 +20,7 @@ use crate::prover::tree::{
     Avoidance, Counting, Hastening, Largest, LastMove, Meeting, Monotone, Offering, Race,
     Saturation,
 };
-use crate::prover::triples::{self, Triples};
+use crate::prover::triples::{self, Plan, Planning, Triples};
 use crate::prover::{nimbers, tree};
 use crate::verify::Columns;
 
@@ -98,7 +98,15 @@ impl Engine {
         }))
     }
 
-    /// A slice ends early when the table has to grow, and when one thread has shown that the search is worth more.
+    /// The game's sets of three, if the tuned search is to take the job.
+    fn triples_for(&self, job: &Job) -> Option<&Triples> {
+        self.triples
+            .as_ref()
+            .filter(|_| triples::suits(&job.query, &job.errand))
+    }
+
+    /// A slice ends early when the table has to grow, when a plan is due, and when one thread has shown that the search
+    /// is worth more.
     fn in_slices(&self, game: &Game, job: Job, work: &mut u64) -> Result<Option<Decision>> {
         let goes_on = || (job.errand.heartbeat)(0);
         // Starting again costs most where there are many sets.
@@ -108,23 +116,34 @@ impl Engine {
         } else {
             1
         };
+        let takes_plan = self.context.settings.techniques.has(Technique::Plan);
+        let mut planning = Planning::new(self.triples_for(&job).filter(|_| takes_plan));
+        self.context.frontier.note_nodes_left(None);
         while *work > 0 {
-            let most_work = if threads < job.errand.threads {
-                LONE_WORK.min(*work)
-            } else {
-                *work
-            };
+            let allowance = planning.allowance();
+            let mut most_work = allowance.unwrap_or(u64::MAX).min(*work);
+            if threads < job.errand.threads {
+                most_work = most_work.min(LONE_WORK);
+            }
             let errand = Errand {
                 threads,
                 ..job.errand
             };
             let table = self.context.table();
             let slice = Slice::new(&self.context, &table, game, &job.query, &errand, most_work);
-            let decision = self.on_threads(&slice, &job, threads);
+            let decision = if allowance.is_some() {
+                self.on_threads(&slice, &job, &planning.plan, threads)
+            } else {
+                planning.renew(&slice, threads);
+                None
+            };
             let (done, fault) = slice.finish();
             drop(table);
 
             *work = work.saturating_sub(done);
+            if allowance.is_some() {
+                planning.count_search(done);
+            }
             self.context.work.fetch_add(done, Relaxed);
             self.context.grow_table(goes_on);
             if let Some(fault) = fault {
@@ -173,7 +192,13 @@ impl Engine {
     }
 
     /// Every thread starts at the root, and the first to settle it stops the rest.
-    fn on_threads(&self, slice: &Slice, job: &Job, threads: usize) -> Option<Decision> {
+    fn on_threads(
+        &self,
+        slice: &Slice,
+        job: &Job,
+        plan: &Plan,
+        threads: usize,
+    ) -> Option<Decision> {
         let moves = slice.game.model().cells + usize::from(slice.game.end_of_turn().is_some());
         // Where a search has a bit for each set that is to be met, those need room too.
         let to_meet = slice
@@ -183,7 +208,7 @@ impl Engine {
         let moves = moves.max(to_meet.map_or(0, <[_]>::len));
         let found = OnceLock::new();
         let search = || {
-            if let Some(decision) = with_width!(moves, N => self.search::<N>(slice, job)) {
+            if let Some(decision) = with_width!(moves, N => self.search::<N>(slice, job, plan)) {
                 found.set(decision).ok();
                 slice.end();
             }
@@ -199,7 +224,7 @@ impl Engine {
     }
 
     /// One thread's search, on sets of `N` words. `None` if it was stopped first.
-    fn search<const N: usize>(&self, slice: &Slice, job: &Job) -> Option<Decision> {
+    fn search<const N: usize>(&self, slice: &Slice, job: &Job, plan: &Plan) -> Option<Decision> {
         let method = job.method;
         match job.query.aim {
             Aim::Complete if method == Method::Residuals => {
@@ -210,8 +235,8 @@ impl Engine {
                 connection::search::<N>(slice.game.connections()?.1, &self.graph_memory, slice)
             }
             Aim::MeetAll => tree::search::<_, N>(Meeting::new(slice), slice, method),
-            Aim::Strand => match self.triples.as_ref().filter(|_| triples::suits(slice)) {
-                Some(triples) => triples::search(triples, slice),
+            Aim::Strand => match self.triples_for(job) {
+                Some(triples) => triples::search(triples, plan, slice),
                 None => tree::search::<_, N>(Avoidance::new(slice), slice, method),
             },
             Aim::StrandInMonotoneTurns { bias, phase } => {

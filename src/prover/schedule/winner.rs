@@ -197,6 +197,7 @@ impl Driver<'_> {
                 .map_or(known.state.turns, |plies| plies.min(known.state.turns - 1)),
             excluded,
             refuted: self.engine.context.frontier.nearest(),
+            nodes_left: self.engine.context.frontier.nodes_left(),
             won_within: known.prospects.iter().find_map(|prospect| prospect.limit),
             ..Finding::of(Conclusion::Stopped, known.nodes.load(Relaxed))
         }
@@ -208,6 +209,7 @@ impl Driver<'_> {
             return Finding {
                 conclusion: Conclusion::NotWithin,
                 refuted: None,
+                nodes_left: None,
                 ..self.so_far(known)
             };
         }
@@ -233,6 +235,7 @@ impl Driver<'_> {
             conclusion: Conclusion::Proved(answer),
             cell,
             refuted: None,
+            nodes_left: None,
             ..self.so_far(known)
         }
     }

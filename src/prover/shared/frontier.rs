@@ -1,7 +1,7 @@
 //! How far the nodes nearest the root have got, for a display of progress.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 const LEVELS: usize = 8;
 
@@ -23,6 +23,8 @@ pub(crate) struct Frontier {
     levels: [AtomicU32; LEVELS],
     /// One more than the root's most promising move, or 0.
     favourite: AtomicU32,
+    /// One more than an estimate, or 0.
+    nodes_left: AtomicU64,
 }
 
 impl Frontier {
@@ -42,6 +44,15 @@ impl Frontier {
     /// The move that the latest search would have tried next at its root, if it has said.
     pub fn take_favourite(&self) -> Option<usize> {
         (self.favourite.swap(0, Relaxed) as usize).checked_sub(1)
+    }
+
+    pub fn note_nodes_left(&self, nodes: Option<u64>) {
+        self.nodes_left
+            .store(nodes.map_or(0, |nodes| nodes.saturating_add(1)), Relaxed);
+    }
+
+    pub fn nodes_left(&self) -> Option<u64> {
+        self.nodes_left.load(Relaxed).checked_sub(1)
     }
 
     pub fn nearest(&self) -> Option<Refuted> {

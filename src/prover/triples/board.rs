@@ -11,7 +11,8 @@ use crate::base::vector::BitMover;
 use crate::game::{Cells, Game, PerCell};
 use crate::prover::sets::state::{Side, State};
 use crate::prover::shared::keys::{Canonicaliser, Key, KeyFields, KeyKind};
-use crate::prover::slots::{Sets, Standoff, THEM, US};
+use crate::prover::shared::slice::Slice;
+use crate::prover::slots::{Sets, Standoff, THEM, Tally, US};
 
 pub(super) type Bits = Cells<1>;
 
@@ -24,7 +25,10 @@ pub(crate) struct Triples {
     fans: PerCell<[u64; 2], 1>,
     /// `None` if some fans are out of order, or the processor is slow to move bits.
     bit_mover: Option<BitMover>,
+    tally: Option<Tally>,
     pub(super) board: Bits,
+    /// Shuffled, so that the network seldom adds to one cell twice running, which would make it wait.
+    pub(super) sets: Vec<Bits>,
 }
 
 impl Triples {
@@ -40,8 +44,15 @@ impl Triples {
             thirds: Box::new(PerCell::filled(PerCell::filled(Bits::EMPTY))),
             fans: PerCell::filled([0; 2]),
             bit_mover: None,
+            tally: Tally::new(
+                sets.iter()
+                    .filter_map(|set| Vec::from_iter(set.members()).try_into().ok()),
+            )
+            .filter(|_| game.model().cells < Bits::CAPACITY),
             board: game.all_cells().resized(),
+            sets: sets.iter().map(|set| set.resized()).collect(),
         };
+        fastrand::Rng::with_seed(1).shuffle(&mut triples.sets);
         sets.iter().for_each(|set| triples.add(set.resized()));
         triples.bit_mover = BitMover::get().filter(|&mover| triples.are_fans_in_order(mover));
         Some(triples)
@@ -87,6 +98,12 @@ impl Triples {
         let upwards = mover.place(mover.gather(cells.narrow(), lower), higher);
         let downwards = mover.place(mover.gather(cells.narrow(), higher), lower);
         Cells([upwards | downwards])
+    }
+
+    /// The position of the slice's query, as its mover sees it.
+    pub(super) fn root(&self, slice: &Slice) -> Standoff<1> {
+        let state = slice.query.state.narrowed();
+        self.standoff(&state, state.mover(), state.mover() == slice.attacker())
     }
 
     /// The state as `side` sees it.
@@ -140,7 +157,7 @@ impl Triples {
     ) -> Key {
         let tangled = self.reach(at, US) | self.reach(at, THEM);
         let shared = at.shared();
-        let marks = [
+        let mut marks = [
             shared,
             at.safe[US] - shared,
             at.safe[THEM] - shared,
@@ -168,7 +185,9 @@ impl Triples {
                 0,
             ]
         };
-        let marks = marks.map(|cells| cells & tangled);
+        for cells in &mut marks {
+            *cells &= tangled;
+        }
         keys.key(&KeyFields::new(
             KeyKind::Triples,
             marks,
@@ -194,5 +213,10 @@ impl Sets<1> for Triples {
     fn blockers(&self, cell: usize, held: Bits) -> Bits {
         let others = self.mates(cell, held) & held;
         others.only_if(others.len() == 2)
+    }
+
+    #[inline(always)]
+    fn tally(&self) -> Option<&Tally> {
+        self.tally.as_ref()
     }
 }

@@ -13,6 +13,12 @@ pub(super) const GREATEST: Cost = (1_u64 << 62) as f32;
 /// A limit that no estimate reaches.
 pub(super) const UNLIMITED: Cost = f32::MAX;
 
+/// What a node counts for, in the scheduler's units.
+pub(super) const WORK_A_NODE: u64 = 4000;
+
+/// A move is **likely** if its guess is within this share of the best.
+const LIKELY_SHARE: f32 = 0.3;
+
 /// The table has a byte for an estimate: the exponent, and the two highest bits of the fraction.
 const DROPPED_BITS: u32 = 21;
 
@@ -21,6 +27,12 @@ const DROPPED_BITS: u32 = 21;
 pub(super) fn of_guess(guess: f32) -> Cost {
     // `max` comes first, since it also replaces what is not a number.
     guess.max(0.0).exp().min(GREATEST)
+}
+
+/// The greatest guess of a likely move, given the `least` of all.
+#[inline(always)]
+pub(super) fn likely_guess(least: f32) -> f32 {
+    least + LIKELY_SHARE * (1.0 + least.max(0.0))
 }
 
 #[inline(always)]

@@ -2,10 +2,11 @@
 
 use super::board::{Bits, Triples};
 use super::network::{Appraisal, Network};
-use crate::base::vector::vectorised;
+use super::scout::Scout;
 use crate::game::Game;
 use crate::prover::shared::keys::Canonicaliser;
-use crate::prover::slots::{SlotRule, Standoff, THEM, US};
+use crate::prover::slots::{Standoff, THEM, US};
+use crate::prover::technique::Techniques;
 
 /// A game to train on. We need the opponent to run out of safe moves.
 pub struct Drill {
@@ -57,39 +58,33 @@ impl Drill {
         Spot(at.0.after(US, cell, &self.triples))
     }
 
-    /// The positions after those of the opponent's moves that need a search, one for each key. `None` if one of them
-    /// is lost at once.
-    pub fn open_replies(&self, Spot(at): Spot) -> Option<Vec<Spot>> {
-        if let Some(has_succeeded) = at.ending(THEM) {
-            return has_succeeded.then(Vec::new);
-        }
-        vectorised(
-            #[inline(always)]
-            || self.replies_in_play(&at),
-        )
+    /// Whether a move of ours wins by the first slots that come to hand.
+    pub fn wins_by_slots(&self, at: Spot, cell: usize) -> bool {
+        self.scout().wins_by_slots(&at.0, cell)
     }
 
-    #[inline(always)]
-    fn replies_in_play(&self, at: &Standoff<1>) -> Option<Vec<Spot>> {
-        let moves = self.triples.undominated(at, THEM);
-        let mut seen = Vec::new();
-        let mut replies = Vec::new();
-        for cell in SlotRule::new()
-            .unanswered(at, [&self.triples; 2], moves, |_, _| {})
-            .members()
-        {
-            let reply = at.after(THEM, cell, &self.triples);
-            if reply.ending(US).is_some() {
-                return None;
-            }
-            let key = self
-                .triples
-                .key(&self.keys, &reply, US, self.is_never_filled);
-            if !seen.contains(&key) {
-                seen.push(key);
-                replies.push(Spot(reply));
-            }
+    /// How many of the opponent's moves need a search.
+    pub fn unanswered(&self, Spot(at): Spot) -> usize {
+        match at.ending(THEM) {
+            Some(_) => 0,
+            None => self.scout().unanswered(&at).len(),
         }
-        Some(replies)
+    }
+
+    /// The positions after those moves, one for each key, and the number of the moves. `None` if one of them is lost at
+    /// once.
+    pub fn open_replies(&self, at: Spot) -> Option<(Vec<Spot>, usize)> {
+        let mut replies = Vec::new();
+        let moves = self.scout().list_replies(&at.0, &mut replies)?;
+        Some((replies.iter().map(|reply| Spot(reply.at)).collect(), moves))
+    }
+
+    fn scout(&self) -> Scout<'_> {
+        Scout::new(
+            &self.triples,
+            &self.keys,
+            self.is_never_filled,
+            Techniques::default(),
+        )
     }
 }

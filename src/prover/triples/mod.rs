@@ -1,21 +1,30 @@
 //! A tuned search for avoidance games in which both players avoid the same sets of three, on at most 64 cells. Sim is
 //! one. The players must alternate until the board is full.
 //!
-//! It gains on the search in `tree` in three ways. `board` needs no lists of sets, since a few instructions find all
-//! the sets through a cell. `network` scores every move in one pass, without making any. And `search` goes where the
-//! network expects the smallest proof.
+//! It gains on the search in `tree` in four ways. `board` needs no lists of sets, since a few instructions find all the
+//! sets through a cell. `network` scores every move in one pass, without making any. `search` goes where the network
+//! expects the smallest proof. And `plan` steers different lines of a long search into the same positions.
 //!
 //! What is public here is for `benches/train.rs`, which makes the network's weights.
 
 mod board;
 mod cost;
+mod cover;
 mod drill;
-mod features;
+mod learning;
 mod network;
+mod openings;
+mod plan;
+mod planner;
+mod scout;
 mod search;
+mod sketch;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use board::Triples;
 pub use drill::{Drill, Spot};
-pub use features::FEATURES;
-pub use network::{Appraisal, EMBEDDING, HIDDEN, Move, Network, POOLED};
+pub use learning::{Errors, Learner};
+pub use network::{Appraisal, Move, Network};
+pub(super) use plan::{Plan, Planning};
 pub(super) use search::{search, suits};

@@ -1,63 +1,82 @@
-//! A small network that scores all of our moves in one pass. It steers the search, and changes no answer.
+//! A network that scores all of our moves in one pass. It steers the search, and changes no answer.
 //!
-//! 1. Each live cell's features become its **embedding**.
-//! 2. The sum of the embeddings goes through two layers, and becomes the **context**.
-//! 3. The context and a cell's embedding give two numbers for the move to that cell: its **work**, which is the
-//!    logarithm of the size of the proof that follows, and its **risk**, the log odds that it loses.
+//! Each cell of the sketch has a **state**, a row of numbers that at first says only whose move it could be. In each
+//! round the cell gathers **mail** from its rests, and gets a new state from that mail and from the sum of all states.
 //!
-//! Every sum is taken in one order, with no fused step, so that all kernels get the same bits.
+//! Take our rests `a b` and `b c`. After one round `b` knows that it would cost us two moves. After two, `a` knows that
+//! it would cost only `b`, which we were unlikely to take anyway.
+//!
+//! The last states give two numbers for each move: its **work**, which is the logarithm of the size of the proof that
+//! follows, and its **risk**, the log odds that it loses.
 
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::board::Triples;
-use super::features::{FEATURES, Survey};
-use crate::base::vector::vectorised;
-use crate::prover::slots::{Standoff, THEM, US};
+use super::sketch::{KINDS, PARITIES, Sketch};
+use crate::base::floats::{Arithmetic, Row, RowWork, WIDTH, Wide, with_rows};
+use crate::prover::slots::Standoff;
 
-/// The length of an embedding.
-pub const EMBEDDING: usize = 16;
-/// The sum of the embeddings, and then three numbers about the whole position.
-pub const POOLED: usize = EMBEDDING + 3;
-/// The width of the later layers.
-pub const HIDDEN: usize = 32;
-
+pub(super) const ROUNDS: usize = 4;
+/// What the sum of the states is multiplied by.
+pub(super) const POOLING: f32 = 0.1;
+/// So many rows go through a matrix together, since they can share each load of its weights.
+const BLOCK: usize = 4;
 /// What a unit of risk counts for, beside a unit of work.
 const CAUTION: f32 = 3.0;
 
-/// The weights. A matrix has a row for each input.
+/// A row for each input.
+pub(super) type Matrix = [Row; WIDTH];
+/// A row for each place of a sketch.
+pub(super) type Rows = [Row; 64];
+
+/// The weights.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Network {
-    /// From a cell's features for each player.
-    pub to_embedding: [[[f32; EMBEDDING]; FEATURES]; 2],
-    /// From the pooled embeddings. One of those numbers is always 1, and stands for a bias.
-    pub to_summary: [[f32; HIDDEN]; POOLED],
-    /// From the summary.
-    pub to_context: [[f32; HIDDEN]; HIDDEN],
-    /// From a cell's embedding, to what is added to the context.
-    pub to_move: [[f32; HIDDEN]; EMBEDDING],
-    /// From a move's hidden numbers.
-    pub to_work: [f32; HIDDEN],
-    /// The same.
-    pub to_risk: [f32; HIDDEN],
+    pub(super) first_states: [Row; KINDS],
+    pub(super) rounds: [Round; ROUNDS],
+    /// The last states' sum and the parity give a **summary**.
+    pub(super) whole_to_summary: Matrix,
+    pub(super) parity_to_summary: [Row; PARITIES],
+    /// That and a cell's state give the **hidden** numbers of the move to it.
+    pub(super) summary_to_hidden: Matrix,
+    pub(super) state_to_hidden: Matrix,
+    pub(super) to_work: Row,
+    pub(super) to_risk: Row,
+    /// Used only in training.
+    pub(super) to_breadth: Row,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Round {
+    /// A cell's mail is a sum of states, each multiplied by a gate: first its own,
+    pub own_gate: Row,
+    /// then the other cell's in each player's rests of two,
+    pub gates_of_two: [Row; 2],
+    /// and the lesser of the other cells' in a rest of three.
+    pub gates_of_three: [Row; 2],
+    pub mail_to_state: Matrix,
+    pub whole_to_state: Matrix,
+    pub kind_to_state: [Row; KINDS],
 }
 
 impl Network {
-    /// What each embedding is multiplied by in their sum.
-    pub const POOLING: f32 = 0.25;
+    /// All of them, in the order of their file.
+    pub fn weights(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    }
 }
 
 /// The weights that `cargo bench --bench train` has written, each as four bytes, the lowest first.
-pub(super) static TRAINED: LazyLock<Network> = LazyLock::new(|| {
-    let mut network = Network::zeroed();
+pub(super) static TRAINED: LazyLock<Box<Network>> = LazyLock::new(|| {
+    let mut network: Box<Network> = bytemuck::zeroed_box();
     let (stored, _) = include_bytes!("network.weights").as_chunks();
-    let weights: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut network));
-    weights
-        .iter_mut()
-        .zip(stored)
-        .for_each(|(weight, &bytes)| *weight = f32::from_le_bytes(bytes));
+    for (weight, &bytes) in network.weights().iter_mut().zip(stored) {
+        *weight = f32::from_le_bytes(bytes);
+    }
     network
 });
 
@@ -81,147 +100,206 @@ impl Move {
     }
 }
 
-/// One pass of the network, with every layer's values, which training needs.
+/// One pass of the network.
 pub struct Appraisal {
-    surveys: [Survey; 2],
-    /// Each player's safe cells, as bits.
-    pub safe: [u64; 2],
-    /// For each player and each of their safe cells.
-    pub features: [[[f32; FEATURES]; 64]; 2],
-    /// For each cell that is safe for either.
-    pub embeddings: [[f32; EMBEDDING]; 64],
-    /// The input of the second step.
-    pub pooled: [f32; POOLED],
-    /// The values between its two layers.
-    pub summary: [f32; HIDDEN],
-    /// For each of our safe cells.
-    pub hidden: [[f32; HIDDEN]; 64],
-    /// Lowest cell first.
+    pub(super) sketch: Sketch,
+    pub(super) layers: Box<Layers>,
+    /// In the order of their places.
     pub moves: Vec<Move>,
 }
 
-impl Appraisal {
-    /// Room for any position.
-    pub fn boxed() -> Box<Appraisal> {
-        Box::new(Appraisal {
-            surveys: [Survey::new(), Survey::new()],
-            safe: [0; 2],
-            features: Zeroable::zeroed(),
-            embeddings: Zeroable::zeroed(),
-            pooled: [0.0; POOLED],
-            summary: [0.0; HIDDEN],
-            hidden: Zeroable::zeroed(),
-            moves: Vec::with_capacity(64),
-        })
-    }
+/// Every layer's values are kept, since training needs them.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Layers {
+    /// Before each round, and after the last.
+    pub states: [Rows; ROUNDS + 1],
+    pub wholes: [Row; ROUNDS + 1],
+    pub mail: [Rows; ROUNDS],
+    pub summary: Row,
+    pub hidden: Rows,
+}
 
-    /// We are to move.
+impl Default for Appraisal {
+    fn default() -> Appraisal {
+        Appraisal {
+            sketch: Sketch::new(),
+            layers: bytemuck::zeroed_box(),
+            moves: Vec::new(),
+        }
+    }
+}
+
+impl Appraisal {
+    /// We are to move, and have a safe cell.
     #[inline(never)]
     pub(super) fn run(&mut self, network: &Network, triples: &Triples, at: &Standoff<1>) {
-        vectorised(
-            #[inline(always)]
-            || {
-                self.describe(triples, at);
-                self.embed(network, at);
-                self.score(network, at);
-            },
+        with_rows(Pass {
+            appraisal: self,
+            network,
+            triples,
+            at,
+        });
+    }
+
+    /// The move with the least guess.
+    pub fn likeliest(&self) -> Move {
+        let mut best = self.moves[0];
+        for &other in &self.moves {
+            best = std::hint::select_unpredictable(other.guess() < best.guess(), other, best);
+        }
+        best
+    }
+}
+
+struct Pass<'a> {
+    appraisal: &'a mut Appraisal,
+    network: &'a Network,
+    triples: &'a Triples,
+    at: &'a Standoff<1>,
+}
+
+impl RowWork for Pass<'_> {
+    #[inline(always)]
+    fn run<A: Arithmetic>(self) {
+        let Appraisal {
+            sketch,
+            layers,
+            moves,
+        } = self.appraisal;
+        sketch.draw(self.triples, self.at);
+        layers.begin::<A>(self.network, sketch);
+        for (number, round) in self.network.rounds.iter().enumerate() {
+            layers.gather_mail::<A>(number, round, sketch);
+            layers.renew_states::<A>(number, round, sketch);
+        }
+        layers.score::<A>(self.network, sketch, moves);
+    }
+}
+
+impl Layers {
+    #[inline(always)]
+    fn begin<A: Arithmetic>(&mut self, network: &Network, sketch: &Sketch) {
+        let states = &mut self.states[0][..sketch.places];
+        for (state, &kind) in states.iter_mut().zip(sketch.kinds.as_slice()) {
+            *state = network.first_states[usize::from(kind)];
+        }
+        self.wholes[0] = (sum::<A>(states) * POOLING).0;
+    }
+
+    #[inline(always)]
+    fn gather_mail<A: Arithmetic>(&mut self, number: usize, round: &Round, sketch: &Sketch) {
+        let states = &self.states[number];
+        let mail = &mut self.mail[number];
+        for (mail, &state) in mail.iter_mut().zip(&states[..sketch.places]) {
+            *mail = (Wide::<A>::of(round.own_gate) * Wide::of(state)).0;
+        }
+        for rest in &sketch.rests_of_two {
+            let gate = Wide::<A>::of(round.gates_of_two[rest.player()]);
+            let [one, other, _] = rest.places();
+            mail[one] += gate * Wide::of(states[other]);
+            mail[other] += gate * Wide::of(states[one]);
+        }
+        for rest in &sketch.rests_of_three {
+            let gate = Wide::<A>::of(round.gates_of_three[rest.player()]);
+            let [one, other, third] = rest.places();
+            let of_one = Wide::of(states[one]);
+            let of_other = Wide::of(states[other]);
+            let of_third = Wide::of(states[third]);
+            mail[one] += gate * of_other.least(of_third);
+            mail[other] += gate * of_one.least(of_third);
+            mail[third] += gate * of_one.least(of_other);
+        }
+    }
+
+    #[inline(always)]
+    fn renew_states<A: Arithmetic>(&mut self, number: usize, round: &Round, sketch: &Sketch) {
+        let of_whole = product::<A>(&self.wholes[number], &round.whole_to_state);
+        let states = &mut self.states[number + 1];
+        multiply::<A>(
+            states,
+            &self.mail[number],
+            &round.mail_to_state,
+            sketch.places,
         );
+        let mut whole = Wide::ZERO;
+        for (state, &kind) in states[..sketch.places]
+            .iter_mut()
+            .zip(sketch.kinds.as_slice())
+        {
+            let of_kind = Wide::of(round.kind_to_state[usize::from(kind)]);
+            let renewed = (Wide::of(*state) + of_whole + of_kind).rectified();
+            *state = renewed.0;
+            whole = whole + renewed;
+        }
+        self.wholes[number + 1] = (whole * POOLING).0;
     }
 
     #[inline(always)]
-    fn describe(&mut self, triples: &Triples, at: &Standoff<1>) {
-        for player in [US, THEM] {
-            self.surveys[player].take(triples, at, player);
-        }
-        for player in [US, THEM] {
-            self.safe[player] = at.safe[player].narrow();
-            for cell in at.safe[player].members() {
-                self.features[player][cell] =
-                    self.surveys[player].features(&self.surveys[1 - player], cell);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn embed(&mut self, network: &Network, at: &Standoff<1>) {
-        let live = at.safe[US] | at.safe[THEM];
-        for cell in live.members() {
-            self.embeddings[cell] = [0.0; EMBEDDING];
-        }
-        for player in [US, THEM] {
-            for cell in at.safe[player].members() {
-                let features = &self.features[player][cell];
-                self.embeddings[cell] = product(
-                    self.embeddings[cell],
-                    features,
-                    &network.to_embedding[player],
-                );
-            }
-        }
-        let mut sum = [0.0; EMBEDDING];
-        for cell in live.members() {
-            self.embeddings[cell] = rectified(self.embeddings[cell]);
-            sum = product(sum, &[Network::POOLING], &[self.embeddings[cell]]);
-        }
-        let neutral = self.surveys[US].costless & self.surveys[THEM].costless;
-        self.pooled[..EMBEDDING].copy_from_slice(&sum);
-        self.pooled[EMBEDDING..].copy_from_slice(&[
-            (at.shared().len() % 2) as f32,
-            (neutral.len() % 2) as f32,
-            1.0,
-        ]);
-    }
-
-    #[inline(always)]
-    fn score(&mut self, network: &Network, at: &Standoff<1>) {
-        self.summary = rectified(product([0.0; HIDDEN], &self.pooled, &network.to_summary));
-        let context = product([0.0; HIDDEN], &self.summary, &network.to_context);
-        self.moves.clear();
-        for cell in at.safe[US].members() {
-            self.hidden[cell] =
-                rectified(product(context, &self.embeddings[cell], &network.to_move));
-        }
-        for cell in at.safe[US].members() {
-            let hidden = &self.hidden[cell];
-            self.moves.push(Move {
-                cell,
-                work: dot(hidden, &network.to_work),
-                risk: dot(hidden, &network.to_risk),
+    fn score<A: Arithmetic>(&mut self, network: &Network, sketch: &Sketch, moves: &mut Vec<Move>) {
+        let of_whole = product::<A>(&self.wholes[ROUNDS], &network.whole_to_summary);
+        let of_parity = Wide::of(network.parity_to_summary[sketch.parity]);
+        self.summary = (of_whole + of_parity).rectified().0;
+        let of_summary = product::<A>(&self.summary, &network.summary_to_hidden);
+        multiply::<A>(
+            &mut self.hidden,
+            &self.states[ROUNDS],
+            &network.state_to_hidden,
+            sketch.moves,
+        );
+        moves.clear();
+        for (row, &cell) in self.hidden[..sketch.moves]
+            .iter_mut()
+            .zip(sketch.cells.as_slice())
+        {
+            let hidden = (Wide::of(*row) + of_summary).rectified();
+            *row = hidden.0;
+            moves.push(Move {
+                cell: cell.into(),
+                work: (hidden * Wide::of(network.to_work)).sum(),
+                risk: (hidden * Wide::of(network.to_risk)).sum(),
             });
         }
     }
 }
 
-/// Adds the product of a vector and a matrix to `sums`.
 #[inline(always)]
-fn product<const IN: usize, const OUT: usize>(
-    mut sums: [f32; OUT],
-    inputs: &[f32; IN],
-    matrix: &[[f32; OUT]; IN],
-) -> [f32; OUT] {
-    for row in 0..IN {
-        for column in 0..OUT {
-            sums[column] += inputs[row] * matrix[row][column];
+pub(super) fn sum<A: Arithmetic>(rows: &[Row]) -> Wide<A> {
+    let mut sum = Wide::ZERO;
+    for &row in rows {
+        sum = sum + Wide::of(row);
+    }
+    sum
+}
+
+/// Of a row and a matrix. It keeps two sums, so that neither waits for the other.
+#[inline(always)]
+pub(super) fn product<A: Arithmetic>(inputs: &Row, matrix: &Matrix) -> Wide<A> {
+    let mut even = Wide::ZERO;
+    let mut odd = Wide::ZERO;
+    for input in (0..WIDTH).step_by(2) {
+        even = even + Wide::of(matrix[input]) * inputs.0[input];
+        odd = odd + Wide::of(matrix[input + 1]) * inputs.0[input + 1];
+    }
+    even + odd
+}
+
+/// Sets the first `count` outputs to the products of the inputs and a matrix. The next few may be set too.
+#[inline(always)]
+pub(super) fn multiply<A: Arithmetic>(
+    outputs: &mut Rows,
+    inputs: &Rows,
+    matrix: &Matrix,
+    count: usize,
+) {
+    let (outputs, _) = outputs.as_chunks_mut::<BLOCK>();
+    let (inputs, _) = inputs.as_chunks::<BLOCK>();
+    for (outputs, inputs) in outputs.iter_mut().zip(&inputs[..count.div_ceil(BLOCK)]) {
+        let mut sums = [Row::ZERO; BLOCK];
+        for (input, &weights) in matrix.iter().enumerate() {
+            for row in 0..BLOCK {
+                sums[row] += Wide::<A>::of(weights) * inputs[row].0[input];
+            }
         }
+        *outputs = sums;
     }
-    sums
-}
-
-#[inline(always)]
-fn rectified<const LENGTH: usize>(mut values: [f32; LENGTH]) -> [f32; LENGTH] {
-    for value in &mut values {
-        *value = if *value > 0.0 { *value } else { 0.0 };
-    }
-    values
-}
-
-/// Sums in eight lanes, and then folds them.
-#[inline(always)]
-fn dot(values: &[f32; HIDDEN], weights: &[f32; HIDDEN]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for at in 0..HIDDEN {
-        lanes[at % 8] += values[at] * weights[at];
-    }
-    let halves: [f32; 4] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4]);
-    (halves[0] + halves[2]) + (halves[1] + halves[3])
 }

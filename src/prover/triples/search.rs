@@ -3,7 +3,7 @@
 //! It tries to show that one player, *we*, succeeds. A position's **cost** is the least of its children's where we
 //! move, and their sum where the opponent does. A call works until its position is settled or costs more than a limit.
 //!
-//! Suppose that our two best moves cost 100 and 400. The search goes into the first, with a limit a little over 400.
+//! Suppose that our two best moves cost 100 and 400. The search goes into the first, with a limit of a few times 400.
 //! There the opponent has replies that cost 60 and 40. It takes the harder first, since that is the likelier to show
 //! that our move was bad, and gives it the limit less 40. If that is passed, our second move gets its turn.
 //!
@@ -11,31 +11,31 @@
 
 use std::ops::Range;
 
-use super::board::{Bits, Triples};
-use super::cost::{self, Cost, GREATEST, PROVED, REFUTED, Stored, UNLIMITED};
+use super::board::Triples;
+use super::cost::{self, Cost, GREATEST, PROVED, REFUTED, Stored, UNLIMITED, WORK_A_NODE};
 use super::network::{Appraisal, TRAINED};
-use crate::base::vector::vectorised;
-use crate::game::{Player, Position};
-use crate::prover::sets::state::State;
+use super::openings;
+use super::plan::Plan;
+use super::scout::{Reply, Scout};
 use crate::prover::shared::keys::Key;
-use crate::prover::shared::openings::OPENING_PLIES;
-use crate::prover::shared::query::Decision;
-use crate::prover::shared::slice::Slice;
+use crate::prover::shared::query::{Aim, Decision, Query};
+use crate::prover::shared::slice::{Errand, Slice};
 use crate::prover::shared::trail::{Abandoned, Trail, WORK_BETWEEN_POLLS};
-use crate::prover::slots::{SlotRule, Standoff, THEM, US};
-use crate::prover::technique::Technique;
+use crate::prover::slots::{Standoff, THEM, US};
 use crate::prover::tree::proof_numbers;
+/// So many of the best moves are tried for slots before any key is made, if their guesses are below this.
+const QUICK_TRIES: usize = 4;
+const QUICK_GUESS: f32 = 2.5;
 
-const WORK_A_NODE: u64 = 1000;
-/// Below this guess, the best move is tried for slots before any key is made.
-const QUICK_GUESS: f32 = 1.0;
-/// A move is looked up at once if its guess is within this share of the best, since it may transpose to a proof.
-const LIKELY_SHARE: f32 = 0.3;
+/// How many moves that have won against the opponent's other replies are tried first.
+const KILLERS: usize = 4;
 /// A move is left once it costs so many times the next best, and so much more.
-const PATIENCE: f32 = 1.5;
+const PATIENCE: f32 = 2.5;
 const LEAST_PATIENCE: f32 = 30.0;
 /// After a failure, the opponent's success is tried for this share of our cost.
 const TURNED_SHARE: f32 = 0.5;
+/// Threads tell each other only of positions that cost more. The telling would slow them down more than a meeting.
+const COST_TO_POST: Cost = 100.0;
 
 /// One of our moves.
 #[derive(Clone, Copy)]
@@ -45,6 +45,8 @@ struct Choice {
     cost: Cost,
     /// Keys are dear, so an unlikely move gets its own only when its turn comes.
     key: Option<Key>,
+    /// What its cost is multiplied by when moves are compared.
+    bias: f32,
 }
 
 /// A position in which we are to move.
@@ -60,46 +62,52 @@ struct Turn {
 struct Search<'a> {
     slice: &'a Slice<'a>,
     triples: &'a Triples,
-    appraisal: Box<Appraisal>,
-    /// `None` if the rule is switched off.
-    slot_rule: Option<SlotRule<1>>,
+    plan: &'a Plan,
+    scout: Scout<'a>,
+    appraisal: Appraisal,
     trail: Trail<'a, Key>,
     /// Two stacks, with the children of each position on the way down.
     turns: Vec<Turn>,
     choices: Vec<Choice>,
+    /// Room for one position's.
+    replies: Vec<Reply>,
     /// The move of the last position that was proved by one.
     winning_cell: Option<usize>,
     work: u64,
 }
 
-/// Whether this search can take the slice's query. It never asks an endgame table.
-pub(crate) fn suits(slice: &Slice) -> bool {
-    let state = &slice.query.state;
-    state.alternates() && state.fills_board() && !slice.has_endgame()
+/// Whether this search can take a query. It never asks an endgame table.
+pub(crate) fn suits(query: &Query, errand: &Errand) -> bool {
+    let state = &query.state;
+    matches!(query.aim, Aim::Strand)
+        && state.alternates()
+        && state.fills_board()
+        && errand.endgame.is_none()
 }
 
 /// Searches the slice's query. `None` if the search was stopped first.
-pub(crate) fn search(triples: &Triples, slice: &Slice) -> Option<Decision> {
+pub(crate) fn search(triples: &Triples, plan: &Plan, slice: &Slice) -> Option<Decision> {
     let mut search = Search {
         slice,
         triples,
-        appraisal: Appraisal::boxed(),
-        slot_rule: slice.techniques().has(Technique::Slots).then(SlotRule::new),
+        plan,
+        scout: Scout::of(triples, slice),
+        appraisal: Appraisal::default(),
         trail: Trail::new(slice),
+        replies: Vec::new(),
         turns: Vec::new(),
         choices: Vec::new(),
         winning_cell: None,
         work: 0,
     };
-    search.recall_openings();
-    let state = slice.query.state.narrowed();
-    let mover_attacks = state.mover() == slice.attacker();
-    let succeeds = search.root(triples.standoff(&state, state.mover(), mover_attacks));
+    openings::recall(slice, &search.scout);
+    let root = triples.root(slice);
+    let succeeds = search.root(root);
     search.poll();
     let succeeds = succeeds.ok()?;
     let cell = search.winning_cell.filter(|_| succeeds);
     Some(Decision::new(
-        succeeds == mover_attacks,
+        succeeds == root.attacks,
         cell.map(|cell| cell as u8),
     ))
 }
@@ -123,12 +131,13 @@ impl Search<'_> {
         let mut has_move = false;
         while !cost::is_settled(movers_cost) && !cost::is_settled(others_cost) {
             if movers_cost <= others_cost {
-                movers_cost = self.visit(turn.key, |search| {
+                movers_cost = self.visit(turn.key, UNLIMITED, |search| {
                     search.try_choices(&turn, PATIENCE * others_cost)
                 })?;
                 has_move = self.winning_cell.is_some();
             } else {
-                others_cost = self.their_turn(&turned, turned_key, PATIENCE * movers_cost)?;
+                others_cost =
+                    self.their_turn(&turned, turned_key, UNLIMITED, PATIENCE * movers_cost)?;
             }
         }
         let succeeds = movers_cost == PROVED || others_cost == REFUTED;
@@ -137,81 +146,19 @@ impl Search<'_> {
         }
         // The table keeps no move.
         while succeeds && self.slice.query.needs_move && self.winning_cell.is_none() {
-            self.visit(turn.key, |search| search.try_choices(&turn, UNLIMITED))?;
+            self.visit(turn.key, UNLIMITED, |search| {
+                search.try_choices(&turn, UNLIMITED)
+            })?;
         }
         Ok(succeeds)
     }
 
-    /// Puts the openings that are on file in the table, as each player sees them.
-    fn recall_openings(&mut self) {
-        for (position, winner) in self
-            .slice
-            .openings()
-            .into_iter()
-            .flat_map(|openings| openings.settled())
-        {
-            let free = self.slice.game.free(position);
-            let state = State::new(
-                position,
-                free,
-                std::iter::repeat_n(Player::First, free.len()),
-            )
-            .narrowed();
-            for side in 0..2 {
-                let at = self
-                    .triples
-                    .standoff(&state, side, side == self.slice.attacker());
-                let mover = if position.ply() % 2 == side { US } else { THEM };
-                let cost = if winner as usize == side {
-                    PROVED
-                } else {
-                    REFUTED
-                };
-                self.slice
-                    .table
-                    .store(self.key(&at, mover), Stored(cost), u64::MAX);
-            }
-        }
-    }
-
-    fn is_opening(&self, at: &Standoff<1>) -> bool {
-        at.turns + OPENING_PLIES >= self.slice.query.state.turns
-    }
-
-    /// Puts an opening on file, if its cost shows who wins it. A defender who succeeds may only have a draw.
-    fn note_opening(&self, at: &Standoff<1>, cost: Cost) {
-        let Some(openings) = self
-            .slice
-            .openings()
-            .filter(|_| self.is_opening(at) && cost::is_settled(cost))
-        else {
-            return;
-        };
-        let attacker = self.slice.query.attacker;
-        let attacker_wins = (cost == PROVED) == at.attacks;
-        let mut owned = at.owned.map(Bits::resized);
-        owned.rotate_left(usize::from(at.attacks != (attacker == Player::First)));
-        let winner = if attacker_wins {
-            attacker
-        } else {
-            attacker.opponent()
-        };
-        if (attacker_wins || self.slice.context.is_never_filled)
-            && let Err(fault) = openings.add(
-                Position::of(owned[0], owned[1]),
-                winner,
-                &self.slice.context.keys,
-            )
-        {
-            self.slice.fail(fault);
-        }
-    }
-
-    /// Does the `work` of a position, and stores its cost.
+    /// Does the `work` of a position that is `expected` to cost so much, and stores its cost.
     #[inline(always)]
     fn visit(
         &mut self,
         key: Key,
+        expected: Cost,
         work: impl FnOnce(&mut Self) -> Result<Cost, Abandoned>,
     ) -> Result<Cost, Abandoned> {
         let nodes_before = self.trail.nodes;
@@ -221,7 +168,7 @@ impl Search<'_> {
         if self.work > WORK_BETWEEN_POLLS {
             self.poll();
         }
-        let presence = self.slice.whereabouts.enter(key);
+        let presence = (expected > COST_TO_POST).then(|| self.slice.whereabouts.enter(key));
         let found = match self.trail.goes_on() {
             Ok(()) => work(self),
             Err(abandoned) => Err(abandoned),
@@ -244,38 +191,46 @@ impl Search<'_> {
         match self.known(turn.key) {
             Some(cost) if cost::is_settled(cost) => Ok(cost),
             _ => self
-                .visit(turn.key, |search| search.try_choices(turn, limit))
-                .inspect(|&cost| self.note_opening(&turn.at, cost)),
+                .visit(turn.key, turn.cost, |search| {
+                    search.try_choices(turn, limit)
+                })
+                .inspect(|&cost| openings::note(self.slice, &turn.at, cost)),
         }
     }
 
     fn try_choices(&mut self, turn: &Turn, limit: Cost) -> Result<Cost, Abandoned> {
         let at = &turn.at;
-        let choices = turn.choices.clone().unwrap_or_else(|| self.appraise(at));
+        let choices = match turn.choices.clone() {
+            Some(choices) => choices,
+            None => {
+                self.count_node();
+                let choices = self.appraise(at);
+                self.winning_cell = self.quick_win(at, &choices);
+                if self.winning_cell.is_some() {
+                    return Ok(PROVED);
+                }
+                choices
+            }
+        };
         let (likeliest, _) = self.cheapest(&choices, |choice| choice.guess);
-        let Choice {
-            cell, guess: least, ..
-        } = self.choices[likeliest];
-        if least < QUICK_GUESS && self.wins_by_slots(&at.after(US, cell, self.triples)) {
-            self.winning_cell = Some(cell);
-            return Ok(PROVED);
-        }
-        let likely = least + LIKELY_SHARE * (1.0 + least.max(0.0));
-        self.look_up_likely(
-            at,
-            &choices,
-            if self.is_opening(at) {
-                UNLIMITED
-            } else {
-                likely
-            },
-        );
+        let least = self.choices[likeliest].guess;
+        let may_be_on_file = openings::file_for(self.slice, at).is_some();
+        let likely = if may_be_on_file {
+            UNLIMITED
+        } else {
+            cost::likely_guess(least)
+        };
+        self.look_up_likely(at, &choices, likely);
 
         let mut has_failed = false;
         loop {
-            let (best, next_cost) = self.cheapest(&choices, |choice| choice.cost);
+            let (best, next_cost) = self.cheapest(&choices, |choice| choice.cost * choice.bias);
             let Choice {
-                cell, cost, key, ..
+                cell,
+                cost,
+                key,
+                bias,
+                ..
             } = self.choices[best];
             self.winning_cell = (cost == PROVED).then_some(cell);
             if cost == PROVED || cost > limit {
@@ -291,14 +246,30 @@ impl Search<'_> {
             if has_failed && self.opponent_succeeds(at, cost * TURNED_SHARE)? {
                 return Ok(REFUTED);
             }
-            let patience = next_cost * PATIENCE + LEAST_PATIENCE;
-            self.choices[best].cost = self.their_turn(&after, key, limit.min(patience))?;
+            let patience = next_cost / bias * PATIENCE + LEAST_PATIENCE;
+            self.choices[best].cost = self.their_turn(&after, key, cost, limit.min(patience))?;
             self.winning_cell = None;
             has_failed = true;
         }
     }
 
-    /// Gives the choices their first costs: from the table, if their guess is at most `likely`.
+    /// One of the few best moves that wins by slots. It moves those that it tries to the front.
+    fn quick_win(&mut self, at: &Standoff<1>, choices: &Range<usize>) -> Option<usize> {
+        for front in choices.clone().take(QUICK_TRIES) {
+            let (best, _) = self.cheapest(&(front..choices.end), |choice| choice.guess);
+            self.choices.swap(front, best);
+            let Choice { cell, guess, .. } = self.choices[front];
+            if guess >= QUICK_GUESS {
+                return None;
+            } else if self.scout.wins_by_slots(at, cell) {
+                return Some(cell);
+            }
+        }
+        None
+    }
+
+    /// Gives the choices their first costs: from the table, if their guess is at most `likely`, since they may
+    /// transpose to a proof.
     fn look_up_likely(&mut self, at: &Standoff<1>, choices: &Range<usize>, likely: f32) {
         for place in choices.clone() {
             let Choice { cell, guess, .. } = self.choices[place];
@@ -307,10 +278,15 @@ impl Search<'_> {
                 self.choices[place].key = Some(self.key(&at.after(US, cell, self.triples), THEM));
             }
         }
+        let depth = self.slice.query.state.turns - at.turns + 1;
         for place in choices.clone() {
-            if let Some(cost) = self.choices[place].key.and_then(|key| self.known(key)) {
+            let Some(key) = self.choices[place].key else {
+                continue;
+            };
+            if let Some(cost) = self.known(key) {
                 self.choices[place].cost = cost;
             }
+            self.choices[place].bias = self.plan.favour(key, depth).recip();
         }
     }
 
@@ -327,15 +303,24 @@ impl Search<'_> {
         let turned = at.turned();
         let key = self.key(&turned, THEM);
         let cost = self.known(key).unwrap_or(1.0);
-        Ok(cost == PROVED || cost <= limit && self.their_turn(&turned, key, limit)? == PROVED)
+        Ok(
+            cost == PROVED
+                || cost <= limit && self.their_turn(&turned, key, cost, limit)? == PROVED,
+        )
     }
 
-    fn their_turn(&mut self, at: &Standoff<1>, key: Key, limit: Cost) -> Result<Cost, Abandoned> {
+    fn their_turn(
+        &mut self,
+        at: &Standoff<1>,
+        key: Key,
+        expected: Cost,
+        limit: Cost,
+    ) -> Result<Cost, Abandoned> {
         match at.ending(THEM) {
             Some(has_succeeded) => Ok(if has_succeeded { PROVED } else { REFUTED }),
             None => self
-                .visit(key, |search| search.answer_replies(at, limit))
-                .inspect(|&cost| self.note_opening(at, cost)),
+                .visit(key, expected, |search| search.answer_replies(at, limit))
+                .inspect(|&cost| openings::note(self.slice, at, cost)),
         }
     }
 
@@ -375,46 +360,58 @@ impl Search<'_> {
 
     /// Adds a turn for each of the opponent's moves that needs a search, one for each key. False if one beats us at once.
     fn list_replies(&mut self, at: &Standoff<1>) -> bool {
-        let moves = self.unanswered(at);
-        let first = self.turns.len();
         self.count_node();
-        for cell in moves.members() {
-            let after = at.after(THEM, cell, self.triples);
-            match after.ending(US) {
-                Some(true) => continue,
-                Some(false) => return false,
-                None => {}
-            }
-            let key = self.key(&after, US);
-            if self.turns[first..].iter().all(|turn| turn.key != key) {
-                self.turns.push(Turn {
-                    at: after,
-                    key,
-                    cost: 1.0,
-                    choices: None,
-                });
-            }
+        let holds = self.scout.list_replies(at, &mut self.replies).is_some();
+        for &Reply { at, key } in &self.replies {
+            self.slice.table.prefetch(key);
+            self.turns.push(Turn {
+                at,
+                key,
+                cost: 1.0,
+                choices: None,
+            });
         }
-        true
+        holds
     }
 
-    /// Gives the turns from `first` on their costs, drops those that are proved, and puts the hardest last.
+    /// Gives the turns from `first` on their costs, drops those that are proved, and puts the hardest last. A move that
+    /// wins one turn by slots often wins the next too, and is kept as a **killer**.
     fn estimate_replies(&mut self, first: usize) {
+        let mut killers = [None; KILLERS];
         for place in first..self.turns.len() {
-            let Turn { at, key, .. } = self.turns[place];
+            let key = self.turns[place].key;
             if let Some(cost) = self.known(key) {
                 self.turns[place].cost = cost;
-                continue;
+            } else if let Some(cell) = self.first_look(place, &killers) {
+                self.turns[place].cost = PROVED;
+                self.trail.store(key, Stored(PROVED), self.trail.nodes);
+                let old_rank = killers.iter().position(|&killer| killer == Some(cell));
+                killers[..=old_rank.unwrap_or(KILLERS - 1)].rotate_right(1);
+                killers[0] = Some(cell);
             }
-            let choices = self.appraise(&at);
-            let (likeliest, _) = self.cheapest(&choices, |choice| choice.guess);
-            self.turns[place].cost = cost::of_guess(self.choices[likeliest].guess);
-            self.turns[place].choices = Some(choices);
         }
         self.turns
             .extract_if(first.., |turn| turn.cost == PROVED)
             .for_each(drop);
         self.turns[first..].sort_unstable_by(|one, other| one.cost.total_cmp(&other.cost));
+    }
+
+    /// A move that wins a new turn by slots, if one comes to hand. Otherwise it gives the turn its choices and its cost.
+    /// The `killers` go first, since each costs far less than the network.
+    fn first_look(&mut self, place: usize, killers: &[Option<usize>]) -> Option<usize> {
+        self.count_node();
+        let at = self.turns[place].at;
+        let mut playable = killers
+            .iter()
+            .flatten()
+            .filter(|&&cell| at.safe[US].has(cell));
+        if let Some(&cell) = playable.find(|&&cell| self.scout.wins_by_slots(&at, cell)) {
+            return Some(cell);
+        }
+        let choices = self.appraise(&at);
+        self.turns[place].cost = cost::of_guess(self.appraisal.likeliest().guess());
+        self.turns[place].choices = Some(choices.clone());
+        self.quick_win(&at, &choices)
     }
 
     /// The place of the hardest reply that no other thread is in. Threads part at once, since most positions that are reached need every reply.
@@ -433,7 +430,6 @@ impl Search<'_> {
 
     /// Adds our moves to the choices, with their guesses.
     fn appraise(&mut self, at: &Standoff<1>) -> Range<usize> {
-        self.count_node();
         self.appraisal.run(&TRAINED, self.triples, at);
         let first = self.choices.len();
         let moves = self.appraisal.moves.iter();
@@ -442,55 +438,15 @@ impl Search<'_> {
             guess: found.guess(),
             cost: 1.0,
             key: None,
+            bias: 1.0,
         }));
         first..self.choices.len()
     }
 
-    #[inline(never)]
-    fn unanswered(&mut self, at: &Standoff<1>) -> Bits {
-        let triples = self.triples;
-        let has_dominance = self.slice.techniques().has(Technique::Dominance);
-        vectorised(
-            #[inline(always)]
-            || {
-                let moves = if has_dominance {
-                    triples.undominated(at, THEM)
-                } else {
-                    at.safe[THEM]
-                };
-                match &mut self.slot_rule {
-                    Some(rule) => rule.unanswered(at, [triples; 2], moves, |_, _| {}),
-                    None => moves,
-                }
-            },
-        )
-    }
-
-    #[inline(never)]
-    fn wins_by_slots(&mut self, at: &Standoff<1>) -> bool {
-        let Some(rule) = self.slot_rule.as_mut().filter(|_| at.turns > 0) else {
-            return false;
-        };
-        vectorised(
-            #[inline(always)]
-            || rule.winning(at, [self.triples; 2]).is_some(),
-        )
-    }
-
     /// Also starts to fetch its entry.
-    #[inline(never)]
+    #[inline(always)]
     fn key(&self, at: &Standoff<1>, mover: usize) -> Key {
-        let key = vectorised(
-            #[inline(always)]
-            || {
-                self.triples.key(
-                    &self.slice.context.keys,
-                    at,
-                    mover,
-                    self.slice.context.is_never_filled,
-                )
-            },
-        );
+        let key = self.scout.key(at, mover);
         self.slice.table.prefetch(key);
         key
     }
@@ -507,6 +463,7 @@ impl Search<'_> {
 
     /// A root whose move is needed is never abandoned for the table's sake, since the table has no move for it.
     fn poll(&mut self) {
+        self.plan.note_progress(self.slice, self.work / WORK_A_NODE);
         let table = self.slice.table;
         let needs_move = self.slice.query.needs_move;
         let is_settled = |key: Key| {
