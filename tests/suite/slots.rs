@@ -1,8 +1,10 @@
 //! The pairing rule of avoidance games, and the tuned search for sets of three.
 
+use std::sync::{Arc, Mutex};
+
 use fastrand::Rng;
 use simtb::prover::Technique;
-use simtb::{Game, Metric, Oracle, Position, Prover, Question, Rules, Table};
+use simtb::{Game, Metric, Oracle, Position, Prover, Question, Rules, Table, Winner};
 
 use crate::common::program::{Folder, Run};
 use crate::common::proof::{Proof, assert_sound};
@@ -57,6 +59,50 @@ fn random_positions_with_each_technique_off_and_alone() {
                 );
             }
         }
+    }
+}
+
+/// These searches are long enough to be planned.
+#[test]
+fn the_openings_of_k8_with_and_without_a_plan() {
+    let table = table_of(&game("sim8"), Metric::Outcome);
+    let mut random = Rng::with_seed(39);
+    let mut changed_searches = 0;
+    for plies in [0, 1, 2, 3, 4, 4, 5, 5] {
+        let position = random::position(table.game(), plies, &mut random);
+        let prover = |threads| Prover::new(table.game()).threads(threads);
+        let [planned, unplanned] = [prover(1), prover(1).without(Technique::Plan)];
+        for prover in [&planned, &unplanned, &prover(2), &prover(2).memory(1 << 16)] {
+            assert_agrees(prover, &table, position);
+        }
+        changed_searches += usize::from(planned.work() != unplanned.work());
+    }
+    assert!(changed_searches >= 2, "{changed_searches}");
+}
+
+#[test]
+fn the_estimate_of_what_is_left_is_about_right() {
+    let estimates = Arc::new(Mutex::new(Vec::new()));
+    let noted = estimates.clone();
+    let prover = Prover::new(&game("sim9"))
+        .threads(1)
+        .on_progress(move |finding| {
+            let total = finding.nodes_left.map(|left| finding.nodes + left);
+            noted.lock().unwrap().extend(total);
+        });
+    let found = prover.prove(Question::at(Position::START)).unwrap();
+    assert_eq!(
+        (found.winner(), found.nodes_left),
+        (Some(Winner::Second), None)
+    );
+    let estimates = estimates.lock().unwrap();
+    assert!(!estimates.is_empty());
+    for total in estimates.iter() {
+        assert!(
+            (found.nodes / 3..found.nodes * 3).contains(total),
+            "{total} {}",
+            found.nodes
+        );
     }
 }
 
