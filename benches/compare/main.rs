@@ -5,7 +5,7 @@
 //! `--features mpi`, and a user other than root. `SIMTB_EARLIER` may name an earlier release's program
 //! to compare with, and `SIMTB_BASELINE` one that finds the winners of Sim on as many vertices as its argument.
 //! `-- --only NAME` runs one part: builds, rivals, threads, commands, memory, prover, maker-breaker, prover-threads,
-//! growth, ranks, techniques, proofs, lean, sweeps, routes, ways, connections, lengths, races or strategies.
+//! ranks, techniques, proofs, lean, sweeps, routes, ways, connections, lengths, races or strategies.
 
 mod prover;
 mod questions;
@@ -63,9 +63,7 @@ fn main() {
     if is_wanted("prover-threads") && !is_quick {
         prover::threads(&scratch);
     }
-    if is_wanted("growth") && !is_quick {
-        prover::growth(&scratch);
-    }
+
     if is_wanted("ranks") && cfg!(feature = "mpi") && !is_quick {
         prover::ranks(&scratch);
     }

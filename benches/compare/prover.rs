@@ -182,52 +182,6 @@ fn random_sim(vertices: usize, ply: usize) -> impl Iterator<Item = String> {
     .flatten()
 }
 
-/// Estimates how much more Sim costs with one more vertex, as the ratio of the typical costs of positions at one ply.
-pub fn growth(scratch: &Scratch) {
-    const SAMPLES: usize = 200;
-    heading(&[
-        "Sim on",
-        "ply",
-        "typical nodes",
-        "with a vertex fewer",
-        "growth",
-        "with 95 % odds",
-        "CPU µs a node",
-    ]);
-    for (vertices, ply) in [(9, 10), (10, 14), (11, 18)] {
-        // Costs have a long tail, so it is their logarithms that are averaged.
-        let [
-            (mean, variance, micros),
-            (smaller_mean, smaller_variance, _),
-        ] = [vertices, vertices - 1].map(|vertices| {
-            let cost = |position| {
-                let (cost, found) = prove(
-                    scratch,
-                    &format!("sim{vertices} --from '{position}' --threads 1"),
-                );
-                (found["nodes"].as_f64().unwrap().max(1.0), cost.cpu)
-            };
-            let (nodes, seconds): (Vec<f64>, Vec<f64>) =
-                random_sim(vertices, ply).take(SAMPLES).map(cost).unzip();
-            let mean = nodes.iter().map(|nodes| nodes.ln()).sum::<f64>() / SAMPLES as f64;
-            let squares: f64 = nodes.iter().map(|nodes| (nodes.ln() - mean).powi(2)).sum();
-            let micros = 1e6 * seconds.iter().sum::<f64>() / nodes.iter().sum::<f64>();
-            (mean, squares / (SAMPLES * (SAMPLES - 1)) as f64, micros)
-        });
-        let (growth, error) = (
-            (mean - smaller_mean).exp(),
-            (1.96 * (variance + smaller_variance).sqrt()).exp(),
-        );
-        println!(
-            "| K{vertices} | {ply} | {:.0} | {:.0} | {growth:.0} | {:.0} to {:.0} | {micros:.1} |",
-            mean.exp(),
-            smaller_mean.exp(),
-            growth / error,
-            growth * error
-        );
-    }
-}
-
 /// Ranks that share a core search the nodes that they would with one each, so their total bounds the speed-up.
 pub fn ranks(scratch: &Scratch) {
     heading(&[
@@ -418,6 +372,7 @@ pub fn techniques(scratch: &Scratch) {
         ("deepening", "achieve:4x12:4"),
         ("slots", "sim9 --from '12 13 / 34'"),
         ("triples", "sim9 --from '12 13 / 34'"),
+        ("plan", "sim9"),
         ("blocking", "achieve:4x7:4"),
         ("connections", "hex7"),
         ("links", "hex7"),
