@@ -72,6 +72,17 @@ pub(crate) fn thread_count() -> usize {
     in_pool(rayon::current_num_threads)
 }
 
+/// Runs `work` on so many threads, of which the caller's is one. A thread that the system refuses only makes it slower.
+/// Unlike a pool, this takes on no other job while it waits, so the caller may hold a lock.
+pub(crate) fn on_each_of(threads: usize, work: &(dyn Fn() + Sync)) {
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        }
+        work();
+    });
+}
+
 /// No lock here guards anything that a panic could leave half changed.
 pub(crate) trait Locked<T> {
     fn locked(&self) -> MutexGuard<'_, T>;

@@ -238,11 +238,16 @@ impl Prover {
         let driver = self.driver(limit, needs_move)?;
         if needs_move {
             let openings = driver.openings(question)?;
-            Driver {
+            let driver = Driver {
                 openings: openings.as_ref(),
                 ..driver
-            }
-            .resumed(|driver| driver.answer(question))
+            };
+            Ok(Finding {
+                trusted_openings: driver
+                    .openings
+                    .map_or(0, |openings| openings.trusted().len()),
+                ..driver.resumed(|driver| driver.answer(question))?
+            })
         } else {
             driver.answer(question)
         }

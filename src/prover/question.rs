@@ -158,6 +158,8 @@ pub struct Finding {
     pub refuted: Option<Refuted>,
     /// An estimate of how many more positions it will expand. Only a long search of a game such as Sim has one.
     pub nodes_left: Option<u64>,
+    /// How many lines of a [file of openings](crate::Prover::openings) were taken on trust.
+    pub trusted_openings: usize,
     /// The limit of the search that found a win, if that was short of the last turn.
     pub(crate) won_within: Option<usize>,
 }
@@ -180,6 +182,7 @@ impl Finding {
             nimber: None,
             refuted: None,
             nodes_left: None,
+            trusted_openings: 0,
             won_within: None,
         }
     }

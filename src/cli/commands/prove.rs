@@ -15,7 +15,7 @@ use crate::cli::commands::rows::{Field, Rows, Valued};
 use crate::cli::options::games::{Games, Subject};
 use crate::cli::options::results::ResultOptions;
 use crate::cli::options::{Resources, Side, duration};
-use crate::cli::terminal::output::{Exit, Output, note};
+use crate::cli::terminal::output::{Exit, Output, counted, note};
 use crate::cli::terminal::output_file::{OutputFile, cancel_on_interrupt};
 use crate::prover::{Conclusion, Technique};
 use crate::solve::{Solution, folder};
@@ -136,12 +136,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         |subject, resources| prove(subject, resources, &run),
         as_json,
     )?;
-    match run.failure.locked().take() {
-        Some(cause) => {
-            Err(anyhow::Error::from(cause).context("the answer stands, but no proof was written"))
-        }
-        None => Ok(exit),
-    }
+    run.failure.locked().take().map_or(Ok(exit), Err)
 }
 
 struct Run<'a> {
@@ -149,7 +144,7 @@ struct Run<'a> {
     cancel: &'a Cancel,
     is_zero_based: bool,
     /// Why the proof could not be written. It is reported after the answer.
-    failure: Mutex<Option<Error>>,
+    failure: Mutex<Option<anyhow::Error>>,
 }
 
 impl Run<'_> {
@@ -193,7 +188,13 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
     let search = |prover: &Prover| match &arguments.proof {
         Some(path) => {
             let proving = prover.prove_with_proof(question, path, run.notation(&game))?;
-            *run.failure.locked() = proving.failure;
+            let context = match proving.finding.trusted_openings {
+                0 => "the answer stands, but no proof was written",
+                _ => "no proof was written; look first for a wrong line among the openings",
+            };
+            *run.failure.locked() = proving
+                .failure
+                .map(|cause| anyhow::Error::from(cause).context(context));
             Ok(proving.finding)
         }
         None => prover.prove(question),
@@ -204,6 +205,17 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
     } else {
         among_ranks(prover(&game)?, question, search)?
     };
+    if let Some(file) = arguments
+        .openings
+        .as_ref()
+        .filter(|_| finding.trusted_openings > 0)
+    {
+        let lines = counted(finding.trusted_openings as u64, "opening", "openings");
+        note(format!(
+            "note: this takes on trust {lines} of {}",
+            file.display()
+        ));
+    }
     if finding.conclusion == Conclusion::Stopped && !subject.is_streamed() {
         match (&arguments.work_dir, &arguments.openings) {
             (Some(folder), _) => note(format!(

@@ -41,7 +41,7 @@ impl<'a> Driver<'a> {
             || self.endgame.is_some()
         {
             return Err(Error::setting(
-                "openings are kept only where both players avoid the same sets of three, as in Sim, with no bias, handicap, limit or endgame table; a checkpoint serves any search",
+                "openings are kept only where both players avoid the same sets of three on at most 64 cells, as in Sim, with no bias, handicap, limit or endgame table; a checkpoint serves any search",
             ));
         }
         Openings::open(path, self.game(), &context.keys).map(Some)
@@ -52,7 +52,7 @@ impl<'a> Driver<'a> {
         let goes_on = || !self.cancel.is_cancelled();
         self.engine
             .context
-            .resume(self.game(), goes_on, |checkpoint| {
+            .resume(self.game(), self.openings, goes_on, |checkpoint| {
                 work(&Driver {
                     checkpoint,
                     ..*self

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::portfolio::Portfolio;
 use super::reduction::{Reduction, Restated};
 use crate::base::error::{Error, Result};
+use crate::base::threads::on_each_of;
 use crate::game::{
     CellSet, Cells, Game, MAX_SETS_TO_MEET, Player, Position, Scoring, Status, with_width,
 };
@@ -213,13 +214,7 @@ impl Engine {
                 slice.end();
             }
         };
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                // A thread that the system refuses only makes the search slower.
-                std::thread::Builder::new().spawn_scoped(scope, search).ok();
-            }
-            search();
-        });
+        on_each_of(threads, &search);
         found.into_inner()
     }
 

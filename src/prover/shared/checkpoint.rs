@@ -2,6 +2,9 @@
 //!
 //! An entry is a fact about the game, whatever was asked, and however many threads found it. So a search resumes
 //! simply by starting again with those facts. The file is their records, and then a checksum that covers the game.
+//!
+//! The exception is a search that has taken openings on trust, since a wrong one spreads to other entries. It saves to a
+//! second file, whose checksum covers those openings too. Only a search that trusts them all can read it.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -9,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::keys::Key;
 use super::transposition::TranspositionTable;
 use crate::base::atomic_file::AtomicFile;
 use crate::base::clock::now;
@@ -18,7 +22,10 @@ use crate::game::Game;
 
 /// Names the layout of entries, and the way that keys are made. It is a hash of the checkpoints of some small
 /// searches, and a test gives the new one whenever they change.
-pub(crate) const LAYOUT: &str = "27f6cffd8478";
+pub(crate) const LAYOUT: &str = "d51eb31c1a7f";
+/// How the names of the two files end.
+const PROVED: &str = ".search";
+const TRUSTING: &str = ".trusting-search";
 const MOST_BYTES: usize = 64 << 20;
 /// The search goes on for this many times as long as a save took, and for at least the shortest pause.
 const PAUSE_A_SAVE: u32 = 40;
@@ -30,28 +37,40 @@ const BLOCK_RECORDS: usize = 1 << 10;
 pub(crate) struct Checkpoint {
     folder: WorkFolder,
     identity: blake3::Hash,
+    /// A hash of the first opening that is taken on trust, one of the first two, and so on.
+    trusted: Vec<Key>,
     /// When the last save ended, and how long it took.
     last: Mutex<(Duration, Duration)>,
 }
 
 impl Checkpoint {
-    pub fn claim(folder: &Path, game: &Game) -> Result<Checkpoint> {
+    pub fn claim(folder: &Path, game: &Game, trusted: &[Key]) -> Result<Checkpoint> {
         let identity = blake3::keyed_hash(game.fingerprint(), LAYOUT.as_bytes());
         let owner = format!("a search of {}\n", game.name());
         let folder = WorkFolder::claim(folder, &identity, &owner, Company::Allowed)?;
         Ok(Checkpoint {
             folder,
             identity,
+            trusted: trusted.to_vec(),
             last: Mutex::new((now(), Duration::ZERO)),
         })
     }
 
     /// Adds the saved entries, unless there are none, or the file is not whole.
     pub fn load(&self, table: &mut TranspositionTable, goes_on: impl Fn() -> bool) -> Result<()> {
-        let path = self.path();
-        let mut file = match File::open(&path) {
+        self.load_from(&self.folder.path(PROVED), table, &goes_on)?;
+        self.load_from(&self.folder.path(TRUSTING), table, &goes_on)
+    }
+
+    fn load_from(
+        &self,
+        path: &Path,
+        table: &mut TranspositionTable,
+        goes_on: impl Fn() -> bool,
+    ) -> Result<()> {
+        let mut file = match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
-            file => file.map_err(Error::io(&path))?,
+            file => file.map_err(Error::io(path))?,
         };
         let mut absorb = || {
             let Some(mut left) = self.intact_length(&mut file)? else {
@@ -67,7 +86,7 @@ impl Checkpoint {
             }
             Ok(())
         };
-        absorb().map_err(Error::io(&path))
+        absorb().map_err(Error::io(path))
     }
 
     /// The bytes of the records, if they have the checksum. The file is left at its start.
@@ -80,15 +99,23 @@ impl Checkpoint {
         else {
             return Ok(None);
         };
-        let found = self.hasher().update_reader(file.take(length))?.finalize();
+        let mut records = self.hasher();
+        records.update_reader(file.take(length))?;
         let mut stated = [0; 32];
         file.read_exact(&mut stated)?;
         io::Seek::rewind(file)?;
-        Ok((found == stated).then_some(length))
+        let mut trusts = std::iter::once(None).chain(self.trusted.iter().map(Some));
+        Ok(trusts
+            .any(|trust| checksum(&records, trust) == stated)
+            .then_some(length))
     }
 
     fn path(&self) -> PathBuf {
-        self.folder.path(".search")
+        self.folder.path(if self.trusted.is_empty() {
+            PROVED
+        } else {
+            TRUSTING
+        })
     }
 
     fn hasher(&self) -> blake3::Hasher {
@@ -145,7 +172,15 @@ impl Checkpoint {
             }
         })?;
         flush(&mut block)?;
-        file.write_all(hasher.finalize().as_bytes())?;
+        file.write_all(checksum(&hasher, self.trusted.last()).as_bytes())?;
         file.commit()
     }
+}
+
+/// Of the `records`, and of the openings that they rest on.
+fn checksum(records: &blake3::Hasher, trust: Option<&Key>) -> blake3::Hash {
+    let of_records = records.finalize();
+    trust.map_or(of_records, |trust| {
+        blake3::keyed_hash(of_records.as_bytes(), &trust.to_le_bytes())
+    })
 }

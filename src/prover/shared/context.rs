@@ -8,6 +8,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use super::checkpoint::Checkpoint;
 use super::frontier::Frontier;
 use super::keys::Canonicaliser;
+use super::openings::Openings;
 use super::peers::Peers;
 use super::transposition::TranspositionTable;
 use super::whereabouts::{Posts, Whereabouts};
@@ -129,9 +130,14 @@ impl Context {
         }
     }
 
+    /// What `table` leaves of the memory.
+    pub fn spare_bytes(&self, table: &TranspositionTable) -> u64 {
+        self.budget.saturating_sub(table.bytes())
+    }
+
     /// The most that one thread's lists of sets may take beside `table`.
     pub fn arena_bytes(&self, table: &TranspositionTable) -> u64 {
-        self.budget.saturating_sub(table.bytes()) / self.threads as u64 + UNCOUNTED_BYTES
+        self.spare_bytes(table) / self.threads as u64 + UNCOUNTED_BYTES
     }
 
     /// Where the `threads` of one slice post the nodes that they are in.
@@ -152,13 +158,14 @@ impl Context {
     pub fn resume<T>(
         &self,
         game: &Game,
+        openings: Option<&Openings>,
         goes_on: impl Fn() -> bool,
         search: impl FnOnce(Option<&Checkpoint>) -> Result<T>,
     ) -> Result<T> {
         let Some(folder) = &self.settings.work_dir else {
             return search(None);
         };
-        let checkpoint = Checkpoint::claim(folder, game)?;
+        let checkpoint = Checkpoint::claim(folder, game, openings.map_or(&[], Openings::trusted))?;
         checkpoint.load(&mut self.table_to_change(), &goes_on)?;
         if !goes_on() {
             // What is only partly loaded must not replace the whole.

@@ -14,13 +14,13 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use super::keys::{Canonicaliser, Key};
+use super::keys::{Canonicaliser, Key, mixed};
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::threads::Locked;
 use crate::catalogue::read::text;
 use crate::game::{Game, Player, Position};
 
-/// An opening lies at most so many plies below the position that is searched.
+/// Every position at most so many plies below the one that is searched is an opening.
 pub(crate) const OPENING_PLIES: usize = 7;
 
 /// One position of each class, with its winner.
@@ -29,6 +29,7 @@ type Settled = FxHashMap<Key, (Position, Player)>;
 pub(crate) struct Openings {
     path: PathBuf,
     game: Game,
+    trusted: Vec<Key>,
     kept: Mutex<(File, Settled)>,
 }
 
@@ -41,7 +42,7 @@ impl Openings {
             .open(path)
             .map_err(Error::io(path))?;
         let text = text::read(path)?;
-        let settled = read(&text, game, keys)
+        let (settled, trusted) = read(&text, game, keys)
             .map_err(|(line, reason)| Error::syntax(&path.display().to_string(), line, reason))?;
         if text.trim().is_empty() {
             writeln!(file, "# {}", game.name()).map_err(Error::io(path))?;
@@ -51,39 +52,57 @@ impl Openings {
         Ok(Openings {
             path: path.to_owned(),
             game: game.clone(),
+            trusted,
             kept: Mutex::new((file, settled)),
         })
+    }
+
+    /// For each opening that was there at the start, a hash of it and of all before it.
+    pub fn trusted(&self) -> &[Key] {
+        &self.trusted
     }
 
     pub fn settled(&self) -> Vec<(Position, Player)> {
         self.kept.locked().1.values().copied().collect()
     }
 
-    /// Writes a line, unless the position has one.
+    /// Writes a line, unless the position has one. Fails if that one has the other winner.
     pub fn add(&self, position: Position, winner: Player, keys: &Canonicaliser) -> Result<()> {
         let (file, settled) = &mut *self.kept.locked();
-        if settled
-            .insert(keys.key_of_position(position).0, (position, winner))
-            .is_some()
-        {
-            return Ok(());
-        }
+        let key = keys.key_of_position(position).0;
+        let notation = self.game.notation();
+        match settled.get(&key) {
+            Some(&(_, listed)) if listed == winner => return Ok(()),
+            Some(&(listed_position, _)) => {
+                return Err(Error::setting(format!(
+                    "{} has a wrong line: the search finds the other winner for `{}`",
+                    self.path.display(),
+                    notation.format(listed_position)
+                )));
+            }
+            None => settled.insert(key, (position, winner)),
+        };
         // One write, so that a search that is killed leaves no half of a line.
-        let line = format!("{}: {winner}\n", self.game.notation().format(position));
+        let line = format!("{}: {winner}\n", notation.format(position));
         file.write_all(line.as_bytes())
             .map_err(Error::io(&self.path))
     }
 }
 
-/// Fails with a line's number and its fault.
-fn read(text: &str, game: &Game, keys: &Canonicaliser) -> Result<Settled, (usize, String)> {
+/// Also gives the hashes of [`Openings::trusted`]. Fails with a line's number and its fault.
+fn read(
+    text: &str,
+    game: &Game,
+    keys: &Canonicaliser,
+) -> Result<(Settled, Vec<Key>), (usize, String)> {
+    let mut trusted = Vec::new();
     let mut settled = Settled::default();
     let mut is_named = false;
     for (number, line) in text::whole_lines(text) {
         let line = line.trim();
         let fault = |reason: String| (number, reason);
         if let Some(comment) = line.strip_prefix('#').map(str::trim) {
-            let is_this_game = comment.eq_ignore_ascii_case(game.name());
+            let is_this_game = names(comment, game);
             if !is_this_game && !comment.is_empty() && !comment.contains(char::is_whitespace) {
                 return Err(fault(format!(
                     "these are openings of {}, and not of {}",
@@ -100,14 +119,27 @@ fn read(text: &str, game: &Game, keys: &Canonicaliser) -> Result<Settled, (usize
             )));
         }
         let (position, winner) = read_line(line, game).map_err(fault)?;
-        let earlier = settled.insert(keys.key_of_position(position).0, (position, winner));
-        if earlier.is_some_and(|(_, earlier)| earlier != winner) {
-            return Err(fault(
-                "an earlier line gives this position the other winner".into(),
-            ));
+        let key = keys.key_of_position(position).0;
+        match settled.insert(key, (position, winner)) {
+            Some((_, earlier)) if earlier == winner => {}
+            Some(_) => {
+                return Err(fault(
+                    "an earlier line gives this position the other winner".into(),
+                ));
+            }
+            None => trusted.push(mixed(
+                trusted.last().unwrap_or(&0) ^ mixed(key ^ winner as Key),
+            )),
         }
     }
-    Ok(settled)
+    Ok((settled, trusted))
+}
+
+/// A game may have several names, as `sim8` is `avoid:K8:K3`. A name that would read a file is not looked into.
+fn names(word: &str, game: &Game) -> bool {
+    let is_synonym =
+        || !word.contains('@') && word.parse().is_ok_and(|named: Game| named.is_same_as(game));
+    word.eq_ignore_ascii_case(game.name()) || is_synonym()
 }
 
 fn read_line(line: &str, game: &Game) -> Result<(Position, Player), String> {

@@ -154,6 +154,11 @@ impl<'a> Slice<'a> {
         self.fault.set(fault).ok();
     }
 
+    /// For work that has no nodes to count: does the chores that are due, and says whether to go on.
+    pub fn goes_on(&self) -> bool {
+        self.report(0, 0, 0)
+    }
+
     /// Takes in what a thread has done since it last said, and does the chores that are due. Returns whether to go on.
     pub(super) fn report(&self, nodes: u64, work: u64, arena_bytes: u64) -> bool {
         if arena_bytes > self.arena_bytes() {

@@ -13,7 +13,7 @@ use super::standoff::{Standoff, THEM};
 use super::tally::{Pairs, Tally};
 use crate::game::Cells;
 
-/// Past so many splits it gives up, and takes the answer to be yes.
+/// Past so many splits it gives up, and takes the answer to be yes. That is safe, since it claims no win.
 const MOST_SPLITS: usize = 100;
 /// A proof has the single cells paired, and so splits differently.
 pub(super) const MOST_SPLITS_IN_PROOF: usize = 800;

@@ -1,7 +1,7 @@
 //! Counts something over the sets through every cell at once, with a byte for each cell in one AVX-512 vector. It
 //! gives just what `choice` and `outlasting` would find one cell at a time.
 //!
-//! Each cell gets a **code** for what it is: open, held, or neither. One permutation fetches for every cell the code
+//! Each cell gets a **code** for what it is: open, prized, held, or none of those. One permutation fetches for every cell the code
 //! of the second cell in its first set, and another that of the third. A table of sixteen says what those two codes
 //! count for. Then come the second sets, and so on.
 
@@ -25,6 +25,7 @@ const HELD: i8 = 3;
 /// What a set counts for, by the codes of its other two cells.
 type Table = [[u8; 4]; 4];
 const RIVALS: Table = [[0, 0, 0, 0], [0, 2, 2, 1], [0, 2, 2, 1], [0, 1, 1, 0]];
+/// As `choice::least_harmful` counts: a rival's worth, and seven times more if it would be barred.
 const HARMS: Table = [[0, 0, 0, 0], [0, 2, 3, 8], [0, 3, 4, 16], [0, 8, 16, 0]];
 
 /// A byte for each cell.

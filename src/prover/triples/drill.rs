@@ -17,7 +17,7 @@ pub struct Drill {
 
 /// A position of a [`Drill`].
 #[derive(Clone, Copy)]
-pub struct Spot(Standoff<1>);
+pub struct Spot(pub(super) Standoff<1>);
 
 impl Drill {
     /// `None` unless the game suits the tuned search.

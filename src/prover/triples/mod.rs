@@ -9,7 +9,6 @@
 
 mod board;
 mod cost;
-mod cover;
 mod drill;
 mod learning;
 mod network;
@@ -18,6 +17,7 @@ mod plan;
 mod planner;
 mod scout;
 mod search;
+mod set_cover;
 mod sketch;
 #[cfg(test)]
 mod tests;

@@ -73,7 +73,8 @@ impl Network {
 /// The weights that `cargo bench --bench train` has written, each as four bytes, the lowest first.
 pub(super) static TRAINED: LazyLock<Box<Network>> = LazyLock::new(|| {
     let mut network: Box<Network> = bytemuck::zeroed_box();
-    let (stored, _) = include_bytes!("network.weights").as_chunks();
+    let bytes: &[u8; size_of::<Network>()] = include_bytes!("network.weights");
+    let (stored, _) = bytes.as_chunks();
     for (weight, &bytes) in network.weights().iter_mut().zip(stored) {
         *weight = f32::from_le_bytes(bytes);
     }

@@ -9,12 +9,21 @@ use crate::prover::shared::openings::{OPENING_PLIES, Openings};
 use crate::prover::shared::slice::Slice;
 use crate::prover::slots::{Standoff, THEM, US};
 
-/// The file, if there is one and the position is near enough to the root to belong in it.
+/// A deeper position is an opening too if it took so many nodes, and this share of all so far. Otherwise a long search
+/// would lose hours with its machine, since its first few openings take most of the work.
+const LEAST_NODES: u64 = 10_000;
+const LEAST_SHARE: u64 = 50;
+
+/// Whether there is a file, and the position is so near the root that it belongs there.
 #[inline(always)]
-pub(super) fn file_for<'a>(slice: &Slice<'a>, at: &Standoff<1>) -> Option<&'a Openings> {
-    slice
-        .openings()
-        .filter(|_| at.turns + OPENING_PLIES >= slice.query.state.turns)
+pub(super) fn is_near(slice: &Slice, at: &Standoff<1>) -> bool {
+    slice.openings().is_some() && at.turns + OPENING_PLIES >= slice.query.state.turns
+}
+
+/// Whether a position belongs in the file for the `nodes` that it took.
+#[inline(always)]
+pub(super) fn is_costly(nodes: u64, all_nodes: u64) -> bool {
+    nodes >= LEAST_NODES.max(all_nodes / LEAST_SHARE)
 }
 
 /// Puts the openings that are on file in the table, as each player sees them.
@@ -33,16 +42,17 @@ pub(super) fn recall(slice: &Slice, scout: &Scout) {
             } else {
                 REFUTED
             };
-            slice
+            let was_empty = slice
                 .table
                 .store(scout.key(&at, mover), Stored(cost), u64::MAX);
+            slice.table.count_filled(was_empty.into());
         }
     }
 }
 
 /// Puts an opening on file, if its cost shows who wins it. A defender who succeeds may only have a draw.
 pub(super) fn note(slice: &Slice, at: &Standoff<1>, cost: Cost) {
-    let Some(openings) = file_for(slice, at).filter(|_| cost::is_settled(cost)) else {
+    let Some(openings) = slice.openings().filter(|_| cost::is_settled(cost)) else {
         return;
     };
     let attacker = slice.query.attacker;

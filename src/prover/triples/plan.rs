@@ -1,8 +1,8 @@
 //! The moves that a long search should prefer near its root, and how far it has got with them.
 //!
-//! A search that chooses each move by itself reaches many different positions. Often one position is a good **target**
-//! for several others, which lack different cells of ours. The `planner` finds such targets before any is searched.
-//! A plan is only advice: the search still proves all that it reports, and leaves a target that turns out to be bad.
+//! A search that chooses each move by itself reaches many different positions. Often one position is a good **waypoint**
+//! for several others, which lack different cells of ours. The `planner` finds such waypoints before any is searched.
+//! A plan is only advice: the search still proves all that it reports, and leaves a waypoint that turns out to be bad.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,12 +18,12 @@ use crate::prover::shared::trail::Abandoned;
 
 /// A search that is over within this much work gets no plan.
 const UNPLANNED_WORK: u64 = 2_000 * WORK_A_NODE;
-/// The network may be quite wrong about a game. So a plan may take only so many times the nodes of the search so far.
+/// The network may be quite wrong about a game. So a ply of a plan may take only so many times the nodes of the search so far.
 const MOST_PLANNING: u64 = 16;
 /// A plan is kept until the search has done so many times the work that it had done before.
 const WHOLE_PLANS_GROWTH: u64 = 128;
 const PART_PLANS_GROWTH: u64 = 4;
-/// The favour of the last targets, and what it is multiplied by for each ply above them.
+/// The favour of the last waypoints, and what it is multiplied by for each ply above them.
 const LEAST_FAVOUR: f32 = 3.0;
 const FAVOUR_A_PLY: f32 = 1.15;
 /// The nodes between two estimates of what is left.
@@ -34,22 +34,22 @@ const LEAST_SHARE: f32 = 0.01;
 #[derive(Default)]
 pub(crate) struct Plan {
     /// A part of each one's key. A clash would only spoil the advice.
-    pub(super) targets: FxHashSet<u64>,
+    pub(super) waypoints: FxHashSet<u64>,
     /// How many plies below the root the last of them lie.
     pub(super) depth: usize,
-    /// The targets of one ply, each with its cost.
+    /// The waypoints of one ply, each with its cost.
     pub(super) milestones: Vec<(Key, Cost)>,
-    /// How many have been searched since it was made.
+    /// How many nodes have been searched since it was made.
     nodes: AtomicU64,
 }
 
 impl Plan {
     /// How many times less the search should take a position to cost, so many plies below the root. The higher a
-    /// target, the more of the plan is lost if it is left.
+    /// waypoint, the more of the plan is lost if it is left.
     #[inline(always)]
     pub(super) fn favour(&self, key: Key, depth: usize) -> f32 {
         match self.depth.checked_sub(depth) {
-            Some(plies) if self.targets.contains(&(key as u64)) => {
+            Some(plies) if self.waypoints.contains(&(key as u64)) => {
                 LEAST_FAVOUR * FAVOUR_A_PLY.powi(plies as i32)
             }
             _ => 1.0,
@@ -112,16 +112,19 @@ impl<'a> Planning<'a> {
         self.searched = self.searched.saturating_add(work);
     }
 
-    /// Spends the slice on a new plan.
+    /// Spends the slice on a new plan. The old one stays if the slice ends first.
     pub fn renew(&mut self, slice: &Slice, threads: usize) {
-        self.plan = Plan::default();
+        let Some(triples) = self.triples else { return };
         let most_nodes = self.searched / WORK_A_NODE * MOST_PLANNING;
-        let planner = self
-            .triples
-            .and_then(|triples| Planner::new(triples, slice, threads));
-        let growth = match planner.map(|planner| planner.fill(&mut self.plan, most_nodes)) {
-            Some(Ok(Extent::Whole)) | None => WHOLE_PLANS_GROWTH,
-            Some(Ok(Extent::Part) | Err(Abandoned)) => PART_PLANS_GROWTH,
+        let mut plan = Plan::default();
+        let extent = Planner::new(triples, slice, threads).fill(&mut plan, most_nodes);
+        if extent.is_ok() {
+            self.plan = plan;
+            slice.context.frontier.note_nodes_left(None);
+        }
+        let growth = match extent {
+            Ok(Extent::Whole) => WHOLE_PLANS_GROWTH,
+            Ok(Extent::Part) | Err(Abandoned) => PART_PLANS_GROWTH,
         };
         self.due_at = self.searched.saturating_mul(growth);
     }

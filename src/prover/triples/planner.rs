@@ -1,45 +1,50 @@
 //! Draws up a plan, two plies at a time.
 //!
-//! Given the targets of one ply, it lists the opponent's replies to all of them. Those are the clients of a `cover`. A
-//! client's options are the positions after its likely moves, and the cover's choice among them gives the next targets.
-//! It stops at targets that are cheap to prove, since there are too many of those and little to save.
+//! Given the waypoints of one ply, it lists the opponent's replies to all of them. Those are the clients of a `set_cover`. A
+//! client's options are the positions after its likely moves, and the cover's choice among them gives the next waypoints.
+//! It stops at waypoints that are cheap to prove, since there are too many of those and little to save.
 
-use rayon::prelude::*;
+use std::sync::Mutex;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::board::Triples;
 use super::cost::{self, Cost, GREATEST, PROVED, REFUTED, Stored, WORK_A_NODE};
-use super::cover::{Lists, cover};
 use super::network::{Appraisal, TRAINED};
 use super::plan::Plan;
 use super::scout::{Reply, Scout};
-use crate::base::threads::Pool;
+use super::set_cover::{Lists, cover};
+use crate::base::threads::{Locked, on_each_of};
 use crate::prover::shared::keys::Key;
 use crate::prover::shared::slice::Slice;
 use crate::prover::shared::trail::{Abandoned, Trail};
 use crate::prover::slots::{Standoff, THEM, US};
 
-/// The replies to a target that costs less are left to the search, and so is a reply with a lower guess.
+/// The replies to a waypoint that costs less are left to the search, and so is a reply with a lower guess.
 const LEAST_COST: Cost = 200.0;
 const LEAST_GUESS: f32 = 2.5;
-/// About how many replies a target has.
-const NODES_A_TARGET: u64 = 20;
+/// About how many replies a waypoint has.
+const NODES_A_WAYPOINT: u64 = 20;
 const MOST_OPTIONS: usize = 12;
 /// A position that has been searched seems dearer than its siblings, even if it is not. So its cost counts for less.
 const DISTRUST: f32 = 20.0;
 
-/// The milestones are the first ply with so many targets, or else the widest.
+/// The milestones are the first ply with so many waypoints, or else the widest.
 const MILESTONES: usize = 2000;
-/// A little more than what is kept for each option of a ply, and for each target of the plan.
+/// A little more than what is kept for each option of a ply, and for each waypoint of the plan.
 const BYTES_AN_OPTION: u64 = 100;
-const BYTES_A_TARGET: u64 = 32;
-/// So many positions are shared out at a time, and so many go to a thread together.
-const BATCH: usize = 4096;
+const BYTES_A_WAYPOINT: u64 = 32;
+/// Setting up a larger cover would keep a search from stopping in time.
+const MOST_LISTED: u64 = 1 << 26;
+/// At most so many waypoints are taken on at a time. Their replies and options need about so much each.
+const BATCH: u64 = 1024;
+const BYTES_A_BATCHED_WAYPOINT: u64 = 40_000;
+/// So many positions go to a thread together.
 const TASK: usize = 16;
 
 /// How far a plan goes.
 pub(super) enum Extent {
-    /// As far as is worth while, or as the memory allows.
+    /// More nodes would not take it further.
     Whole,
     /// With more nodes it would go further.
     Part,
@@ -48,7 +53,7 @@ pub(super) enum Extent {
 pub(super) struct Planner<'a> {
     triples: &'a Triples,
     slice: &'a Slice<'a>,
-    pool: Pool,
+    threads: usize,
 }
 
 /// One thread's tools.
@@ -67,7 +72,7 @@ struct Candidate {
     cost: Cost,
 }
 
-/// The cover that chooses the targets of one ply.
+/// The cover that chooses the waypoints of one ply.
 struct Ply {
     clients: Vec<Standoff<1>>,
     options: Lists,
@@ -79,26 +84,24 @@ struct Ply {
 }
 
 impl<'a> Planner<'a> {
-    /// `None` if the system refuses the threads.
-    pub fn new(triples: &'a Triples, slice: &'a Slice<'a>, threads: usize) -> Option<Self> {
-        let pool = Pool::new(threads).ok()?;
-        Some(Planner {
+    pub fn new(triples: &'a Triples, slice: &'a Slice<'a>, threads: usize) -> Self {
+        Planner {
             triples,
             slice,
-            pool,
-        })
+            threads,
+        }
     }
 
-    /// Adds the targets of each ply that takes at most so many nodes. Fails if the slice ends first.
+    /// Adds the waypoints of each ply that takes at most so many nodes. Fails if the slice ends first.
     pub fn fill(&self, plan: &mut Plan, most_nodes: u64) -> Result<Extent, Abandoned> {
-        let mut targets = self.first_targets(plan)?;
-        while !targets.is_empty() {
-            if targets.len() as u64 * NODES_A_TARGET > most_nodes {
+        let mut waypoints = self.first_waypoints(plan)?;
+        while !waypoints.is_empty() {
+            if waypoints.len() as u64 * NODES_A_WAYPOINT > most_nodes {
                 return Ok(Extent::Part);
             }
             let mut ply = Ply::new();
             let mut seen = FxHashSet::default();
-            let mut batches = targets.chunks(BATCH);
+            let mut batches = waypoints.chunks(self.batch_size());
             while let Some(batch) = batches.next().filter(|_| self.has_room(plan, &ply)) {
                 let replies = self
                     .survey(batch, Surveyor::open_replies)?
@@ -111,17 +114,17 @@ impl<'a> Planner<'a> {
             let has_room = self.has_room(plan, &ply);
             let next = self.choose(ply, plan)?;
             // Once the plies narrow, what is left is mostly lines in which the network has lost its way.
-            let has_narrowed = targets.len() > next.len().max(MILESTONES);
+            let has_narrowed = waypoints.len() > next.len().max(MILESTONES);
             if !has_room || has_narrowed {
                 break;
             }
-            targets = next;
+            waypoints = next;
         }
         Ok(Extent::Whole)
     }
 
     /// The plan is for the player whose success seems the cheaper to show.
-    fn first_targets(&self, plan: &mut Plan) -> Result<Vec<Standoff<1>>, Abandoned> {
+    fn first_waypoints(&self, plan: &mut Plan) -> Result<Vec<Standoff<1>>, Abandoned> {
         let root = self.triples.root(self.slice);
         let turned = root.turned();
         if root.ending(US).is_some() {
@@ -141,10 +144,19 @@ impl<'a> Planner<'a> {
     }
 
     fn has_room(&self, plan: &Plan, ply: &Ply) -> bool {
-        let targets = (plan.targets.len() + ply.clients.len()) as u64;
-        let spare_bytes = self.slice.arena_bytes() * self.slice.context.threads as u64;
-        targets * BYTES_A_TARGET < self.slice.shared_bytes()
-            && ply.listed * BYTES_AN_OPTION < spare_bytes
+        let waypoints = (plan.waypoints.len() + ply.clients.len()) as u64;
+        let most_listed = (self.spare_bytes() / BYTES_AN_OPTION).min(MOST_LISTED);
+        waypoints * BYTES_A_WAYPOINT < self.slice.shared_bytes() && ply.listed < most_listed
+    }
+
+    /// Small enough that one more batch hardly adds to the memory.
+    fn batch_size(&self) -> usize {
+        (self.spare_bytes() / 16 / BYTES_A_BATCHED_WAYPOINT).clamp(1, BATCH) as usize
+    }
+
+    /// What the transposition table has not yet grown into.
+    fn spare_bytes(&self) -> u64 {
+        self.slice.context.spare_bytes(self.slice.table)
     }
 
     fn add_clients(&self, clients: &[Standoff<1>], ply: &mut Ply) -> Result<(), Abandoned> {
@@ -157,53 +169,55 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// Adds a ply's targets to the plan, and gives those whose replies are worth planning.
+    /// Adds a ply's waypoints to the plan, and gives those whose replies are worth planning.
     fn choose(&self, mut ply: Ply, plan: &mut Plan) -> Result<Vec<Standoff<1>>, Abandoned> {
         ply.numbers = FxHashMap::default();
         let position = |&(client, cell): &(u32, u8)| {
             ply.clients[client as usize].after(US, cell.into(), self.triples)
         };
-        let chosen = cover(&ply.options, &ply.costs);
-        let targets: Vec<Standoff<1>> = chosen
+        let chosen = cover(&ply.options, &ply.costs, || self.slice.goes_on()).ok_or(Abandoned)?;
+        let waypoints: Vec<Standoff<1>> = chosen
             .iter()
             .map(|&option| position(&ply.moves[option]))
             .collect();
-        let keys = self.survey(&targets, |surveyor, at| surveyor.scout.key(at, THEM))?;
-        plan.targets.extend(keys.iter().map(|&key| key as u64));
-        if let Some(target) = targets.first() {
-            plan.depth = self.slice.query.state.turns - target.turns;
+        let keys = self.survey(&waypoints, |surveyor, at| surveyor.scout.key(at, THEM))?;
+        plan.waypoints.extend(keys.iter().map(|&key| key as u64));
+        if let Some(waypoint) = waypoints.first() {
+            plan.depth = self.slice.query.state.turns - waypoint.turns;
         }
         if plan.milestones.len() < MILESTONES.min(keys.len()) {
             let costs = chosen.iter().map(|&option| ply.costs[option]);
             plan.milestones = keys.into_iter().zip(costs).collect();
         }
-        let costly = targets
+        let costly = waypoints
             .into_iter()
             .zip(chosen)
             .filter(|&(_, option)| ply.costs[option] >= LEAST_COST);
-        Ok(costly.map(|(target, _)| target).collect())
+        Ok(costly.map(|(waypoint, _)| waypoint).collect())
     }
 
     /// Asks `question` of each item, with every thread.
-    fn survey<Item: Sync, Answer: Send>(
+    fn survey<Item: Sync, Answer: Clone + Default + Send>(
         &self,
         items: &[Item],
         question: impl Fn(&mut Surveyor<'a>, &Item) -> Answer + Sync,
     ) -> Result<Vec<Answer>, Abandoned> {
-        let answer_task = |surveyor: &mut Surveyor<'a>, task: &[Item]| {
-            let nodes_before = surveyor.trail.nodes;
-            let answers: Vec<Answer> = task.iter().map(|item| question(surveyor, item)).collect();
-            let work = (surveyor.trail.nodes - nodes_before) * WORK_A_NODE;
-            surveyor.trail.poll(work, 0, |_, _| false);
-            surveyor.trail.goes_on().map(|()| answers)
-        };
-        let tasks: Result<Vec<Vec<Answer>>, Abandoned> = self.pool.install(|| {
-            items
-                .par_chunks(TASK)
-                .map_init(|| self.surveyor(), answer_task)
-                .collect()
+        let mut answers = vec![Answer::default(); items.len()];
+        let tasks = Mutex::new(items.chunks(TASK).zip(answers.chunks_mut(TASK)));
+        let next_task = || tasks.locked().next();
+        on_each_of(self.threads.min(items.len() / TASK), &|| {
+            let mut surveyor = self.surveyor();
+            while let (Ok(()), Some((items, answers))) = (surveyor.trail.goes_on(), next_task()) {
+                let nodes_before = surveyor.trail.nodes;
+                for (item, answer) in items.iter().zip(answers) {
+                    *answer = question(&mut surveyor, item);
+                }
+                let work = (surveyor.trail.nodes - nodes_before) * WORK_A_NODE;
+                surveyor.trail.poll(work, 0, |_, _| false);
+            }
         });
-        Ok(tasks?.into_iter().flatten().collect())
+        // A thread stops early only once the slice is over.
+        self.slice.goes_on().then_some(answers).ok_or(Abandoned)
     }
 
     fn surveyor(&self) -> Surveyor<'a> {
@@ -227,7 +241,7 @@ impl Surveyor<'_> {
             .map_or(guessed, |known| guessed.max(known / DISTRUST))
     }
 
-    /// Those that are not settled.
+    /// The opponent's replies that need a search, and are not yet settled.
     fn open_replies(&mut self, at: &Standoff<1>) -> Vec<Reply> {
         let mut replies = Vec::new();
         self.trail.nodes += 1;
@@ -259,7 +273,7 @@ impl Surveyor<'_> {
         (1.0 + total).min(GREATEST)
     }
 
-    /// None, if the position needs no target.
+    /// Our likely moves. The list is empty if the position needs no waypoint.
     fn options(&mut self, at: &Standoff<1>) -> Vec<Candidate> {
         self.appraise(at);
         let least = self.appraisal.likeliest().guess();

@@ -17,12 +17,14 @@ use super::network::{Appraisal, TRAINED};
 use super::openings;
 use super::plan::Plan;
 use super::scout::{Reply, Scout};
+use crate::base::error::Error;
 use crate::prover::shared::keys::Key;
 use crate::prover::shared::query::{Aim, Decision, Query};
 use crate::prover::shared::slice::{Errand, Slice};
 use crate::prover::shared::trail::{Abandoned, Trail, WORK_BETWEEN_POLLS};
 use crate::prover::slots::{Standoff, THEM, US};
 use crate::prover::tree::proof_numbers;
+
 /// So many of the best moves are tried for slots before any key is made, if their guesses are below this.
 const QUICK_TRIES: usize = 4;
 const QUICK_GUESS: f32 = 2.5;
@@ -146,9 +148,15 @@ impl Search<'_> {
         }
         // The table keeps no move.
         while succeeds && self.slice.query.needs_move && self.winning_cell.is_none() {
-            self.visit(turn.key, UNLIMITED, |search| {
+            let cost = self.visit(turn.key, UNLIMITED, |search| {
                 search.try_choices(&turn, UNLIMITED)
             })?;
+            if cost == REFUTED {
+                self.slice.fail(Error::setting(
+                    "an opening that was taken on trust is wrong: it gives a win, but no move wins",
+                ));
+                return Err(Abandoned);
+            }
         }
         Ok(succeeds)
     }
@@ -188,14 +196,16 @@ impl Search<'_> {
     }
 
     fn our_turn(&mut self, turn: &Turn, limit: Cost) -> Result<Cost, Abandoned> {
-        match self.known(turn.key) {
-            Some(cost) if cost::is_settled(cost) => Ok(cost),
-            _ => self
-                .visit(turn.key, turn.cost, |search| {
-                    search.try_choices(turn, limit)
-                })
-                .inspect(|&cost| openings::note(self.slice, &turn.at, cost)),
+        if let Some(cost) = self.known(turn.key).filter(|&cost| cost::is_settled(cost)) {
+            return Ok(cost);
         }
+        let cost = self.visit(turn.key, turn.cost, |search| {
+            search.try_choices(turn, limit)
+        })?;
+        if openings::is_near(self.slice, &turn.at) {
+            openings::note(self.slice, &turn.at, cost);
+        }
+        Ok(cost)
     }
 
     fn try_choices(&mut self, turn: &Turn, limit: Cost) -> Result<Cost, Abandoned> {
@@ -214,7 +224,7 @@ impl Search<'_> {
         };
         let (likeliest, _) = self.cheapest(&choices, |choice| choice.guess);
         let least = self.choices[likeliest].guess;
-        let may_be_on_file = openings::file_for(self.slice, at).is_some();
+        let may_be_on_file = openings::is_near(self.slice, at);
         let likely = if may_be_on_file {
             UNLIMITED
         } else {
@@ -316,12 +326,16 @@ impl Search<'_> {
         expected: Cost,
         limit: Cost,
     ) -> Result<Cost, Abandoned> {
-        match at.ending(THEM) {
-            Some(has_succeeded) => Ok(if has_succeeded { PROVED } else { REFUTED }),
-            None => self
-                .visit(key, expected, |search| search.answer_replies(at, limit))
-                .inspect(|&cost| openings::note(self.slice, at, cost)),
+        if let Some(has_succeeded) = at.ending(THEM) {
+            return Ok(if has_succeeded { PROVED } else { REFUTED });
         }
+        let nodes_before = self.trail.nodes;
+        let cost = self.visit(key, expected, |search| search.answer_replies(at, limit))?;
+        let is_costly = openings::is_costly(self.trail.nodes - nodes_before, self.trail.nodes);
+        if is_costly || openings::is_near(self.slice, at) {
+            openings::note(self.slice, at, cost);
+        }
+        Ok(cost)
     }
 
     fn answer_replies(&mut self, at: &Standoff<1>, limit: Cost) -> Result<Cost, Abandoned> {
@@ -374,8 +388,8 @@ impl Search<'_> {
         holds
     }
 
-    /// Gives the turns from `first` on their costs, drops those that are proved, and puts the hardest last. A move that
-    /// wins one turn by slots often wins the next too, and is kept as a **killer**.
+    /// Gives the turns from `first` on their costs, drops those that are proved, and puts the hardest last.
+    /// A move that wins one turn by slots often wins the next too, and is kept as a **killer**.
     fn estimate_replies(&mut self, first: usize) {
         let mut killers = [None; KILLERS];
         for place in first..self.turns.len() {

@@ -23,6 +23,7 @@ fn random_spots(drill: &Drill, lines: usize) -> Vec<Spot> {
     spots
 }
 
+/// Where the processor has VBMI, this sets the tally against the loops over cells.
 #[test]
 fn every_kernel_finds_the_same_scores_and_slots() {
     for name in ["sim11", "sim8", "avoid:6x6:3", "avoid:24:AP3"] {
@@ -34,17 +35,18 @@ fn every_kernel_finds_the_same_scores_and_slots() {
             for at in random_spots(&drill, 12) {
                 drill.appraise(&TRAINED, at, &mut appraisal);
                 for one in &appraisal.moves {
-                    let unanswered = drill.unanswered(drill.play(at, one.cell));
-                    findings.push((one.work.to_bits(), one.risk.to_bits(), unanswered));
+                    let wins = drill.wins_by_slots(at, one.cell);
+                    let replies = drill.open_replies(drill.play(at, one.cell));
+                    let safe_cells = replies.map(|(replies, _)| {
+                        Vec::from_iter(replies.iter().map(|reply| reply.0.safe))
+                    });
+                    findings.push((one.work.to_bits(), one.risk.to_bits(), wins, safe_cells));
                 }
             }
             findings
         };
         let portable = findings(Kernel::Portable);
-        assert!(
-            portable.iter().any(|&(_, _, unanswered)| unanswered == 0),
-            "{name}"
-        );
+        assert!(portable.iter().any(|&(_, _, wins, _)| wins), "{name}");
         for kernel in Kernel::available() {
             assert!(findings(kernel) == portable, "{name} {kernel}");
         }

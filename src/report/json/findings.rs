@@ -67,6 +67,8 @@ pub struct FindingReply {
     handicap: bool,
     #[serde(rename = "move")]
     cell: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trusted_openings: Option<usize>,
 }
 
 /// What a search found at a position.
@@ -78,6 +80,7 @@ pub fn finding(notation: Notation, question: Question, finding: &Finding) -> Fin
         to_move: question.mover(game).map(Player::as_str),
         handicap: question.to_move.is_some(),
         cell: names(notation, finding.cell).pop(),
+        trusted_openings: (finding.trusted_openings > 0).then_some(finding.trusted_openings),
     }
 }
 
