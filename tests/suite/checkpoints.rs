@@ -135,6 +135,64 @@ fn the_command_resumes_after_it_is_killed_and_keeps_its_folder_to_itself() {
 }
 
 #[test]
+fn a_wrong_opening_is_named_as_trusted_and_spreads_to_no_other_search() {
+    let folder = Folder::new();
+    let winner = |options: &str| {
+        folder.json(&format!("prove sim7 --work-dir w {options}"))["winner"].clone()
+    };
+    folder.write("o.txt", "# avoid:K7:K3\n1-2 /: first\n");
+    let trusting = folder.json("prove sim7 --work-dir w --openings o.txt");
+    assert_eq!(
+        (&trusting["winner"], &trusting["trusted_openings"]),
+        (&"first".into(), &1.into())
+    );
+    assert_eq!(winner(""), "second");
+
+    folder.write("p.txt", "# sim7\n1-2 / 3-4: second\n");
+    assert_eq!(winner("--openings p.txt"), "second");
+
+    folder.write("o.txt", "# sim6\n/: first\n");
+    assert_has(
+        folder.refusal("prove sim6 --openings o.txt"),
+        "taken on trust is wrong",
+    );
+}
+
+#[test]
+fn a_deep_position_is_an_opening_if_it_took_long() {
+    let folder = Folder::new();
+    folder.json("prove sim9 --threads 1 --openings o.txt");
+    let text = String::from_utf8(folder.read("o.txt")).unwrap();
+    let deep: Vec<&str> = text
+        .lines()
+        .filter(|line| line.matches('-').count() > 7)
+        .collect();
+    assert!((1..100).contains(&deep.len()), "{}", deep.len());
+    let (position, winner) = deep[0].split_once(": ").unwrap();
+    let alone = folder.json(&format!("prove sim9 --from '{position}' --without triples"));
+    assert_eq!(alone["winner"], winner);
+}
+
+#[test]
+fn a_trusting_checkpoint_serves_while_its_openings_stand() {
+    let folder = Folder::new();
+    let line = "# sim8\n1-2 1-3 1-4 1-5 / 2-3 4-5 6-7 7-8: second\n";
+    let nodes = |openings: &str| {
+        folder.write("o.txt", openings);
+        folder.json("prove sim8 --threads 1 --work-dir w --openings o.txt")["nodes"]
+            .as_u64()
+            .unwrap()
+    };
+    let whole = nodes(line);
+    assert!(
+        100 * nodes(&format!(
+            "{line}1-2 1-3 1-4 1-5 / 2-3 4-5 6-7 1-8: second\n"
+        )) < whole
+    );
+    assert!(2 * nodes("# sim8\n") > whole);
+}
+
+#[test]
 fn a_search_goes_on_from_its_openings() {
     let folder = Folder::new();
     let nodes = |name: &str| {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
+use rayon::prelude::*;
 use simtb::prover::Technique;
 use simtb::{Game, Metric, Oracle, Position, Prover, Question, Rules, Table, Winner};
 
@@ -78,6 +79,19 @@ fn the_openings_of_k8_with_and_without_a_plan() {
         changed_searches += usize::from(planned.work() != unplanned.work());
     }
     assert!(changed_searches >= 2, "{changed_searches}");
+}
+
+/// A thread that waits for its plan must not take on another search, which may need the table to grow.
+#[test]
+fn planned_searches_run_side_by_side() {
+    let table = table_of(&game("sim8"), Metric::Outcome);
+    let mut random = Rng::with_seed(40);
+    let positions =
+        Vec::from_iter((0..64).map(|at| random::position(table.game(), at % 4, &mut random)));
+    let prover = Prover::new(table.game()).threads(2);
+    positions
+        .par_iter()
+        .for_each(|&position| assert_agrees(&prover, &table, position));
 }
 
 #[test]
