@@ -112,8 +112,10 @@ pub struct Outcome {
     winner: Option<Winner>,
     role: Option<Role>,
     length: Option<usize>,
+    /// With the other start, if that was played.
+    pub other_length: Option<usize>,
     pub class: Option<OutcomeClass>,
-    /// The winner's moves with each start, if both were played. A game of length has just the other start's length.
+    /// The winner's moves with each start, if both were played.
     pub moves: [Option<usize>; 2],
     pub is_unsettled: bool,
 }
@@ -131,7 +133,7 @@ impl Outcome {
             let is_unsettled = length.is_none() || other == Some(None);
             return Outcome {
                 length,
-                moves: [None, other.flatten()],
+                other_length: other.flatten(),
                 is_unsettled,
                 ..Outcome::default()
             };
@@ -152,6 +154,7 @@ impl Outcome {
             winner,
             role: winner.and_then(|winner| game.winning_role(winner)),
             length: None,
+            other_length: None,
             class,
             moves,
             is_unsettled,

@@ -94,8 +94,8 @@ impl Results {
         if !self.has_classes {
             return self.print(out, subject, entries, remark);
         }
-        let [moves, other] = outcome
-            .moves
+        let [moves, others_moves] = outcome.moves;
+        let [moves, other] = [moves, others_moves.or(outcome.other_length)]
             .map(|moves| moves.map(|moves| moves.to_string()).unwrap_or_default());
         let has_class = outcome.class.is_some() || outcome.is_of_length();
         let class = outcome
