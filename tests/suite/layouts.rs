@@ -27,6 +27,7 @@ fn searches_name_the_layout_of_their_checkpoints() {
         "achieve:K7:K4",
         "hex5",
         "maker-breaker:P2xP8:dominating-set",
+        "min-max:P2xP8:dominating-set",
         "score:3x4:3",
         "score:K5:clique",
         "avoid:K8:K3:one-colour",

@@ -100,7 +100,8 @@ impl<const N: usize> KeyFields<N> {
     }
 }
 
-/// Rounds of a multiply and a fold, each of which loses nothing.
+/// Rounds of a multiply and a fold, each of which loses nothing. It leaves 0 as it is, so a hash of words must not
+/// start from a value that a word could cancel.
 #[inline(always)]
 pub(crate) fn mixed(key: Key) -> Key {
     let round = |key: Key| (key ^ key >> 61).wrapping_mul(MULTIPLIER);

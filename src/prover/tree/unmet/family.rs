@@ -161,8 +161,49 @@ impl<'a, const M: usize> Family<'a, M> {
         let of_move = |sets: &Cells<M>| {
             sets.0
                 .iter()
-                .fold(1, |hash, &word| mixed(hash ^ Key::from(word)))
+                .fold(Key::MAX, |hash, &word| mixed(hash ^ Key::from(word)))
         };
-        mixed(moves.iter().map(of_move).fold(1, Key::wrapping_add))
+        mixed(moves.iter().map(of_move).fold(0, Key::wrapping_add))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::*;
+    use crate::game::{Game, Rules};
+
+    /// Each part is a triangle of sets, some of which also have cells of their own.
+    #[test]
+    fn parts_with_different_moves_have_different_keys() {
+        let mut keys = FxHashSet::default();
+        for own_cells in [
+            [0, 0, 0],
+            [1, 0, 0],
+            [2, 0, 0],
+            [1, 1, 0],
+            [0, 1, 2],
+            [1, 1, 1],
+        ] {
+            let set = |at: usize| {
+                let own = (0..own_cells[at]).map(|cell| format!("own{at}{cell}"));
+                own.chain([at, (at + 1) % 3].map(|corner| format!("corner{corner}")))
+                    .collect()
+            };
+            let sets: Vec<Vec<String>> = (0..3).map(set).collect();
+            let game = Game::from_sets("triangle", Rules::Avoid, &sets, [1, 1]).unwrap();
+            let canonicaliser = Canonicaliser::new(&game, false);
+            let model = game.model();
+            let family = Family::<1>::new(&model.sets[0], model.cells, &canonicaliser, true);
+            for first in 0..3 {
+                let size = model.sets[0][first].len();
+                let alone = family.key(Cells::one(first));
+                keys.insert((vec![size], alone));
+            }
+            keys.insert((own_cells.to_vec(), family.key(Cells::below(3))));
+        }
+        let different: FxHashSet<Key> = keys.iter().map(|&(_, key)| key).collect();
+        assert_eq!(different.len(), keys.len());
     }
 }
