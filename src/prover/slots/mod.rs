@@ -12,6 +12,7 @@
 //! often only by starting with certain cells, and the slots still answer all the others.
 
 mod choice;
+mod crowding;
 mod outlasting;
 mod sets;
 mod standoff;

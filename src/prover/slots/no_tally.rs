@@ -1,6 +1,6 @@
 //! Stands in for `tally` on a processor that never has one.
 
-use super::outlasting::Crowding;
+use super::crowding::Crowding;
 
 pub(crate) enum Tally {}
 

@@ -28,14 +28,6 @@ pub(super) struct Branch<const N: usize> {
     need: isize,
 }
 
-/// The open cells of a branch, as a tally finds them.
-pub(super) struct Crowding {
-    pub unrivalled: u64,
-    pub with_one_rival: u64,
-    /// If none has one rival, the last of those with the most.
-    pub hardest: usize,
-}
-
 pub(super) struct Outlasting<const N: usize> {
     /// The branches with a split cell, which wait for those without it.
     waiting: Vec<Branch<N>>,

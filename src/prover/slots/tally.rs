@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast, pod_read_unaligned};
 
-use super::outlasting::Crowding;
+use super::crowding::Crowding;
 use crate::base::vector::Kernel;
 
 /// With more sets through a cell, a count would not fit in a byte.
