@@ -617,6 +617,11 @@ fn in_turn<Node>(
     if places.is_empty() {
         places.extend(0..open.len());
     }
-    places.sort_by(|&one, &other| open[one].costs[mover].total_cmp(&open[other].costs[mover]));
+    sort_by_cost(&mut places, &|at| open[at].costs[mover]);
     places[ahead % places.len()]
+}
+
+/// A sort is much code, so one copy serves every kind of node.
+fn sort_by_cost(places: &mut [usize], cost: &dyn Fn(usize) -> f32) {
+    places.sort_by(|&one, &other| cost(one).total_cmp(&cost(other)));
 }
