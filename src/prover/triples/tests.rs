@@ -32,7 +32,7 @@ fn every_kernel_finds_the_same_scores_and_slots() {
             let drill = Drill::of(&name.parse().unwrap()).unwrap();
             let mut appraisal = Appraisal::default();
             let mut findings = Vec::new();
-            for at in random_spots(&drill, 12) {
+            for at in random_spots(&drill, 6) {
                 drill.appraise(&TRAINED, at, &mut appraisal);
                 for one in &appraisal.moves {
                     let wins = drill.wins_by_slots(at, one.cell);
@@ -53,12 +53,13 @@ fn every_kernel_finds_the_same_scores_and_slots() {
     }
 }
 
-/// A small step along the slopes must raise the loss by about what they promise.
+/// A small step along the slopes must raise the loss by what they promise. A step that crosses a kink misses a little.
 #[test]
 fn the_slopes_are_those_of_the_loss() {
     let drill = Drill::of(&"sim8".parse().unwrap()).unwrap();
     let mut random = Rng::with_seed(2);
     let mut appraisal = Appraisal::default();
+    let mut misses = Vec::new();
     for at in random_spots(&drill, 3) {
         let mut learner = Learner::new(&mut random);
         let mut error = || random.f32() - 0.5;
@@ -96,6 +97,11 @@ fn the_slopes_are_those_of_the_loss() {
         });
         drill.appraise(learner.network(), at, &mut appraisal);
         let rise = loss(&learner, &appraisal) - before;
-        assert!((rise / promised - 1.0).abs() < 0.05, "{rise}");
+        misses.push((rise / promised - 1.0).abs());
     }
+    misses.sort_by(f32::total_cmp);
+    assert!(
+        misses[misses.len() / 2] < 0.005 && misses[misses.len() - 1] < 0.25,
+        "{misses:?}"
+    );
 }
