@@ -80,7 +80,6 @@ struct Ply {
     numbers: FxHashMap<u64, u32>,
     moves: Vec<(u32, u8)>,
     costs: Vec<Cost>,
-    listed: u64,
 }
 
 impl<'a> Planner<'a> {
@@ -132,9 +131,13 @@ impl<'a> Planner<'a> {
         }
         let mut surveyor = self.surveyor();
         let movers_guess = surveyor.cheapest_move(&root);
-        let movers_cost = surveyor.cost(surveyor.scout.key(&root, US), movers_guess);
+        let movers_cost =
+            cost_to_plan_by(movers_guess, surveyor.known(surveyor.scout.key(&root, US)));
         let others_guess = surveyor.cost_by_replies(&turned);
-        let others_cost = surveyor.cost(surveyor.scout.key(&turned, THEM), others_guess);
+        let others_cost = cost_to_plan_by(
+            others_guess,
+            surveyor.known(surveyor.scout.key(&turned, THEM)),
+        );
         if others_cost < movers_cost {
             return Ok(vec![turned]);
         }
@@ -146,7 +149,8 @@ impl<'a> Planner<'a> {
     fn has_room(&self, plan: &Plan, ply: &Ply) -> bool {
         let waypoints = (plan.waypoints.len() + ply.clients.len()) as u64;
         let most_listed = (self.spare_bytes() / BYTES_AN_OPTION).min(MOST_LISTED);
-        waypoints * BYTES_A_WAYPOINT < self.slice.shared_bytes() && ply.listed < most_listed
+        waypoints * BYTES_A_WAYPOINT < self.slice.shared_bytes()
+            && ply.options.listed() < most_listed
     }
 
     /// Small enough that one more batch hardly adds to the memory.
@@ -235,12 +239,6 @@ impl Surveyor<'_> {
         self.slice.table.get(key).map(|Stored(cost)| cost)
     }
 
-    /// The network's cost, unless the search has found it to be far more.
-    fn cost(&self, key: Key, guessed: Cost) -> Cost {
-        self.known(key)
-            .map_or(guessed, |known| guessed.max(known / DISTRUST))
-    }
-
     /// The opponent's replies that need a search, and are not yet settled.
     fn open_replies(&mut self, at: &Standoff<1>) -> Vec<Reply> {
         let mut replies = Vec::new();
@@ -289,8 +287,9 @@ impl Surveyor<'_> {
             let key = self
                 .scout
                 .key(&at.after(US, one.cell, self.scout.triples), THEM);
-            let cost = self.cost(key, cost::of_guess(one.guess()));
-            if self.known(key) == Some(PROVED) {
+            let known = self.known(key);
+            let cost = cost_to_plan_by(cost::of_guess(one.guess()), known);
+            if known == Some(PROVED) {
                 return Vec::new();
             } else if options.len() == MOST_OPTIONS {
                 break;
@@ -306,6 +305,11 @@ impl Surveyor<'_> {
     }
 }
 
+/// The network's cost, unless the search has found it to be far more.
+fn cost_to_plan_by(guessed: Cost, known: Option<Cost>) -> Cost {
+    known.map_or(guessed, |known| guessed.max(known / DISTRUST))
+}
+
 impl Ply {
     fn new() -> Ply {
         Ply {
@@ -314,7 +318,6 @@ impl Ply {
             numbers: FxHashMap::default(),
             moves: Vec::new(),
             costs: Vec::new(),
-            listed: 0,
         }
     }
 
@@ -327,7 +330,6 @@ impl Ply {
             })
         };
         self.options.push(options.iter().map(number_of));
-        self.listed += options.len() as u64;
         self.clients.push(client);
     }
 }

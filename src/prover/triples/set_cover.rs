@@ -35,6 +35,11 @@ impl Lists {
         self.bounds.len() - 1
     }
 
+    /// How many numbers they have in all.
+    pub fn listed(&self) -> u64 {
+        self.items.len() as u64
+    }
+
     fn get(&self, list: usize) -> impl Iterator<Item = usize> {
         let items = &self.items[self.bounds[list] as usize..self.bounds[list + 1] as usize];
         items.iter().map(|&item| item as usize)
