@@ -366,6 +366,17 @@ fn estimates_are_within_a_fifth() {
     );
 }
 
+#[test]
+fn an_estimate_does_not_depend_on_the_pace_of_the_machine() {
+    // So symmetric that only part of each sample is weighed.
+    let game = game("achieve:K2,30:C4");
+    let classes = |threads| {
+        let build = Build::new(&game).threads(threads);
+        build.quick_estimate().unwrap().classes
+    };
+    assert_eq!(classes(1), classes(2));
+}
+
 #[cfg(not(feature = "mpi"))]
 #[test]
 fn ranks_without_mpi_are_refused() {

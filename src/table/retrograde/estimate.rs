@@ -5,12 +5,9 @@
 //! of moves counts the move orders that stay live, and dividing by the orders of one position
 //! counts the positions.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::base::cancel::Cancel;
 use crate::game::bits::{choose, members, size};
 use crate::game::{Metric, Player, Position};
 use crate::table::format::{Definition, Symmetry};
@@ -32,8 +29,10 @@ const OUTCOME_BYTES: f64 = 0.045;
 /// Bytes of a packed lookup, for each class and at most for each key of a bitmap.
 const PACKED_CLASS_BYTES: f64 = 0.25;
 const PACKED_SLOT_BYTES: f64 = 0.15;
-/// Weighing a sample of up to 4,096 stops after this long, which only enormous stabilisers take.
-const WEIGHING_TIME: Duration = Duration::from_millis(500);
+/// The work of weighing one ply, for each 4,096 of the population. A position costs as many units
+/// as its stabiliser's order has bits, so only very symmetric plies reach this. The bound is not a
+/// time, because a busy machine must give the same estimate as an idle one.
+const WEIGHING_WORK: u32 = 1024;
 /// The program, its threads' stacks and the buffers of files.
 const BASE_MEMORY: f64 = 16e6;
 
@@ -73,17 +72,15 @@ impl Estimate {
         let population = population
             .min(population * 400 / (sets[0] + sets[1] + 1))
             .max(32);
-        let late = Cancel::after(WEIGHING_TIME * population.div_ceil(4096) as u32);
         let takers: Vec<Player> = (0..).map_while(|ply| definition.taker(ply)).collect();
         let (plies, shapes) = rayon::join(
-            || census(definition, &takers, definition.from_ply, population, &late),
+            || census(definition, &takers, definition.from_ply, population),
             || {
                 census(
                     definition,
                     &vec![Player::First; game.counts(game.turns())[0]],
                     0,
                     population,
-                    &late,
                 )
             },
         );
@@ -205,7 +202,6 @@ fn census(
     movers: &[Player],
     first: usize,
     population: usize,
-    late: &Cancel,
 ) -> Vec<Census> {
     let game = &definition.game;
     let mut random = Rng::with_seed(1);
@@ -247,29 +243,28 @@ fn census(
             positions.iter().take(population / 16).copied().collect(),
         ));
     }
+    let most_work = WEIGHING_WORK * population.div_ceil(4096) as u32;
     let weigh = |(step, (count, sample)): (usize, (f64, Vec<Owned>))| {
-        weigh(
-            definition,
-            count,
-            if step < first { &[] } else { &sample },
-            late,
-        )
+        let sample = if step < first { &[] } else { &sample[..] };
+        weigh(definition, count, sample, most_work)
     };
     samples.into_par_iter().enumerate().map(weigh).collect()
 }
 
 /// A class of labelled positions has (group order / its own symmetries) members.
-fn weigh(definition: &Definition, positions: f64, sample: &[Owned], late: &Cancel) -> Census {
+fn weigh(definition: &Definition, positions: f64, sample: &[Owned], most_work: u32) -> Census {
     let Definition { game, symmetry, .. } = definition;
     let mut census = Census::default();
     let mut weighed = 0;
+    let mut work = 0;
     for &[first, second] in sample {
-        if weighed >= 1 && late.is_cancelled() {
+        if work > most_work {
             break;
         }
         weighed += 1;
         let stabiliser = symmetry.stabiliser(first);
         let symmetries = stabiliser.order();
+        work += symmetries.ilog2();
         // Counting an orbit is the quicker way while the stabiliser is small.
         let own = match symmetries {
             _ if symmetries == 1 || second == 0 => symmetries,
