@@ -13,7 +13,7 @@ pub enum Technique {
     ForcedMoves,
     /// A quick search for a win by one threat after another.
     Threats,
-    /// The Erdős–Selfridge criterion.
+    /// The Erdős–Selfridge criterion, and its kin: Beck's under a bias, and Lu's where completing a set loses.
     Potential,
     /// A search for pairs of cells that block the attacker's sets.
     Pairing,

@@ -22,7 +22,7 @@ use crate::game::Game;
 
 /// Names the layout of entries, and the way that keys are made. It is a hash of the checkpoints of some small
 /// searches, and a test gives the new one whenever they change.
-pub(crate) const LAYOUT: &str = "9d5b52e6dd15";
+pub(crate) const LAYOUT: &str = "1c5e9a1611bf";
 /// How the names of the two files end.
 const PROVED: &str = ".search";
 const TRUSTING: &str = ".trusting-search";

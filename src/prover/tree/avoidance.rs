@@ -1,9 +1,11 @@
 //! Games in which completing a set loses: the attacker must leave the defender with no safe move.
 
+use super::avoiders_potential::{self, HOPELESS};
 use super::safe_moves::{Count, SafeMoves};
 use super::tactics::{Evaluation, Expansion, Settlement, Tactics};
 use crate::game::{Cells, Game};
 use crate::prover::sets::arena::SetArena;
+use crate::prover::sets::potential::ONE;
 use crate::prover::sets::state::{Side, State};
 use crate::prover::shared::keys::{Canonicaliser, Frame, Key, KeyFields, KeyKind};
 use crate::prover::shared::slice::Slice;
@@ -18,6 +20,8 @@ pub(super) const EITHER_SIDE: u8 = 2;
 const MOST_SHORTFALL: i32 = 4;
 /// The pairing rule reads each set about so many times.
 const SLOT_WORK_A_SET: u64 = 20;
+/// What a potential of 1 counts against the defender, in the units of the fitted weights.
+const POTENTIAL_HARM: u64 = 3000;
 
 pub(crate) struct Avoidance<'a, const N: usize> {
     game: &'a Game,
@@ -37,6 +41,8 @@ pub(crate) struct Node<const N: usize> {
     promise: i32,
     /// How many more safe moves the mover might make than the other side is sure of.
     shortfall: i32,
+    /// The defender's, or `HOPELESS` if that is less.
+    potential: u64,
 }
 
 impl<'a, const N: usize> Avoidance<'a, N> {
@@ -66,13 +72,25 @@ impl<'a, const N: usize> Avoidance<'a, N> {
         } else if safe_moves[mover].safe.is_empty() {
             return Evaluation::Settled(Settlement::of(1 - mover));
         }
+        let potential = match self.techniques.has(Technique::Potential) {
+            true => avoiders_potential::of(&state, &safe_moves[defender], arena),
+            false => HOPELESS,
+        };
+        if potential < avoiders_potential::limit(&state, defender) {
+            let held = Settlement::of(defender);
+            return Evaluation::Settled(match mover == defender {
+                true => held.by(avoiders_potential::lightest_cell(&safe_moves[mover], arena)),
+                false => held,
+            });
+        }
         let shared = safe_moves[0].safe & safe_moves[1].safe;
         let alternates = state.alternates();
         let counts = [
             safe_moves[0].count(shared, arena),
             safe_moves[1].count(shared, arena),
         ];
-        let mut promise = 0;
+        let harm = (potential * POTENTIAL_HARM / ONE) as i32;
+        let mut promise = if defender == 0 { -harm } else { harm };
         let mut shortfall = 0;
         for side in 0..2 {
             let own = &counts[side];
@@ -118,6 +136,7 @@ impl<'a, const N: usize> Avoidance<'a, N> {
             safe_moves,
             promise,
             shortfall,
+            potential,
         })
     }
 
@@ -127,7 +146,9 @@ impl<'a, const N: usize> Avoidance<'a, N> {
         let Node {
             state, safe_moves, ..
         } = node;
+        // With a low potential the board is likely to fill, and slots then cost more than they save.
         if node.shortfall > MOST_SHORTFALL
+            || node.potential < HOPELESS
             || !state.alternates()
             || !self.techniques.has(Technique::Slots)
         {

@@ -22,6 +22,7 @@
 //! | `offers` | to have Client complete a set |
 
 mod avoidance;
+mod avoiders_potential;
 mod counting;
 mod largest;
 mod meeting;
