@@ -1,3 +1,4 @@
+import Simtb.Check.AvoidersPotential
 import Simtb.Check.Claim
 import Simtb.Check.Count
 import Simtb.Check.Hints
@@ -67,6 +68,7 @@ def check : List Turn → State → Proof → Bool
       (Hints.chosen theirs.rests)
   | turns, ⟨ours, theirs⟩, .slots alone pairs splits =>
     hasSlots context.attacks turns ours theirs alone pairs splits
+  | turns, ⟨ours, theirs⟩, .lu => isLight context.attacks turns ours theirs
   | _, _, _ => false
 termination_by structural turns => turns
 
@@ -121,6 +123,7 @@ theorem check_sound (valid : earlier.Valid context.sets (Shows context)) (state 
   next => exact same_sound checked valid
   next => exact counts_sound checked
   next => exact hasSlots_sound checked
+  next => exact isLight_sound checked
   next => contradiction
 
 /-- The traps of a position change as `Avoids` says that they do. -/

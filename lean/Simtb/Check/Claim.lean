@@ -23,6 +23,7 @@ inductive Proof
   | paving (pairs : List (Nat × Nat))
   | beck
   | count
+  | lu
   /-- The cells that are safe for us alone, the pairs, and the splits. -/
   | slots (alone : Cells) (pairs : List Cells) (splits : List Nat)
   | score

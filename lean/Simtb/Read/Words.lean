@@ -163,6 +163,7 @@ def proof (viewpoint : Viewpoint) : List Turn → (ours : Cells) → (hasMoved :
       word (expect ')')
       return .cases cases
     if ← keyword "count" then return .count
+    if ← keyword "lu" then return .lu
     if ← acceptText "slots:" then return ← word (slots setting)
     if ← accept '@' then return .lemma (← word number)
     if ← acceptText "block:" then return .block (← word (pairs setting))
