@@ -26,6 +26,8 @@ PLAYERS = ["first", "second"]
 RESULTS = [*PLAYERS, "draw"]
 DRAW = 2
 MOST_CELLS, LONGEST_HEADER, LONGEST_LINE = 256, 1 << 28, 1 << 24
+#: A weight of 1.
+UNIT = 2**100
 place = "header"
 #: By the numbers of their lines.
 lemmas: "dict[int, Lemma]" = {}
@@ -104,15 +106,24 @@ def result(position: Position, turns_left: int, out_of_turns: int, lead: int | N
     return None if turns_left else out_of_turns
 
 
-def is_guarded(rests: Iterable[int], answers: int = 1) -> bool:
-    """Whether the potential stops a player who moves first, if each of their moves gets so many answers."""
-    unit = 2**100
+def weighed(rests: Iterable[int], base: int) -> dict[int, int]:
+    """The weight of each rest that holds no other, in `UNIT`s."""
     weights: dict[int, int] = {}
     for rest in sorted(rests, key=int.bit_count):
         if all(other & ~rest for other in weights):
-            weights[rest] = -(-unit // (1 + answers) ** rest.bit_count())
-    shares = (sum(weights[rest] for rest in weights if rest >> cell & 1) for cell in members(union(weights)))
-    return sum(weights.values()) + answers * max(shares, default=0) < unit
+            weights[rest] = -(-UNIT // base ** rest.bit_count())
+    return weights
+
+
+def share(weights: dict[int, int], cell: int) -> int:
+    return sum(weight for rest, weight in weights.items() if rest >> cell & 1)
+
+
+def is_guarded(rests: Iterable[int], answers: int = 1) -> bool:
+    """Whether the potential stops a player who moves first, if each of their moves gets so many answers."""
+    weights = weighed(rests, 1 + answers)
+    largest = max((share(weights, cell) for cell in members(union(weights))), default=0)
+    return sum(weights.values()) + answers * largest < UNIT
 
 
 def falls_short(cells: int, rests: list[int], need: int, splits: Iterator[int]) -> bool:
@@ -336,6 +347,8 @@ class Claim:
             return BOARD
         if word == "count" and not is_race and not scoring and self.outlasts(rests, safe, turns):
             return BOARD
+        if word == "lu" and not is_race and not scoring and self.is_light(rests[self.side], safe, turns):
+            return BOARD
         own = position[self.side]
         at_worst = (own, BOARD & ~own) if self.side == 0 else (BOARD & ~own, own)
         if word == "score" and scoring and by_score(at_worst, self.lead) in self.good:
@@ -422,6 +435,17 @@ class Claim:
         need = min(len(turns) - our_turns, slots + 1) if self.attacks else slots + 1
         unused = iter(splits)
         return falls_short(safe[self.other], [*rests[self.other], *pairs], need, unused) and not list(unused)
+
+    def is_light(self, rests: frozenset[int], safe: list[int], turns: list[int]) -> bool:
+        dead_needed = len(turns) - (safe[0] | safe[1]).bit_count()
+        if self.attacks or dead_needed > 1 or (self.side, self.side) in pairwise(turns):
+            return False
+        losing = [1 << cell for cell in members(safe[self.other] & ~safe[self.side])]
+        weights = weighed([*losing, *rests], 2)
+        potential = sum(weights.values()) + (UNIT // 2 if dead_needed == 1 else 0)
+        limit = UNIT // 2 if turns[-1] == self.side else UNIT
+        left = (potential - share(weights, cell) for cell in members(safe[self.other]))
+        return potential < 2 * UNIT and all(after_reply < limit for after_reply in left)
 
     def outlasts(self, rests: list[frozenset[int]], safe: list[int], turns: list[int]) -> bool:
         own, theirs = (sorted(rests[p], key=lambda rest: (rest.bit_count(), rest)) for p in (self.side, self.other))

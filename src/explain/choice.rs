@@ -25,6 +25,8 @@ pub(crate) enum Leaf {
     /// Under a bias, Beck's potential.
     Beck,
     Count(Count),
+    /// In avoidance, Lu's potential.
+    Lu,
     Score,
     Weights,
 }
@@ -37,7 +39,10 @@ impl Leaf {
             Kind::Offers(_) => situation.is_settled_by_weights().then_some(Leaf::Weights),
             Kind::Race if situation.claim.attacks => None,
             Kind::Race => Leaf::block(situation).or_else(|| Leaf::under_bias(situation)),
-            Kind::Avoidance => situation.count().map(Leaf::Count),
+            Kind::Avoidance => {
+                let by_count = situation.count().map(Leaf::Count);
+                by_count.or_else(|| situation.is_light().then_some(Leaf::Lu))
+            }
             Kind::Scoring(_) => situation.is_ahead().then_some(Leaf::Score),
         }
     }
@@ -80,7 +85,7 @@ impl Leaf {
             Leaf::Paving(pairs) => {
                 Leaf::Paving(pairs.iter().map(|&pair| symmetry.moved(pair)).collect())
             }
-            Leaf::Beck | Leaf::Score | Leaf::Weights => self.clone(),
+            Leaf::Beck | Leaf::Lu | Leaf::Score | Leaf::Weights => self.clone(),
         }
     }
 }

@@ -230,6 +230,9 @@ impl Speaker<'_> {
             Part::Leaf(Leaf::Beck) => {
                 "from now on, take the cell with the most weight, as Beck does".to_owned()
             }
+            Part::Leaf(Leaf::Lu) => {
+                "from now on, take the safe cell with the least weight, as Lu does".to_owned()
+            }
             Part::Leaf(Leaf::Count(count)) => {
                 let kept = self
                     .notation

@@ -145,6 +145,7 @@ impl<'b> Writer<'_, 'b> {
                 ),
                 Leaf::Beck => *words += " beck",
                 Leaf::Count(_) => *words += " count",
+                Leaf::Lu => *words += " lu",
                 Leaf::Score => *words += " score",
                 Leaf::Weights => *words += " weights",
             }

@@ -26,30 +26,36 @@ fn weight(base: usize, rest: CellSet) -> u128 {
     }
 }
 
-/// Whether the potential stops a player who moves first from completing any of `rests`, if each of their moves gets so
-/// many `answers`. With one answer this is the rule of Erdős and Selfridge, and with more it is Beck's.
-///
-/// A move adds its cell's share to the potential once for each answer. Each answer takes the cell with the largest
-/// share, so no round after the first raises the potential. A complete set alone would weigh 1.
-pub(super) fn is_guarded(mut rests: Vec<CellSet>, answers: usize) -> bool {
+/// The potential of the rests that hold no other, and each cell's share of it. `None` if it is `limit` or more.
+fn weighed(mut rests: Vec<CellSet>, base: usize, limit: u128) -> Option<(u128, [u128; MAX_CELLS])> {
     rests.sort_unstable_by_key(|rest| rest.len());
     let mut potential = 0;
     let mut shares = [0; MAX_CELLS];
     let mut minimal = Vec::<CellSet>::new();
     for rest in rests {
         if !minimal.iter().any(|other| other.is_within(rest)) {
-            let weight = weight(1 + answers, rest);
+            let weight = weight(base, rest);
             potential += weight;
-            if potential >= ONE {
-                return false;
+            if potential >= limit {
+                return None;
             }
             rest.members().for_each(|cell| shares[cell] += weight);
             minimal.push(rest);
         }
     }
-    shares
-        .into_iter()
-        .all(|share| potential + answers as u128 * share < ONE)
+    Some((potential, shares))
+}
+
+/// Whether the potential stops a player who moves first from completing any of `rests`, if each of their moves gets so
+/// many `answers`. With one answer this is the rule of Erdős and Selfridge, and with more it is Beck's.
+///
+/// A move adds its cell's share to the potential once for each answer. Each answer takes the cell with the largest
+/// share, so no round after the first raises the potential. A complete set alone would weigh 1.
+pub(super) fn is_guarded(rests: Vec<CellSet>, answers: usize) -> bool {
+    weighed(rests, 1 + answers, ONE).is_some_and(|(potential, shares)| {
+        let stays_low = |share| potential + answers as u128 * share < ONE;
+        shares.into_iter().all(stays_low)
+    })
 }
 
 impl Situation<'_> {
@@ -108,6 +114,35 @@ impl Situation<'_> {
     pub fn is_guarded_under_bias(&self) -> bool {
         let answers = self.answers();
         answers > 0 && is_guarded(self.their_rests().to_vec(), answers)
+    }
+
+    /// Whether we last to the end of an avoidance game by Lu's rule, which is to take the cell with the smallest share.
+    ///
+    /// The opponent's cell then removes at least as much potential as ours has added, and a complete set would weigh 1.
+    /// A last move of ours gets no answer, and may double the potential.
+    pub fn is_light(&self) -> bool {
+        let claim = self.claim;
+        if !claim.kind.is_avoidance() || claim.attacks || !self.steps_singly(claim.side) {
+            return false;
+        }
+        let own_safe = self.safe[claim.side as usize];
+        let their_safe = self.safe[claim.side.opponent() as usize];
+        let playable = own_safe | their_safe;
+        let dead_needed = self.turns.len().saturating_sub(playable.len());
+        if dead_needed > 1 {
+            return false;
+        }
+        let dead = (self.free - playable).members().take(dead_needed);
+        let losing = (their_safe - own_safe).members().chain(dead);
+        let mut rests: Vec<CellSet> = losing.map(CellSet::one).collect();
+        rests.extend(self.own_rests());
+
+        let is_last_ours = self.turns.last() == Some(&claim.side);
+        let limit = if is_last_ours { ONE / 2 } else { ONE };
+        weighed(rests, 2, 2 * ONE).is_some_and(|(potential, shares)| {
+            let leaves_little = |cell: usize| potential - shares[cell] < limit;
+            their_safe.members().all(leaves_little)
+        })
     }
 
     /// The count, if it shows that the opponent runs out of safe moves first, or that the turns do.

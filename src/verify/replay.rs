@@ -165,6 +165,8 @@ impl<R: BufRead> Replay<'_, R> {
             reason.holds(situation)
         } else if word == "count" {
             situation.count().is_some()
+        } else if word == "lu" {
+            situation.is_light()
         } else if word == "weights" {
             situation.is_settled_by_weights()
         } else if word == "score" {

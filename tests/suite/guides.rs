@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
             }
         } else {
             assert!(
-                ["block", "paving", "beck", "count", "score"]
+                ["block", "paving", "beck", "count", "lu", "score"]
                     .contains(&node["end"].as_str().unwrap()),
                 "{node}"
             );

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod avoiders_potential;
 mod batches;
 mod boards;
 mod checkpoints;

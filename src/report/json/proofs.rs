@@ -133,6 +133,7 @@ fn node(game: &Game, notation: Notation, part: &Part) -> Value {
             json!({"end": "paving", "pairs": pairs.iter().copied().map(named).collect::<Value>()})
         }
         Part::Leaf(Leaf::Beck) => json!({"end": "beck"}),
+        Part::Leaf(Leaf::Lu) => json!({"end": "lu"}),
         Part::Leaf(Leaf::Count(count)) => {
             let safe = names(notation, count.kept.into_iter().flat_map(Cell::all_in));
             json!({"end": "count", "safe": safe, "sure": count.sure, "most": count.most})
