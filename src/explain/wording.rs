@@ -38,11 +38,42 @@ impl Guide {
             format!("{}{number}{text}\n", "  ".repeat(depth))
         };
         let body: String = self.lines(notation).into_iter().map(line).collect();
+        let weights = self.weights_defined().map(|words| words + "\n\n");
+        let weights = weights.unwrap_or_default();
         format!(
-            "{}\n\n{body}\n{}\n",
+            "{}\n\n{body}\n{weights}{}\n",
             self.heading(notation),
             self.footnote()
         )
+    }
+
+    /// A paragraph on what "weight" means, if a line speaks of it.
+    pub(crate) fn weights_defined(&self) -> Option<String> {
+        let opponent = self.game.title(self.side.opponent());
+        let too_long = "or that there are too few turns for";
+        let (owner, left_out, weight) = match weighing_leaf(&self.root)? {
+            Leaf::Lu => ("you", "Leave out any that holds another".to_owned(), "2^-n"),
+            Leaf::Beck => (
+                &*opponent,
+                format!("Leave out any that holds another, {too_long}"),
+                "(1 + q)^-n, where you take q cells a turn",
+            ),
+            _ => (
+                &*opponent,
+                format!(
+                    "Leave out any that holds a pair, {too_long}. Then remove any paired cells, and leave out a rest that holds another"
+                ),
+                "2^-n",
+            ),
+        };
+        let set = match self.game.sets_to_meet(self.side) {
+            Some(_) => "one of the sets that you must meet, such as a neighbourhood",
+            None => "a set",
+        };
+        Some(format!(
+            "A rest is the free cells with which {owner} would complete {set}. {left_out}.\n\
+             A rest of n cells weighs {weight}. A cell's weight is that of all the rests through it."
+        ))
     }
 
     pub(crate) fn heading(&self, notation: Notation) -> String {
@@ -254,6 +285,23 @@ impl Speaker<'_> {
             Part::Over => "the game is over".to_owned(),
             Part::LeftOut => "the rest is left out".to_owned(),
         })
+    }
+}
+
+/// A reason below `part` whose rule is to weigh the cells.
+fn weighing_leaf(part: &Part) -> Option<&Leaf> {
+    match part {
+        Part::Take { then, .. } => weighing_leaf(then),
+        Part::Cases { cases, .. } => cases.iter().find_map(|(_, then)| weighing_leaf(then)),
+        Part::Leaf(
+            leaf @ (Leaf::Lu
+            | Leaf::Beck
+            | Leaf::Block {
+                needs_potential: true,
+                ..
+            }),
+        ) => Some(leaf),
+        Part::Leaf(_) | Part::Like { .. } | Part::Over | Part::LeftOut => None,
     }
 }
 

@@ -168,6 +168,18 @@ fn small_strategies_win_against_every_reply() {
 }
 
 #[test]
+fn explain_defines_the_weight_that_it_speaks_of() {
+    let text = |name: &str| Folder::new().run(&format!("explain {name}")).stdout;
+    assert_has(text("avoid:3x3"), "with which you would complete a set");
+    assert_has(text("maker-breaker:K7:K3:bias=1-3"), "weighs (1 + q)^-n");
+    assert_has(
+        text("maker-breaker:P2xP4:dominating-set"),
+        "that you must meet",
+    );
+    assert!(!text("achieve:K5:K3").contains("weigh"));
+}
+
+#[test]
 fn explain_says_what_it_leaves_out() {
     let folder = Folder::new();
     let whole = folder.json("explain maker-breaker:13:AP4");

@@ -8,7 +8,10 @@ use crate::report::picture::scene::Panel;
 const CAPTION_WIDTH: usize = 42;
 
 pub fn panels(guide: &Guide, notation: Notation) -> Vec<Panel> {
-    let opening = format!("{}. {}", guide.heading(notation), guide.footnote());
+    let mut opening = format!("{}. {}", guide.heading(notation), guide.footnote());
+    if let Some(weights) = guide.weights_defined() {
+        opening += &format!(" {}", weights.replace('\n', " "));
+    }
     let mut panels = vec![(
         None,
         Panel {
