@@ -255,8 +255,12 @@ impl Game {
     /// Refuses work that is only for games in which each player takes cells for themselves, in fixed turns.
     pub(crate) fn require_usual_turns(&self, work: &str) -> Result<()> {
         self.play.turns.name().map_or(Ok(()), |way| {
+            let kind = match self.has_length() {
+                true => "game of length".to_owned(),
+                false => format!("{way} game"),
+            };
             Err(Error::setting(format!(
-                "{work} needs fixed turns and a colour for each player, and {} is a {way} game",
+                "{work} needs fixed turns and a colour for each player, and {} is a {kind}",
                 self.name
             )))
         })

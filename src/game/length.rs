@@ -28,6 +28,24 @@ impl Game {
         }
     }
 
+    /// Where sets are to be met, whether no order of these cells lets each meet a set that is still unmet.
+    ///
+    /// A cell that is alone in some set can come last, whatever the order of the others. So it is taken back.
+    pub(crate) fn has_idle_move(&self, mut taken: CellSet) -> bool {
+        if !self.has_length() || self.model().goal.meeter().is_none() {
+            return false;
+        }
+        while !taken.is_empty() {
+            let sets = self.model().sets[0].iter();
+            let could_be_last: CellSet = sets.map(|&set| (set & taken).if_single()).collect();
+            if could_be_last.is_empty() {
+                return true;
+            }
+            taken = taken - could_be_last;
+        }
+        false
+    }
+
     /// Whether these cells hold a set that no move may complete.
     pub(crate) fn is_past_saturation(&self, taken: CellSet) -> bool {
         let avoids = self.has_length() && self.model().goal.meeter().is_none();

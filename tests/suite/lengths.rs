@@ -183,6 +183,34 @@ fn a_proof_shows_the_length_and_no_other() {
 }
 
 #[test]
+fn a_list_of_cells_is_a_position_just_if_some_order_plays_it() {
+    let game = game("min-max:P2xP4:dominating-set");
+    let mut reached = vec![Position::START];
+    let mut next = 0;
+    while let Some(&position) = reached.get(next) {
+        next += 1;
+        for cell in game.moves(position) {
+            let after = game.play(position, cell).unwrap();
+            if !reached.contains(&after) {
+                reached.push(after);
+            }
+        }
+    }
+    let accepted = (0..1 << 8).filter_map(|taken| game.position_of_masks(taken, 0).ok());
+    let accepted: Vec<Position> = accepted.collect();
+    assert!(reached.len() < 1 << 8);
+    assert_eq!(accepted.len(), reached.len());
+    assert!(reached.iter().all(|position| accepted.contains(position)));
+}
+
+#[test]
+fn a_review_names_the_roles_and_what_is_left() {
+    let review = Folder::new().run("review -g min-max:P7:dominating-set 1 2 3");
+    assert_has(&review.stdout, "2    Max ");
+    assert_has(&review.stdout, "2 mistakes; Max to move; length 2");
+}
+
+#[test]
 fn every_command_speaks_of_the_length() {
     let folder = Folder::new();
     let name = "min-max:petersen:dominating-set";

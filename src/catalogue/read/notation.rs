@@ -269,7 +269,7 @@ impl<'a> Notation<'a> {
             _ if self.game.has_length() && self.game.all_cells().has(cell.index()) => {
                 let is_to_meet = self.game.model().goal.meeter().is_some();
                 if is_to_meet {
-                    "meets no set that is still unmet"
+                    "meets no set that is still unmet: in a graph, it dominates nothing new"
                 } else {
                     "would complete a set"
                 }
@@ -573,6 +573,10 @@ impl<'a> Notation<'a> {
         };
         if game.is_past_saturation(position.taken()) {
             return refuse("it holds a set, which no move may complete".into());
+        } else if self.starter.is_none() && game.has_idle_move(position.taken()) {
+            return refuse(
+                "in every order, one of its cells meets no set that is still unmet".into(),
+            );
         } else if ply > game.turns() {
             return refuse(format!(
                 "it has {ply} cells taken, and the game has {}",

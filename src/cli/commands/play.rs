@@ -82,7 +82,7 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
 
     let marks = if table.game().kind().has_one_colour() {
-        "both players are X"
+        "both players mark their cells with X"
     } else {
         "the first player is X and the second O"
     };

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::terminal::output::{
-    Exit, Output, counted, row, situation, value_entries, value_headings,
+    Exit, Output, counted, in_own_terms, joined, row, situation, value_entries, value_headings,
 };
 use crate::report::json;
 use crate::strategy::{self, ReviewedMove};
-use crate::{Oracle, Position};
+use crate::{Oracle, Position, Question};
 
 /// Go through a played game, and mark its mistakes
 #[derive(clap::Args)]
@@ -70,7 +70,11 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
             false => format!("lasts longer: {best}"),
         };
         let cell = notation.cell_name(played.cell);
-        let head = row![played.position.ply() + 1, played.player, cell];
+        let player = match game.has_length() {
+            true => game.title(played.player),
+            false => played.player.to_string(),
+        };
+        let head = row![played.position.ply() + 1, player, cell];
         [head, value_entries(game, played.value), row![remark]].concat()
     };
     let latest = reviewed.last().map_or(last.value, |played| played.value);
@@ -81,10 +85,10 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
         "mistake",
         "mistakes",
     );
-    writeln!(
-        out,
-        "\n{mistakes}; {}",
-        situation(game, last.to_move, last.value)
-    )?;
+    let mut parts = vec![mistakes, situation(game, last.to_move, last.value)];
+    if game.has_length() && last.to_move.is_some() {
+        parts.push(in_own_terms(game, Question::at(end), last.value));
+    }
+    writeln!(out, "\n{}", joined(parts))?;
     Ok(Exit::Positive)
 }
