@@ -302,6 +302,21 @@ fn solve_builds_only_a_quick_table_unless_it_is_told_to() {
 }
 
 #[test]
+fn a_table_says_when_its_moves_are_those_of_two_winners() {
+    let command = "solve maker-breaker:P2..3:dominating-set --both-starts --format markdown";
+    let table = Folder::new().run(command).stdout;
+    let rows: Vec<&str> = table.lines().skip(2).collect();
+    assert!(!rows[0].contains("wins"), "{table}");
+    assert_has(rows[1], "if Breaker starts, Breaker wins in 2 moves");
+}
+
+#[test]
+fn a_filter_that_nothing_passes_says_so() {
+    let run = Folder::new().run("solve maker-breaker:P2..3:dominating-set --only draw");
+    assert_has(run.stderr, "no game has the result `draw`");
+}
+
+#[test]
 fn a_range_of_graphs_can_start_at_one_vertex() {
     let folder = Folder::new();
     let classes = |board: &str| {

@@ -172,7 +172,13 @@ impl Valued {
         let answer = self.answer_so_far();
         // A score is of best play for points, and who wins without the suffix is another question.
         let winner = answer.filter(|_| self.score().is_none());
-        let winner = winner.map(|answer| sentence(&self.game, self.question, answer));
+        let winner = winner.map(|answer| {
+            let is_open_ended = answer.plies.is_none() && answer.winner.player().is_some();
+            let limit = self.question.within.filter(|_| is_open_ended);
+            let limit =
+                limit.map(|plies| format!(" within {}", counted(plies as u64, "ply", "plies")));
+            sentence(&self.game, self.question, answer) + &limit.unwrap_or_default()
+        });
         let class = self
             .outcome()
             .class

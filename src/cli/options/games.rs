@@ -174,6 +174,7 @@ impl Games {
     ) -> Result<Exit> {
         let is_json = out.is_json;
         let mut all_good = true;
+        let mut has_match = false;
         let row = |subject: Subject, answered: Result<T, String>| {
             let outcome = answered.as_ref().ok().map(&answerer.outcome);
             let answered = if is_json {
@@ -206,10 +207,10 @@ impl Games {
             };
             let is_settled = outcome.is_some_and(|outcome| !outcome.is_unsettled);
             all_good &= is_settled;
+            let is_match = outcome.is_some_and(|outcome| outcome.is(&options.only));
+            has_match |= is_match;
             match answered {
-                _ if is_settled
-                    && options.only.is_some()
-                    && !outcome.is_some_and(|outcome| outcome.is(&options.only)) => {}
+                _ if is_settled && options.only.is_some() && !is_match => {}
                 Answered::AsJson(line) => out.write_all(&line)?,
                 Answered::ForText(answered) if options.format == Some(Format::Graph6) => {
                     print_graph(out, subject, answered.map(|_| is_settled))?
@@ -261,6 +262,14 @@ impl Games {
                     break;
                 }
             }
+        }
+        // A stream has its tally.
+        if let Some(result) = options
+            .only
+            .as_ref()
+            .filter(|_| !has_match && !self.has_streams())
+        {
+            note(format!("note: no game has the result `{result}`"));
         }
         Ok(Exit::positive_if(all_good && !cancel.is_cancelled()))
     }

@@ -102,8 +102,13 @@ impl Results {
             .class
             .map_or(if has_class { "" } else { "?" }, OutcomeClass::as_str);
         let entries = [entries, &[class, &moves, &other]].concat();
-        // Those columns say all that a remark would.
-        self.print(out, subject, &entries, if has_class { "" } else { remark })
+        // Those columns say all that a remark would, unless they count the moves of two different winners.
+        let has_two_winners = matches!(
+            outcome.class,
+            Some(OutcomeClass::Starter | OutcomeClass::Follower)
+        );
+        let is_plain = has_class && (!has_two_winners || other.is_empty());
+        self.print(out, subject, &entries, if is_plain { "" } else { remark })
     }
 
     /// The remark starts where the entries stop.
