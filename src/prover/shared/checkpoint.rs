@@ -129,8 +129,8 @@ impl Checkpoint {
         })
     }
 
-    pub fn save_last(&self, table: &TranspositionTable) -> Result<()> {
-        self.save_if(table, |_, took| took <= LONGEST_LAST_SAVE)
+    pub fn save_last(&self, table: &TranspositionTable, has_time: bool) -> Result<()> {
+        self.save_if(table, |_, took| has_time || took <= LONGEST_LAST_SAVE)
     }
 
     fn save_if(

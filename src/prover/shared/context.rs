@@ -172,7 +172,7 @@ impl Context {
             return search(None);
         }
         let found = search(Some(&checkpoint));
-        let saved = checkpoint.save_last(&self.table());
+        let saved = checkpoint.save_last(&self.table(), goes_on());
         // A search that has ended has no need of the checkpoint, so a failure to save it is then no error.
         if goes_on() { found } else { saved.and(found) }
     }
