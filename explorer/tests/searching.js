@@ -5,7 +5,7 @@ import { onPage, onServer } from "./harness.js";
 
 onPage(
   "a searching opponent moves in time, and says that its move is unproved",
-  "?game=qubic&opponent=perfect&side=second&values=off",
+  "?game=achieve:K11:K4&opponent=perfect&side=second&values=off",
   async (user) => {
     assert.equal((await user.history()).length, 1);
     await user.sees("#reason", /best move so far, and is unproved/);
@@ -13,10 +13,23 @@ onPage(
 );
 
 onPage("Stop ends a search, and makes the opponent move", "?game=sim14&values=off", async (user) => {
+  // The page clicks Stop by itself, since a round trip could outlast the search.
   const stopAfter = async (start) => {
+    await user.page.evaluate(() => {
+      const thinking = document.getElementById("thinking");
+      window.wasStopped = false;
+      const watcher = new MutationObserver(() => {
+        if (thinking.hidden) return;
+        watcher.disconnect();
+        setTimeout(() => {
+          document.getElementById("stop").click();
+          window.wasStopped = true;
+        });
+      });
+      watcher.observe(thinking, { attributes: true });
+    });
     await user.page.evaluate(start);
-    await user.until(() => !document.getElementById("thinking").hidden);
-    await user.page.evaluate(() => document.getElementById("stop").click());
+    await user.until(() => window.wasStopped);
     await user.settled();
   };
   await stopAfter(() => document.getElementById("values").click());

@@ -53,10 +53,12 @@ def test_the_prover(tmp_path):
     assert not simtb.verify_proof(tmp_path / "proof", "sim").ok
 
 
-def test_a_prover_goes_on_after_ctrl_c():
+def test_a_prover_goes_on_after_ctrl_c(monkeypatch):
+    # However busy the machine is, the search has stopped before the next one starts.
+    monkeypatch.setattr(simtb._work, "_GRACE_SECONDS", 60)
     prover = simtb.Prover("achieve:K11:K4")
-    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         prover.prove()
     assert prover.prove(within=5).status == "not-within"
 

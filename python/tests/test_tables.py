@@ -84,10 +84,13 @@ def test_ctrl_c_stops_a_build_and_keeps_its_checkpoints(tmp_path, monkeypatch, c
     work, failed = tmp_path / "work", threading.Event()
     monkeypatch.setitem(sys.modules, "ipykernel", None)
     monkeypatch.setattr(simtb._work, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(simtb._work, "_GRACE_SECONDS", 60)
+    shown = []
 
     def interrupt():
         while not failed.wait(0.5):
-            if len(list(work.glob("*"))) > 2:
+            shown.append(capsys.readouterr().err)
+            if "sim9" in "".join(shown) and len(list(work.glob("*"))) > 2:
                 return os.kill(os.getpid(), signal.SIGINT)
 
     threading.Thread(target=interrupt).start()
@@ -97,4 +100,4 @@ def test_ctrl_c_stops_a_build_and_keeps_its_checkpoints(tmp_path, monkeypatch, c
     finally:
         failed.set()
     assert len(list(work.iterdir())) > 2 and not (tmp_path / "nine.simtb").exists()
-    assert "sim9" in capsys.readouterr().err
+    assert "sim9" in "".join(shown)

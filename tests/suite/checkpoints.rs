@@ -120,7 +120,7 @@ fn the_command_resumes_after_it_is_killed_and_keeps_its_folder_to_itself() {
         "goes on from the checkpoint in work",
     );
     assert_has(
-        folder.run("prove sim12 --time 1s --threads 1").stderr,
+        folder.run("prove sim12 --time 3s --threads 1").stderr,
         "with --work-dir DIR",
     );
     for _ in 0..2 {

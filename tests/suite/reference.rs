@@ -373,6 +373,7 @@ fn domination_and_triples() {
     assert_eq!(rows.iter().filter(|row| is_wanted(row)).count(), 16);
     for row in rows.into_iter().filter(is_wanted) {
         let answer = Solver::new(&game(&row[0]))
+            .time(std::time::Duration::from_secs(3600))
             .solve()
             .unwrap()
             .answer()

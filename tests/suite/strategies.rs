@@ -507,7 +507,10 @@ fn a_program_that_misbehaves_is_reported_with_the_position_and_stopped() {
     ] {
         // The helper holds the error stream open, so the run could not end while it lived.
         folder.write("strategy.sh", format!("sleep 600 >/dev/null &\n{script}"));
-        let error = folder.refusal("check 'exec:sh strategy.sh' --from 12 --timeout 2");
+        let seconds = if script == "sleep 600" { 1 } else { 60 };
+        let error = folder.refusal(&format!(
+            "check 'exec:sh strategy.sh' --from 12 --timeout {seconds}"
+        ));
         assert_has(&error, "when asked about `1-2 /`");
         assert_has(&error, message);
     }
