@@ -857,6 +857,8 @@ def check_certificate() -> str:
     claimed = outcomes.index(head["guarantees"])
     if worst(start) != claimed:
         refuse(f"the replies guarantee a {outcomes[worst(start)]}, not a {head['guarantees']}")
+    if head["guarantees"] == "loss":
+        return f"the replies are legal, but guarantee the {head['side']} player nothing"
     return f"the replies guarantee the {head['side']} player a {head['guarantees']}"
 
 
@@ -1076,6 +1078,9 @@ try:
         refuse("there is more after the end of the proof")
 except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
     refuse(f"the file is malformed: {error!r}")
+except ModuleNotFoundError:
+    print("cannot read a compressed file: run `pip install zstandard`, or unpack it with `zstd -d`", file=sys.stderr)
+    sys.exit(2)
 except (RecursionError, MemoryError):
     refuse("the file is nested too deeply, or is too large")
 

@@ -131,7 +131,7 @@ impl Game {
         self.listing().get(list).as_deref().ok_or_else(|| {
             let limit = grouped(MAX_SETS as u64);
             Error::too_large(format!(
-                "the paths of {} are too many to list (the limit is {limit}), so only its winners are known: a distance, a table or a bias needs the list",
+                "the paths of {} are too many to list (the limit is {limit}), so only its winners are known: a distance, a table, a bias, `explain` or `pair` needs the list",
                 self.name()
             ))
         })

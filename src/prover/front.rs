@@ -138,11 +138,14 @@ impl Prover {
     /// # Errors
     /// If the table is another game's, or the game has no such ply.
     pub fn endgame(self, table: Arc<dyn Oracle>, from_ply: usize) -> Result<Prover> {
-        if !table.game().is_same_as(&self.game) || from_ply > self.game.turns() {
+        let name = self.game.name();
+        if !table.game().is_same_as(&self.game) {
+            let own = table.game().name();
             return Err(Error::setting(format!(
-                "the endgame table is not one of {}",
-                self.game.name()
+                "the table is of {own}, and is not one of {name}"
             )));
+        } else if from_ply > self.game.turns() {
+            return Err(Error::setting(format!("{name} has no ply {from_ply}")));
         }
         Ok(Prover {
             endgame: Some((table, from_ply)),

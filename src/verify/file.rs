@@ -256,10 +256,10 @@ impl ProofCheck {
         certificate::check(setting, side, &header.guarantees, &header.decisions, cancel)?;
         Words::new(source, 1).finish()?;
         self.winner = (header.guarantees == "win").then_some(side.into());
-        Ok(format!(
-            "the replies guarantee the {side} player a {}",
-            header.guarantees
-        ))
+        Ok(match &*header.guarantees {
+            "loss" => format!("the replies are legal, but guarantee the {side} player nothing"),
+            result => format!("the replies guarantee the {side} player a {result}"),
+        })
     }
 }
 

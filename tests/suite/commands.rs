@@ -125,6 +125,13 @@ fn probe() {
 }
 
 #[test]
+fn a_game_in_place_of_a_position_is_pointed_out() {
+    let folder = Folder::new();
+    assert_has(folder.refusal("probe hex5 c3"), "write -g before it");
+    assert_has(folder.refusal("probe 12 banana"), "is not an edge");
+}
+
+#[test]
 fn a_batch_keeps_its_order_and_goes_on_after_a_bad_line() {
     let input = format!("# mine\n12\n\n17\r\n{}\n12 34 # two\r/", "1".repeat(70_000));
     let lines = Run::of(&mut Folder::new().command("probe --batch - --json"), &input).lines(1);

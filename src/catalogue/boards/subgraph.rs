@@ -53,12 +53,21 @@ impl Subgraph {
         if VertexTarget::parse(text).is_some() {
             return Err(format!("{text} stands alone, with no -or- or -vs-"));
         }
+        if ["vertex-path", "edge-path"]
+            .iter()
+            .any(|path| text.eq_ignore_ascii_case(path))
+        {
+            return Err(format!("{text} needs its two ends, as in {text}=1-8"));
+        }
         let has_size = text.contains(|c: char| c.is_ascii_digit());
         let with_hint = |reason| {
             if has_size {
                 reason
             } else {
-                format!("{reason}; a target can also be {}", names.join(", "))
+                format!(
+                    "{reason}; a target can also be {}, vertex-path=A-B or edge-path=A-B",
+                    names.join(", ")
+                )
             }
         };
         match GraphName::parse(text).map_err(with_hint)? {

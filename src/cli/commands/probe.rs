@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use crate::catalogue::read::spec::Spec;
 use crate::cli::options::tables::OracleChoice;
 use crate::cli::terminal::output::{
     Exit, Output, in_own_terms, joined, row, situation, value_entries, value_headings,
@@ -40,7 +41,16 @@ pub fn run(arguments: Arguments, out: &mut Output) -> Result<Exit> {
     }
     let game = table.game();
     let notation = arguments.oracle.notation(table.game(), out)?;
-    let question = Question::parse(notation, &arguments.position.join(" "))?;
+    let question = Question::parse(notation, &arguments.position.join(" "));
+    // `solve` and `prove` take the game where this takes the position.
+    if let (Err(_), Some(word)) = (&question, arguments.position.first()) {
+        ensure!(
+            Spec::parse(word).is_err(),
+            "`{word}` is no position of {}; to choose that game, write -g before it",
+            game.name()
+        );
+    }
+    let question = question?;
     let (probe, line, source) = table.look_up(question, arguments.line, |game| {
         arguments.oracle.prover(game)
     })?;

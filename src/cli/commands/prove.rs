@@ -227,7 +227,7 @@ fn prove(subject: Subject, resources: &Resources, run: &Run) -> crate::Result<Va
                 file.display()
             )),
             (None, None) if started.elapsed() >= WORTH_KEEPING => note(
-                "note: that work is lost; with --work-dir DIR, a search that stops can be resumed",
+                "note: the search has stopped, and its work is lost; with --work-dir DIR it could be resumed",
             ),
             (None, None) => {}
         }
