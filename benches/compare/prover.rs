@@ -359,6 +359,7 @@ pub fn techniques(scratch: &Scratch) {
         ("forced-moves", "achieve:5x5:4"),
         ("threats", "qubic --from '1 2'"),
         ("potential", "achieve:6x6:5"),
+        ("potential", "avoid:4x5:4"),
         ("pairing", "maker-breaker:4x7:4"),
         ("dominance", "achieve:5x5:4"),
         ("safe-moves", "avoid:K7:C4 --without slots"),
