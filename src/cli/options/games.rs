@@ -267,7 +267,7 @@ impl Games {
         if let Some(result) = options
             .only
             .as_ref()
-            .filter(|_| !has_match && !self.has_streams())
+            .filter(|_| all_good && !has_match && !self.has_streams())
         {
             note(format!("note: no game has the result `{result}`"));
         }
