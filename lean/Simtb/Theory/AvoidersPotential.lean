@@ -75,12 +75,6 @@ theorem Light.of_potential {turns} (below : potential (weight scale) rests < lim
     omega
   · exact below
 
-theorem unmet_of_potential (below : potential (weight scale) rests < 2 ^ scale) :
-    ¬ (ofRests rests).Met ∅ := fun met => by
-  have : 2 ^ scale ≤ potential (weight scale) rests := by
-    simpa [weight_eq] using potential_of_met (w := weight scale) met
-  omega
-
 /-- A round that starts with the smallest share does not raise the potential. -/
 theorem potential_round {best} (differs : c ≠ best)
     (smallest : share (weight scale) best rests ≤ share (weight scale) c rests) :

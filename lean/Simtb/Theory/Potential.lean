@@ -85,6 +85,12 @@ theorem potential_of_met (met : (ofRests rests).Met ∅) : w ∅ ≤ potential w
   | head => simp [potential]
   | tail _ _ ih => exact Nat.le_add_left_of_le ih
 
+theorem unmet_of_potential (below : potential (weight scale) rests < 2 ^ scale) :
+    ¬ (ofRests rests).Met ∅ := fun met => by
+  have : 2 ^ scale ≤ potential (weight scale) rests := by
+    simpa [weight_eq] using potential_of_met (w := weight scale) met
+  omega
+
 /-- Whatever Maker takes, the potential stays below 1. -/
 def Guarded (scale : Nat) (rests : List Cells) : Prop :=
   ∀ cell, potential (weight scale) rests + share (weight scale) cell rests < 2 ^ scale
@@ -102,11 +108,8 @@ theorem exists_guard (below : potential (weight scale) rests < 2 ^ scale) :
 /-- **Breaker wins a guarded game, moving second.** -/
 theorem Guarded.not_makes (guarded : Guarded scale rests) : ¬ Makes (ofRests rests) := by
   apply not_makes_of_invariant fun A => ∃ rests, Guarded scale rests ∧ A = ofRests rests
-  · rintro _ ⟨rests, guarded, rfl⟩ met
-    have := guarded 0
-    have : 2 ^ scale ≤ potential (weight scale) rests := by
-      simpa [weight_eq] using potential_of_met (w := weight scale) met
-    omega
+  · rintro _ ⟨rests, guarded, rfl⟩
+    exact unmet_of_potential (Nat.lt_of_le_of_lt (Nat.le_add_right _ _) (guarded 0))
   · rintro _ ⟨rests, guarded, rfl⟩ cell
     obtain ⟨best, guarded'⟩ :=
       exists_guard (Nat.lt_of_le_of_lt (potential_take cell) (guarded cell))
