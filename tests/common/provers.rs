@@ -1,7 +1,7 @@
 //! The prover under many settings.
 
 use simtb::prover::Technique;
-use simtb::{Game, Prover};
+use simtb::{Game, Oracle, Position, Prover, Question, Table};
 
 /// With every technique, with none, with each one off and each alone, and with a table of a few entries.
 /// Only the first takes a glimpse, which would leave the others nothing to do.
@@ -28,4 +28,20 @@ pub fn provers(game: &Game) -> Vec<Prover> {
     .into_iter()
     .chain(varied)
     .collect()
+}
+
+/// The winner, and a move that keeps it.
+#[track_caller]
+pub fn assert_agrees(prover: &Prover, table: &Table, position: Position) {
+    let winner = table.answer(position).unwrap().winner;
+    let found = prover.prove(Question::at(position)).unwrap();
+    let after = found
+        .cell
+        .map_or(position, |cell| table.game().play(position, cell).unwrap());
+    assert_eq!(
+        (found.winner(), table.answer(after).unwrap().winner),
+        (Some(winner), winner),
+        "{position:?} {:?}",
+        table.game()
+    );
 }

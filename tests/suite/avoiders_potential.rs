@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use simtb::{Cell, Game, Oracle, Player, Position, Prover, Question, Rules, Table, Winner};
+use simtb::{Cell, Game, Player, Position, Prover, Question, Rules, Table, Winner};
 
 use crate::common::proof::{Proof, assert_sound};
+use crate::common::provers::assert_agrees;
 use crate::common::{game, random};
 
 /// Its potential is near 1, where the criterion starts to fail.
@@ -41,13 +42,7 @@ fn the_winner_and_the_move_agree_with_tables() {
         let prover = Prover::new(game).threads(1).memory(1 << 22);
         for plies in 0..8 {
             let position = random::position(game, plies, &mut random);
-            let winner = table.answer(position).unwrap().winner;
-            let found = prover.prove(Question::at(position)).unwrap();
-            assert_eq!(found.winner(), Some(winner), "{position:?} {game:?}");
-            if let Some(cell) = found.cell {
-                let after = game.play(position, cell).unwrap();
-                assert_eq!(table.answer(after).unwrap().winner, winner);
-            }
+            assert_agrees(&prover, &table, position);
         }
     }
 }

@@ -5,28 +5,12 @@ use std::sync::{Arc, Mutex};
 use fastrand::Rng;
 use rayon::prelude::*;
 use simtb::prover::Technique;
-use simtb::{Game, Metric, Oracle, Position, Prover, Question, Rules, Table, Winner};
+use simtb::{Game, Metric, Position, Prover, Question, Rules, Winner};
 
 use crate::common::program::{Folder, Run};
 use crate::common::proof::{Proof, assert_sound};
-use crate::common::provers::provers;
+use crate::common::provers::{assert_agrees, provers};
 use crate::common::{game, random, table_of};
-
-/// The winner, and a move that keeps it.
-#[track_caller]
-fn assert_agrees(prover: &Prover, table: &Table, position: Position) {
-    let winner = table.answer(position).unwrap().winner;
-    let found = prover.prove(Question::at(position)).unwrap();
-    let after = found
-        .cell
-        .map_or(position, |cell| table.game().play(position, cell).unwrap());
-    assert_eq!(
-        (found.winner(), table.answer(after).unwrap().winner),
-        (Some(winner), winner),
-        "{position:?} {:?}",
-        table.game()
-    );
-}
 
 #[test]
 fn every_class_of_k7() {
