@@ -173,11 +173,7 @@ impl Valued {
         // A score is of best play for points, and who wins without the suffix is another question.
         let winner = answer.filter(|_| self.score().is_none());
         let winner = winner.map(|answer| {
-            let is_open_ended = answer.plies.is_none() && answer.winner.player().is_some();
-            let limit = self.question.within.filter(|_| is_open_ended);
-            let limit =
-                limit.map(|plies| format!(" within {}", counted(plies as u64, "ply", "plies")));
-            sentence(&self.game, self.question, answer) + &limit.unwrap_or_default()
+            sentence(&self.game, self.question, answer) + &limit_met(self.question, answer)
         });
         let class = self
             .outcome()
@@ -271,6 +267,16 @@ impl Valued {
             self.other_start(),
         ];
         joined(parts.into_iter().flatten())
+    }
+}
+
+/// Where a win has no distance, the limit that it keeps to: " within 7 plies". Otherwise nothing.
+fn limit_met(question: Question, answer: Answer) -> String {
+    match (answer.winner.player(), answer.plies, question.within) {
+        (Some(_), None, Some(limit)) => {
+            format!(" within {}", counted(limit as u64, "ply", "plies"))
+        }
+        _ => String::new(),
     }
 }
 

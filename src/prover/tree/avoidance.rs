@@ -41,8 +41,8 @@ pub(crate) struct Node<const N: usize> {
     promise: i32,
     /// How many more safe moves the mover might make than the other side is sure of.
     shortfall: i32,
-    /// The defender's, or `HOPELESS` if that is less.
-    potential: u64,
+    /// Whether the defender's potential is low. Slots then cost more than they save.
+    is_likely_to_fill: bool,
 }
 
 impl<'a, const N: usize> Avoidance<'a, N> {
@@ -136,7 +136,7 @@ impl<'a, const N: usize> Avoidance<'a, N> {
             safe_moves,
             promise,
             shortfall,
-            potential,
+            is_likely_to_fill: potential < HOPELESS,
         })
     }
 
@@ -146,9 +146,8 @@ impl<'a, const N: usize> Avoidance<'a, N> {
         let Node {
             state, safe_moves, ..
         } = node;
-        // With a low potential the board is likely to fill, and slots then cost more than they save.
         if node.shortfall > MOST_SHORTFALL
-            || node.potential < HOPELESS
+            || node.is_likely_to_fill
             || !state.alternates()
             || !self.techniques.has(Technique::Slots)
         {
